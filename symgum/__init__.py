@@ -1,0 +1,1 @@
+"""Symbolic derivations: SymPy derives, an exact checker proves, NumPy cross-checks."""

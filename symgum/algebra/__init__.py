@@ -1,0 +1,1 @@
+"""Exact decisions on polynomials and real arithmetic."""

@@ -1,0 +1,1 @@
+"""Normal forms and laws for what lies beyond polynomials."""

@@ -1,0 +1,8 @@
+"""Limits on input, each set well above what papers hold."""
+
+NESTING = 100
+FORMULA_CHARACTERS = 200_000
+NUMBER_DIGITS = 4_000
+EXPONENT = 10_000
+POLYNOMIAL_TERMS = 2_000_000
+NUMBER_BITS = 10_000_000

@@ -1,0 +1,1 @@
+"""Floating-point cross-checks, which share no algebra with the checker."""

@@ -1,0 +1,1 @@
+"""The rules that make proved facts, and the record of results."""

@@ -1,0 +1,47 @@
+"""What a figure shows, as plain numbers. The report chooses how it looks."""
+
+from dataclasses import dataclass
+
+from symgum.terms import Term
+
+Point = tuple[float, float]
+Window = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A curve of a set's boundary, which belongs to the set or not; `isolated` if it borders no area of it."""
+
+    points: tuple[Point, ...]
+    included: bool
+    isolated: bool = False
+
+
+@dataclass(frozen=True)
+class Dot:
+    point: Point
+    included: bool
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A plane set: polygons that tile its interior, its edges and curves, and its special points."""
+
+    label: str
+    patches: tuple[tuple[Point, ...], ...] = ()
+    strokes: tuple[Stroke, ...] = ()
+    dots: tuple[Dot, ...] = ()
+
+
+@dataclass(frozen=True)
+class PlaneSets:
+    """Shapes from back to front. Without `y` they are sets on a line, at height 0."""
+
+    x: Term
+    y: Term | None
+    window: Window
+    shapes: tuple[Shape, ...]
+
+
+Drawing = PlaneSets

@@ -1,0 +1,1 @@
+"""Solving with cases and quantifier elimination. It proposes; `proof` certifies."""
