@@ -1,0 +1,125 @@
+"""Satisfiability of sign formulas: linear equations are solved on FLINT, and z3 takes what is left."""
+
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from symgum.algebra.encoding import Encoding
+from symgum.algebra.ring import Poly
+from symgum.algebra.signs import NULL, RELATIONS, Flag, Join, Node, Sign, join, leaves, map_polys, propagate, required
+from symgum.terms import Bind, Expr, Formula, Sym, expr, is_integer, sum_of
+
+# z3's own count of work, which unlike a clock gives the same verdicts under any load.
+BUDGET = 3_000_000
+_BACKSTOP_MILLISECONDS = 20_000
+_STRATEGIES = (("qfnra-nlsat", 0.05), ("smt", 0.05), ("shuffled", 0.1), ("shuffled", 0.1), ("qfnra-nlsat", 0.7))
+
+
+@lru_cache(maxsize=20_000)
+def consistent(claims: tuple[Formula, ...], budget: int = BUDGET) -> bool | None:
+    """False if the guarded claims contradict each other; True if arithmetic finds no fault; None if out of budget."""
+    encoding = Encoding(claims)
+    node = encoding.tightened(join(True, [encoding.definitions, *map(encoding.node, claims)]))
+    return satisfiable(node, budget)
+
+
+def satisfiable(node: Node, budget: int = BUDGET) -> bool | None:
+    node = presolve(node)
+    return node if isinstance(node, bool) else run_z3(node, budget)[0]
+
+
+def presolve(node: Node) -> Node:
+    """Eliminate each variable that a required equation gives outright. Satisfiability does not change."""
+    while True:
+        node = propagate(node)
+        equations = [part.poly for part in required(node) if isinstance(part, Sign) and part.signs == NULL]
+        values = next(filter(None, map(_solved, sorted(equations, key=len))), None)
+        if values is None:
+            return node
+        node = map_polys(node, lambda poly, values=values: poly.compose(*values))  # type: ignore[misc]
+
+
+def _solved(equation: Poly) -> list[Poly] | None:
+    values = list(equation.context().gens())
+    for n, degree in reversed(list(enumerate(equation.degrees()))):
+        if degree == 1 and (slope := equation.derivative(n)).is_constant():
+            values[n] = values[n] - equation / slope
+            return values
+    return None
+
+
+def run_z3(node: Node, budget: int = BUDGET, whole: Sequence[int] = ()) -> tuple[bool | None, Any]:
+    """The verdict and z3's model, whose variable `v3` is the ring's atom 3. Those in `whole` are integers."""
+    import z3
+
+    flags = {key: n for n, key in enumerate(dict.fromkeys(f.key for f in leaves(node) if isinstance(f, Flag)))}
+    size = max((leaf.poly.context().nvars() for leaf in leaves(node) if isinstance(leaf, Sign)), default=0)
+    text = "".join(f"(declare-const v{n} {'Int' if n in whole else 'Real'})" for n in range(size))
+    text += "".join(f"(declare-const p{n} Bool)" for n in flags.values()) + f"(assert {_smt(node, flags)})"
+    for seed, (name, share) in enumerate([("smt", 1.0)] if whole else _STRATEGIES):
+        tactic = z3.With("qfnra-nlsat", shuffle_vars=True, seed=seed) if name == "shuffled" else z3.Tactic(name)
+        solver = tactic.solver()
+        solver.set("rlimit", int(budget * share), "timeout", int(_BACKSTOP_MILLISECONDS * share))
+        solver.from_string(text)
+        if (outcome := solver.check()) != z3.unknown:
+            return (True, solver.model()) if outcome == z3.sat else (False, None)
+    return None, None
+
+
+def _smt(node: Node, flags: dict[Hashable, int]) -> str:
+    match node:
+        case Sign(poly, signs):
+            monomials = []
+            for powers, coefficient in poly.terms():
+                number = f"{coefficient}.0" if coefficient > 0 else f"(- {-coefficient}.0)"
+                factors = "".join(f" v{n}" * int(power) for n, power in enumerate(powers))
+                monomials.append(f"(* {number}{factors})" if factors else number)
+            op = {"==": "=", "!=": "distinct"}.get(RELATIONS[signs], RELATIONS[signs])
+            return f"({op} (+ {' '.join(monomials)} 0.0) 0.0)"
+        case Flag(key, holds):
+            return f"p{flags[key]}" if holds else f"(not p{flags[key]})"
+        case Join(every, parts):
+            return f"({'and' if every else 'or'} {' '.join(_smt(part, flags) for part in parts)})"
+    return str(node).lower()
+
+
+def example(claims: Sequence[Formula], budget: int = BUDGET) -> dict[Sym, Expr] | None:
+    """Exact values at which the guarded claims hold, small where possible. None unless they are all algebraic."""
+    encoding = Encoding(claims)
+    node = join(True, [encoding.definitions, *map(encoding.node, claims)])
+    if encoding.free or any(isinstance(leaf, Flag) for leaf in leaves(node)):
+        return None
+    atoms = encoding.ring.atoms
+    whole = [n for n, atom in enumerate(atoms) if is_integer(atom)]
+
+    def solve(node: Node, budget: int) -> tuple[bool | None, Any]:
+        return run_z3(node, budget, whole) if not isinstance(node, bool) else (node, None)
+
+    holds, model = solve(node, budget)
+    if not holds:
+        return None
+    values: dict[Sym, Expr] = {}
+    for n, atom in enumerate(atoms):
+        for guess in (1, 2, 0, -1, Fraction(1, 2)) if isinstance(atom, Sym) else ():
+            if n in whole and guess != int(guess):
+                continue
+            constant, _ = encoding.ring.ratio(expr(guess))
+            point = [constant if m == n else gen for m, gen in enumerate(encoding.ring.context.gens())]
+            narrowed = map_polys(node, lambda poly, point=point: poly.compose(*point))  # type: ignore[misc]
+            holds, found = solve(narrowed, budget // 30)
+            if holds and isinstance(atom, Sym):
+                node, model, values[atom] = narrowed, found, expr(guess)
+                break
+    named = {str(variable): model[variable] for variable in model} if model is not None else {}
+    return {a: values.get(a) or _exact(named.get(f"v{n}")) for n, a in enumerate(atoms) if isinstance(a, Sym)}
+
+
+def _exact(value: Any) -> Expr:
+    import z3
+
+    if value is None or not z3.is_algebraic_value(value):
+        return expr(Fraction(value.as_string() if value is not None else 0))
+    x = Sym("x")
+    polynomial = sum_of(_exact(coefficient) * x**power for power, coefficient in enumerate(value.poly()))
+    return Bind("root", x, polynomial, (expr(value.index()),))

@@ -1,0 +1,198 @@
+"""Facts, and the rules of logic that make them.
+
+A fact says: for all values of its free symbols, if its `hyps` and `given` hold, then so does its `claim`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NoReturn, final
+
+from symgum.algebra.domain import defined, is_scalar
+from symgum.algebra.solver import BUDGET
+from symgum.analysis.entailment import entails
+from symgum.errors import RuleError
+from symgum.syntax.plain_printer import plain
+from symgum.terms import (
+    WHOLE_KINDS,
+    Add,
+    And,
+    Expr,
+    Formula,
+    Index,
+    Kind,
+    Mul,
+    Quant,
+    Rel,
+    Sym,
+    Term,
+    all_of,
+    conjuncts,
+    exists,
+    expr,
+    forall,
+    free_symbols,
+    implies,
+    is_integer,
+    rename_bound,
+    substitute,
+    walk,
+)
+
+
+@final
+class Fact:
+    """`given` are side conditions, `cites` classical theorems taken on trust, and `holes` steps not yet proved."""
+
+    __slots__ = ("cites", "claim", "given", "holes", "hyps")
+    claim: Formula
+    hyps: tuple[Formula, ...]
+    given: tuple[Formula, ...]
+    cites: tuple[str, ...]
+    holes: tuple[str, ...]
+
+    def __init__(self, *_: Any) -> None:
+        raise RuleError("a fact comes only from a rule of proof")
+
+    def __setattr__(self, *_: Any) -> NoReturn:
+        raise RuleError("a fact cannot be changed")
+
+    def __repr__(self) -> str:
+        return f"{', '.join(map(plain, self.hyps + self.given))} |- {plain(self.claim)}"
+
+
+def derive(claim: Formula, *parents: Fact, **own: Iterable[Any]) -> Fact:
+    """A fact that carries all that its parents rest on. Only the rules in this package may call it."""
+    fact = object.__new__(Fact)
+    object.__setattr__(fact, "claim", claim)
+    for name in ("hyps", "given", "cites", "holes"):
+        inherited = [item for parent in parents for item in getattr(parent, name)]
+        object.__setattr__(fact, name, tuple(dict.fromkeys([*inherited, *own.get(name, ())])))
+    return fact
+
+
+def require(condition: bool, message: str) -> None:
+    if not condition:
+        raise RuleError(message)
+
+
+def _without(fact: Fact, dropped: Iterable[Formula]) -> Fact:
+    """Not a rule: the caller must account for what is dropped."""
+    gone = set(dropped)
+    hyps, given = ([p for p in side if p not in gone] for side in (fact.hyps, fact.given))
+    return derive(fact.claim, hyps=hyps, given=given, cites=fact.cites, holes=fact.holes)
+
+
+def _require_arbitrary(variables: Iterable[Sym], terms: Iterable[Term]) -> None:
+    for term in terms:
+        for variable in set(variables).intersection(free_symbols(term)):
+            raise RuleError(f"{variable.name} is not arbitrary here: it occurs in {plain(term)}")
+
+
+def _require_claim(fact: Fact, claim: Formula) -> None:
+    same = fact.claim == claim or rename_bound(fact.claim) == rename_bound(claim)
+    require(same, "" if same else f"this step needs {plain(claim)}, not {plain(fact.claim)}")
+
+
+def _fit(values: Mapping[Sym, Expr], within: Sequence[Formula]) -> list[Formula]:
+    """The conditions under which each value is one that its variable ranges over."""
+    sequences = {node.base for claim in within for node in walk(claim) if isinstance(node, Index)}
+    conditions: list[Formula] = []
+    for variable, value in values.items():
+        if isinstance(value, Sym) and (value.kind, value.shape) == (variable.kind, variable.shape):
+            continue
+        number = variable.kind in (Kind.REAL, *WHOLE_KINDS) and not variable.shape and variable not in sequences
+        fits = number and is_scalar(value) and (variable.kind is Kind.REAL or is_integer(value))
+        require(fits, f"{plain(value)} is not a value of the {variable.kind.value} symbol {variable.name}")
+        conditions += [*conjuncts(defined(value)), *([value >= 0] if variable.kind is Kind.NATURAL else [])]
+    return conditions
+
+
+def assume(claim: Formula) -> Fact:
+    return derive(claim, hyps=[claim])
+
+
+def side_condition(claim: Formula) -> Fact:
+    return derive(claim, given=[claim])
+
+
+def cite(claim: Formula, theorem: str) -> Fact:
+    return derive(claim, cites=[theorem])
+
+
+def hole(claim: Formula, reason: str) -> Fact:
+    return derive(claim, holes=[reason])
+
+
+def decide(claim: Formula, premises: Sequence[Fact] = (), budget: int = BUDGET) -> Fact | None:
+    """The claim, if normal forms and real arithmetic show that it follows."""
+    return derive(claim, *premises) if entails([p.claim for p in premises], claim, budget) else None
+
+
+def discharge(fact: Fact, premises: Sequence[Formula]) -> Fact:
+    return derive(implies(all_of(premises), fact.claim), _without(fact, premises))
+
+
+def cut(fact: Fact, lemma: Fact) -> Fact:
+    """Remove the hypothesis or side condition that `lemma` proves."""
+    return derive(fact.claim, _without(fact, [lemma.claim]), lemma)
+
+
+def generalize(fact: Fact, variables: Sequence[Sym]) -> Fact:
+    _require_arbitrary(variables, fact.hyps + fact.given)
+    return derive(forall(variables, fact.claim), fact)
+
+
+def specialize(fact: Fact, values: Mapping[Sym, Expr]) -> Fact:
+    """Give values to some of the variables of a universal claim."""
+    claim = fact.claim
+    if not (isinstance(claim, Quant) and claim.op == "forall" and set(values) <= set(claim.variables)):
+        raise RuleError(f"{plain(claim)} is not a claim for all {', '.join(v.name for v in values)}")
+    rest = forall([variable for variable in claim.variables if variable not in values], claim.body)
+    return derive(substitute(rest, values), fact, hyps=_fit(values, [rest]))
+
+
+def instantiate(fact: Fact, values: Mapping[Sym, Expr]) -> Fact:
+    """Give values to free symbols, in the hypotheses too."""
+    conditions = _fit(values, [fact.claim, *fact.hyps, *fact.given])
+    hyps, given = ([substitute(p, values) for p in side] for side in (fact.hyps, fact.given))
+    return derive(
+        substitute(fact.claim, values), hyps=hyps + conditions, given=given, cites=fact.cites, holes=fact.holes
+    )
+
+
+def witness(body: Formula, values: Mapping[Sym, Expr], instance: Fact) -> Fact:
+    """From `body` at these values, that some values satisfy it."""
+    _require_claim(instance, substitute(body, values))
+    return derive(exists(values, body), instance, hyps=_fit(values, [body]))
+
+
+def choose(existence: Fact, fact: Fact) -> Fact:
+    """Remove the hypotheses that only describe a witness of `existence`."""
+    claim = existence.claim
+    if not (isinstance(claim, Quant) and claim.op == "exists"):
+        raise RuleError(f"{plain(claim)} does not say that something exists")
+    parts = claim.body.parts if isinstance(claim.body, And) else ()
+    rest = _without(fact, [claim.body, *parts, *conjuncts(claim.body)])
+    _require_arbitrary(claim.variables, [rest.claim, *rest.hyps, *rest.given])
+    return derive(rest.claim, rest, existence)
+
+
+def induction(claim: Formula, n: Sym, start: int, base: Fact, step: Fact) -> Fact:
+    """The claim for every whole n >= start."""
+    require(n.kind in WHOLE_KINDS and not n.shape, f"induction needs a whole number, and {n.name} is not one")
+    require(start >= 0 or n.kind is Kind.INTEGER, f"{n.name} is never negative")
+    _fit({n: n + 1}, [claim])
+    _require_claim(base, substitute(claim, {n: expr(start)}))
+    _require_claim(step, implies(all_of([n >= start, claim]), substitute(claim, {n: n + 1})))
+    _require_arbitrary([n], step.hyps + step.given)
+    return derive(implies(n >= start, claim), base, step)
+
+
+def archimedean(fact: Fact) -> Fact:
+    """From `c + n*d >= 0` for every natural n, that `d >= 0`."""
+    match fact.claim:
+        case Quant("forall", (n,), Rel(">=", Add((start, Mul((factor, *rest)))) as line, floor)) if factor == n:
+            slope = Mul(tuple(rest)) if len(rest) > 1 else rest[0]
+            require(n.kind is Kind.NATURAL and is_scalar(line) and is_scalar(floor), "n must be a natural number")
+            _require_arbitrary([n], [start, slope, floor])
+            return derive(slope >= 0, fact)
+    raise RuleError("the Archimedean property needs `c + n*d >= 0` for every natural n")

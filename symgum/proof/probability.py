@@ -1,0 +1,136 @@
+"""The rules about random variables: Var >= 0, equal variables, draws with fresh noise, and recursions."""
+
+from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+
+from symgum.algebra.domain import defined, is_linear, is_scalar
+from symgum.algebra.ring import constant_value
+from symgum.analysis.moments import linear_parts
+from symgum.errors import RuleError
+from symgum.proof.kernel import Fact, derive, require
+from symgum.syntax.plain_printer import plain
+from symgum.terms import (
+    TRUE,
+    Cov,
+    Draw,
+    E,
+    Eq,
+    Expr,
+    Formula,
+    Index,
+    Kind,
+    Model,
+    Rel,
+    Sym,
+    Var,
+    all_of,
+    conjuncts,
+    exists,
+    forall,
+    free_symbols,
+    is_integer,
+    substitute,
+    walk,
+)
+
+
+def _conditions(*terms: Expr) -> list[Formula]:
+    for term in terms:
+        require(is_linear(term), f"{plain(term)} is not linear in the random variables")
+    return conjuncts(all_of(map(defined, terms)))
+
+
+def variance_nonnegative(variable: Expr) -> Fact:
+    return derive(Var(variable) >= 0, hyps=_conditions(variable))
+
+
+def equal_moments(equation: Fact, other: Expr | None) -> Fact:
+    """Equal random variables have the same covariance with `other`, or without it the same mean."""
+    if not (isinstance(claim := equation.claim, Rel) and claim.op == "=="):
+        raise RuleError(f"{plain(claim)} is not an equation")
+    if other is None:
+        return derive(Eq(E(claim.left), E(claim.right)), equation, hyps=_conditions(claim.left, claim.right))
+    conditions = _conditions(claim.left, claim.right, other)
+    return derive(Eq(Cov(claim.left, other), Cov(claim.right, other)), equation, hyps=conditions)
+
+
+def recursion(sequence: Sym, n: Sym, first: Expr, following: Expr) -> Fact:
+    """Some sequence starts at `first`, and has `following` at n + 1, in terms of its value at n."""
+    require(n.kind is Kind.NATURAL and not n.shape, f"{n.name} must be a natural number")
+    others = substitute(following, {sequence[n]: first})
+    require(sequence not in free_symbols(others), f"{sequence.name} may be used only at {n.name}, and not at the start")
+    require(sequence.kind in (Kind.RANDOM, Kind.REAL) and not sequence.shape, "the sequence must be real or random")
+    for value in (first, following):
+        fits = is_linear(value) if sequence.kind is Kind.RANDOM else is_scalar(value)
+        require(fits and defined(value) == TRUE, f"{plain(value)} may not be a value of {sequence.name}")
+    return derive(exists(sequence, Eq(sequence[0], first) & forall(n, Eq(sequence[n + 1], following))))
+
+
+def _offset(member: Expr, time: Sym) -> tuple[Sym, bool, int]:
+    """For x[t + 2] or x[2]: the process, whether the index moves with time, and the 2."""
+    match member:
+        case Index(Sym(kind=Kind.RANDOM, shape=()) as process, (index,)) if defined(index) == TRUE:
+            moves = time in free_symbols(index)
+            offset = constant_value(index - time if moves else index)
+            if offset is not None and offset.denominator == 1 and offset >= 0:
+                return process, moves, int(offset)
+    raise RuleError(f"{plain(member)} is not a process at a time such as 0, {time.name} or {time.name} + 1")
+
+
+@lru_cache(maxsize=256)
+def drawing_order(model: Model) -> tuple[Sym, ...]:
+    """The processes in the order they are drawn at one time, if each member is drawn once, from earlier ones."""
+    require(model.time.kind is Kind.NATURAL and not model.time.shape, "time must be a natural number")
+    targets = [_offset(draw.target, model.time) for draw in model.body]
+    needs: dict[Sym, list[Sym]] = {process: [] for process, _, _ in targets}
+    for process in needs:
+        times = sorted((offset, moves) for drawn, moves, offset in targets if drawn == process)
+        expected = [(n, n == len(times) - 1) for n in range(len(times))]
+        require(times == expected, f"{process.name} must be drawn exactly once at each time 0, 1, 2, ...")
+    for draw, (process, moves, offset) in zip(model.body, targets, strict=True):
+        require(is_linear(draw.mean), f"the mean of {plain(draw.target)} is not linear in the random variables")
+        parts = linear_parts(draw.mean)
+        fixed = [draw.variance, *(scale for scale, _ in parts)]
+        certain = not any(isinstance(node, Sym) and node.kind is Kind.RANDOM for term in fixed for node in walk(term))
+        require(certain and is_scalar(draw.variance), f"the coefficients of {plain(draw.target)} may not be random")
+        timeless = model.time not in free_symbols(draw.mean + draw.variance)
+        require(moves or timeless, f"{plain(draw.target)} is drawn once, so it cannot depend on {model.time.name}")
+        for source, _, source_offset in (_offset(x, model.time) for _, x in parts if x):
+            require(source in needs, f"{source.name} is never drawn")
+            require(source_offset <= offset, f"{plain(draw.target)} depends on the future of {source.name}")
+            if source_offset == offset:
+                needs[process].append(source)
+    try:
+        return tuple(TopologicalSorter(needs).static_order())
+    except CycleError as cycle:
+        raise RuleError(f"the draws of {' and '.join(s.name for s in cycle.args[1][1:])} are circular") from None
+
+
+def model_exists(model: Model) -> Fact:
+    """Processes that follow the draws exist, if no variance is negative."""
+    processes = drawing_order(model)
+    needs = [c for draw in model.body for c in (*conjuncts(defined(draw.mean)), draw.variance >= 0)]
+    hyps = [forall(model.time, need) if model.time in free_symbols(need) else need for need in needs]
+    return derive(exists(processes, model), hyps=hyps)
+
+
+def drawn_moment(law: Fact, draw: Draw, time: Expr, other: Expr | None) -> Fact:
+    """What `draw`, at this value of the model's time, gives for its target's mean or its covariance with `other`.
+
+    The noise is fresh: `other` must be the target itself, or drawn before it.
+    """
+    if not (isinstance(model := law.claim, Model) and draw in model.body and is_integer(time)):
+        raise RuleError(f"{plain(draw)} at time {plain(time)} is not a draw of this model")
+    order = drawing_order(model)
+    drawn = substitute(draw, {model.time: time})
+    target, mean, hyps = drawn.target, drawn.mean, [time >= 0]
+    match other:
+        case None:
+            return derive(Eq(E(target), E(mean)), law, hyps=hyps)
+        case Index() if other == target:
+            return derive(Eq(Var(target), Var(mean) + drawn.variance), law, hyps=hyps)
+        case Index(Sym() as process, (index,)) if process in order and is_integer(index):
+            sooner = order.index(process) < order.index(target.base)
+            hyps += [index >= 0, index <= target.indices[0] if sooner else index < target.indices[0]]
+            return derive(Eq(Cov(target, other), Cov(mean, other)), law, hyps=hyps)
+    raise RuleError(f"{plain(other)} is not drawn in this model")
