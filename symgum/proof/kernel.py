@@ -17,14 +17,15 @@ from symgum.terms import (
     And,
     Expr,
     Formula,
+    Implies,
     Index,
     Kind,
     Mul,
+    Named,
     Quant,
     Rel,
     Sym,
     Term,
-    all_of,
     conjuncts,
     exists,
     expr,
@@ -81,6 +82,12 @@ def _without(fact: Fact, dropped: Iterable[Formula]) -> Fact:
     return derive(fact.claim, hyps=hyps, given=given, cites=fact.cites, holes=fact.holes)
 
 
+def _pieces(claim: Formula) -> list[Formula]:
+    """The claim and its conjuncts at every depth, all of which it implies."""
+    parts = claim.parts if isinstance(claim, And) else (claim.body,) if isinstance(claim, Named) else ()
+    return [claim, *(piece for part in parts for piece in _pieces(part))]
+
+
 def _require_arbitrary(variables: Iterable[Sym], terms: Iterable[Term]) -> None:
     for term in terms:
         for variable in set(variables).intersection(free_symbols(term)):
@@ -127,8 +134,23 @@ def decide(claim: Formula, premises: Sequence[Fact] = (), budget: int = BUDGET) 
     return derive(claim, *premises) if entails([p.claim for p in premises], claim, budget) else None
 
 
-def discharge(fact: Fact, premises: Sequence[Formula]) -> Fact:
-    return derive(implies(all_of(premises), fact.claim), _without(fact, premises))
+def regroup(claim: Formula, facts: Sequence[Fact]) -> Fact:
+    """A conjunction of any of the facts' conjuncts."""
+    known = {part for fact in facts for part in conjuncts(fact.claim)}
+    require(known.issuperset(conjuncts(claim)), "a part of the conjunction is not among the facts")
+    return derive(claim, *facts)
+
+
+def detach(implication: Fact, premise: Fact) -> Fact:
+    """Modus ponens."""
+    if not isinstance(claim := implication.claim, Implies):
+        raise RuleError(f"{plain(claim)} is not an implication")
+    _require_claim(premise, claim.premise)
+    return derive(claim.conclusion, implication, premise)
+
+
+def discharge(fact: Fact, premise: Formula) -> Fact:
+    return derive(implies(premise, fact.claim), _without(fact, _pieces(premise)))
 
 
 def cut(fact: Fact, lemma: Fact) -> Fact:
@@ -170,8 +192,7 @@ def choose(existence: Fact, fact: Fact) -> Fact:
     claim = existence.claim
     if not (isinstance(claim, Quant) and claim.op == "exists"):
         raise RuleError(f"{plain(claim)} does not say that something exists")
-    parts = claim.body.parts if isinstance(claim.body, And) else ()
-    rest = _without(fact, [claim.body, *parts, *conjuncts(claim.body)])
+    rest = _without(fact, _pieces(claim.body))
     _require_arbitrary(claim.variables, [rest.claim, *rest.hyps, *rest.given])
     return derive(rest.claim, rest, existence)
 
@@ -182,7 +203,7 @@ def induction(claim: Formula, n: Sym, start: int, base: Fact, step: Fact) -> Fac
     require(start >= 0 or n.kind is Kind.INTEGER, f"{n.name} is never negative")
     _fit({n: n + 1}, [claim])
     _require_claim(base, substitute(claim, {n: expr(start)}))
-    _require_claim(step, implies(all_of([n >= start, claim]), substitute(claim, {n: n + 1})))
+    _require_claim(step, implies(And((n >= start, claim)), substitute(claim, {n: n + 1})))
     _require_arbitrary([n], step.hyps + step.given)
     return derive(implies(n >= start, claim), base, step)
 
@@ -190,9 +211,9 @@ def induction(claim: Formula, n: Sym, start: int, base: Fact, step: Fact) -> Fac
 def archimedean(fact: Fact) -> Fact:
     """From `c + n*d >= 0` for every natural n, that `d >= 0`."""
     match fact.claim:
-        case Quant("forall", (n,), Rel(">=", Add((start, Mul((factor, *rest)))) as line, floor)) if factor == n:
+        case Quant("forall", (n,), Rel(">=", Add((*start, Mul((factor, *rest)))) as line, floor)) if factor == n:
             slope = Mul(tuple(rest)) if len(rest) > 1 else rest[0]
             require(n.kind is Kind.NATURAL and is_scalar(line) and is_scalar(floor), "n must be a natural number")
-            _require_arbitrary([n], [start, slope, floor])
+            _require_arbitrary([n], [*start, slope, floor])
             return derive(slope >= 0, fact)
     raise RuleError("the Archimedean property needs `c + n*d >= 0` for every natural n")

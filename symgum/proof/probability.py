@@ -57,7 +57,7 @@ def equal_moments(equation: Fact, other: Expr | None) -> Fact:
 def recursion(sequence: Sym, n: Sym, first: Expr, following: Expr) -> Fact:
     """Some sequence starts at `first`, and has `following` at n + 1, in terms of its value at n."""
     require(n.kind is Kind.NATURAL and not n.shape, f"{n.name} must be a natural number")
-    others = substitute(following, {sequence[n]: first})
+    others = first + substitute(following, {sequence[n]: first})
     require(sequence not in free_symbols(others), f"{sequence.name} may be used only at {n.name}, and not at the start")
     require(sequence.kind in (Kind.RANDOM, Kind.REAL) and not sequence.shape, "the sequence must be real or random")
     for value in (first, following):

@@ -73,6 +73,7 @@ from symgum.terms.traversal import (
     is_integer,
     is_matrix,
     is_random,
+    named,
     rational_value,
     rename_bound,
     substitute,

@@ -1,13 +1,13 @@
 """Free symbols, substitution without capture, and what kind of value a term has."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 from typing import Any, TypeVar, cast
 
 from symgum import limits
-from symgum.errors import LimitError
+from symgum.errors import InputError, LimitError
 from symgum.terms.functions import MOMENTS
 from symgum.terms.nodes import (
     Add,
@@ -15,17 +15,20 @@ from symgum.terms.nodes import (
     Call,
     Div,
     Expr,
+    Formula,
     Index,
     Kind,
     Matrix,
     Model,
     Mul,
+    Named,
     Neg,
     Num,
     Pow,
     Quant,
     Sym,
     Term,
+    expr,
     map_field,
 )
 
@@ -62,6 +65,14 @@ def free_symbols(term: Term) -> tuple[Sym, ...]:
         outside = [s for arg in term.args for s in free_symbols(arg)] if isinstance(term, Bind) else []
         found = term.__dict__["_free"] = tuple(dict.fromkeys(inside + outside))
     return found
+
+
+def named(template: str, args: Sequence[Any], body: Formula) -> Named:
+    """An abbreviation for `body`: LaTeX with #1, #2, ... for `args`, which must hold all of its symbols."""
+    shown = tuple(map(expr, args))
+    if hidden := set(free_symbols(body)).difference(*map(free_symbols, shown)):
+        raise InputError(f"the abbreviation hides {', '.join(sorted(s.name for s in hidden))}", "add it to the args")
+    return Named(template, shown, body)
 
 
 def fresh(like: Sym, taken: Collection[str]) -> Sym:

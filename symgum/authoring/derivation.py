@@ -1,0 +1,49 @@
+"""`Derivation`: the front door for scripts."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from symgum.authoring.chains import Calc
+from symgum.authoring.narrative import located
+from symgum.authoring.solving import Solving
+from symgum.authoring.statements import Statement
+from symgum.errors import InputError, SymgumError
+from symgum.proof.record import Block, Display, Record, Result
+from symgum.terms import conjuncts
+
+
+class CrossCheckError(SymgumError):
+    """NumPy disagrees with a result."""
+
+
+class Derivation(Solving):
+    """Symbols, assumptions, results and prose, in the order of the report. Each step is checked as it is made."""
+
+    def record(self) -> Record:
+        """Everything so far, with each result cross-checked in floating point."""
+        for label, place in self._references.items():
+            if label not in self._labels:
+                raise located(InputError(f"nothing has the label {label}"), place)
+        return Record(self.title, _blocks(self._pages[0]), dict(self.notation))
+
+
+def _blocks(page: Iterable[Any]) -> tuple[Block, ...]:
+    return tuple(_block(item) if isinstance(item, Statement) else item for item in page)
+
+
+def _block(statement: Statement) -> Block:
+    if statement.result is None:
+        return statement.chain if isinstance(statement, Calc) else Display((statement.claim,), note=statement.note)
+    proof = (statement.chain,) if isinstance(statement, Calc) else _blocks(statement.proof)
+    return _cross_checked(replace(statement.result, proof=proof), statement)
+
+
+def _cross_checked(result: Result, statement: Statement) -> Result:
+    from symgum.numeric.crosscheck import crosscheck  # imports NumPy
+
+    check = result.numeric or crosscheck(statement.claim, [*result.assumptions, *conjuncts(result.given)])
+    if check.agrees is False:
+        remedy = "check what it cites or leaves open; if nothing, this is a fault in symgum"
+        raise located(CrossCheckError(f"NumPy disagrees with {result.label}: {check.detail}", remedy), statement.place)
+    return replace(result, numeric=check)

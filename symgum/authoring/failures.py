@@ -1,0 +1,71 @@
+"""Explains a step that could not be proved: its residual, a counterexample, and what would mend it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from symgum.algebra.domain import is_arithmetic
+from symgum.algebra.ring import factor
+from symgum.errors import SymgumError
+from symgum.gaussian.covariance import support
+from symgum.gaussian.unrolling import Unroller, counterexample
+from symgum.proof import kernel, tactics
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Verdict
+from symgum.syntax.plain_printer import plain
+from symgum.terms import Expr, Formula, Implies, Kind, Ne, Quant, Rel, Sym, conjuncts, free_symbols
+
+_HINTED_SYMBOLS = 8
+
+
+class StepError(SymgumError):
+    """A step is `refuted`, with a `counterexample`, or else `open`."""
+
+    def __init__(
+        self,
+        claim: Formula,
+        residual: Expr | None = None,
+        counterexample: Mapping[Sym, Expr] | None = None,
+        hint: Formula | None = None,
+    ) -> None:
+        self.claim, self.residual, self.counterexample, self.hint = claim, residual, counterexample, hint
+        self.verdict = Verdict.OPEN if counterexample is None else Verdict.REFUTED
+        lines = [f"{self.verdict}: {plain(claim)}"]
+        if residual is not None:
+            lines.append(f"residual (left - right): {plain(residual)}")
+        if counterexample:
+            lines.append("counterexample: " + ", ".join(f"{s.name} = {plain(v)}" for s, v in counterexample.items()))
+        remedy = f"it would hold if {plain(hint)}" if hint is not None else None
+        if counterexample is None and hint is None:
+            remedy = "name the results that it needs with by=, or take smaller steps"
+        super().__init__("\n  ".join(lines), remedy)
+
+
+def explain(claim: Formula, facts: Sequence[Fact]) -> StepError:
+    facts = tactics.split(facts)
+    match claim:
+        case Quant("forall", variables, body):
+            return explain(body, [fact for fact in facts if tactics.fixed_symbols(fact).isdisjoint(variables)])
+        case Implies(premise, conclusion):
+            return explain(conclusion, [*facts, kernel.assume(premise)])
+    if len(parts := conjuncts(claim)) > 1:
+        for part in parts:
+            if tactics.prove(part, facts, support) is None:
+                return explain(part, facts)
+    residual = None
+    if isinstance(claim, Rel) and is_arithmetic(claim):
+        residual = factor(Unroller(facts)(claim.left - claim.right))
+    # Derived facts follow from these, so a point that meets these meets them all.
+    assumptions = list(dict.fromkeys(p for fact in tactics.connected(claim, facts) for p in fact.hyps + fact.given))
+    hint = next((hint for hint in _hints(claim) if _mends(hint, claim, facts)), None)
+    return StepError(claim, residual, counterexample(claim, assumptions), hint)
+
+
+def _hints(claim: Formula) -> Iterator[Formula]:
+    numbers = [s for s in free_symbols(claim) if s.kind not in (Kind.RANDOM, Kind.FUNCTION) and not s.shape]
+    for symbol in numbers[:_HINTED_SYMBOLS]:
+        yield from (Ne(symbol, 0), symbol >= 0, symbol <= 0, symbol > 0)
+
+
+def _mends(hint: Formula, claim: Formula, facts: Sequence[Fact]) -> bool:
+    if not tactics.may_be_given([hint], [fact.claim for fact in facts]):
+        return False
+    return tactics.prove(claim, [*facts, kernel.assume(hint)], support) is not None

@@ -1,0 +1,128 @@
+"""The part of a derivation that proves nothing: its symbols, prose, displays and figures."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from symgum.errors import InputError, SymgumError
+from symgum.proof.drawings import Drawing
+from symgum.proof.record import Display, Figure, Heading, Paragraph, Prose, Ref, Table
+from symgum.syntax.plain_reader import read, read_expr, read_formula
+from symgum.terms import Expr, Formula, Kind, Sym, Term, expr, formula, free_symbols, substitute
+
+T = TypeVar("T", bound=Term)
+Place = tuple[str, int]
+_ENGINE = Path(__file__).parent.parent
+_MARKUP = re.compile(r"`([^`]+)`|\[\[([^\]]+)\]\]")
+
+
+def script_place() -> Place:
+    """The file and line of the script that is calling."""
+    frame = sys._getframe()
+    while frame.f_back and _is_ours(Path(frame.f_code.co_filename)):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
+
+
+def _is_ours(file: Path) -> bool:
+    return file.name == "contextlib.py" or (_ENGINE in file.parents and _ENGINE / "derivations" not in file.parents)
+
+
+def located(error: SymgumError, place: Place | None = None) -> SymgumError:
+    error.file, error.line = place or script_place()
+    error.column = None
+    return error
+
+
+class Narrative:
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.symbols: dict[str, Sym] = {}
+        self.notation: dict[str, str] = {}
+        self._labels: set[str] = set()
+        self._references: dict[str, Place] = {}
+        self._pages: list[list[Any]] = [[]]  # the document, then each proof that is open
+
+    def reals(self, names: str) -> tuple[Sym, ...]:
+        return self._declare(names, Kind.REAL)
+
+    def integers(self, names: str) -> tuple[Sym, ...]:
+        return self._declare(names, Kind.INTEGER)
+
+    def naturals(self, names: str) -> tuple[Sym, ...]:
+        """Symbols that range over 0, 1, 2, ..."""
+        return self._declare(names, Kind.NATURAL)
+
+    def processes(self, names: str) -> tuple[Sym, ...]:
+        """Random variables of finite variance, or sequences of them."""
+        return self._declare(names, Kind.RANDOM)
+
+    def _declare(self, names: str, kind: Kind, shape: tuple[int | str, ...] = ()) -> tuple[Sym, ...]:
+        declared = tuple(Sym(name, kind, shape) for name in names.replace(",", " ").split())
+        for symbol in declared:
+            if not symbol.name.isidentifier():
+                raise located(InputError(f"{symbol.name!r} is not a name", "name it plainly and set its notation"))
+            if self.symbols.setdefault(symbol.name, symbol) != symbol:
+                raise located(InputError(f"{symbol.name} is already another kind of symbol", "choose a new name"))
+        return declared
+
+    def expr(self, value: Any) -> Expr:
+        """A term, number, plain formula or SymPy expression, in this derivation's symbols."""
+        return self._adopt(read_expr(value, self.symbols) if isinstance(value, str) else expr(value))
+
+    def formula(self, value: Any) -> Formula:
+        return self._adopt(read_formula(value, self.symbols) if isinstance(value, str) else formula(value))
+
+    def _adopt(self, term: T) -> T:
+        """One name is one symbol, since a reader sees only names."""
+        for symbol in free_symbols(term):
+            known = self.symbols.setdefault(symbol.name, symbol)
+            if known != symbol and symbol != Sym(symbol.name):
+                raise located(InputError(f"{symbol.name} is already another kind of symbol", "choose a new name"))
+        return substitute(term, {s: self.symbols[s.name] for s in free_symbols(term) if s != self.symbols[s.name]})
+
+    def prose(self, text: str, **values: Any) -> Prose:
+        """`Backticks` hold plain formulas, in which `values` may be named; [[label]] refers to a result."""
+        names: dict[str, Any] = self.symbols | {k: v if isinstance(v, Term) else expr(v) for k, v in values.items()}
+        parts: list[str | Term | Ref] = []
+        for n, piece in enumerate(_MARKUP.split(re.sub(r"\s+", " ", text).strip())):
+            if piece and n % 3 == 2:
+                self._references.setdefault(piece, script_place())
+            if piece:
+                parts.append(piece if n % 3 == 0 else read(piece, names) if n % 3 == 1 else Ref(piece))
+        return tuple(parts)
+
+    def _add(self, block: Any) -> None:
+        self._pages[-1].append(block)
+
+    def _claim_label(self, label: str | None, stem: str = "result") -> str:
+        if label in self._labels:
+            raise located(InputError(f"the label {label} is used twice", "choose another"))
+        label = label or next(n for k in range(1, len(self._labels) + 2) if (n := f"{stem}{k}") not in self._labels)
+        self._labels.add(label)
+        return label
+
+    def section(self, title: str, depth: int = 1) -> None:
+        self._add(Heading(self.prose(title), depth))
+
+    def text(self, text: str, **values: Any) -> None:
+        """Paragraphs, split at blank lines. See `prose`."""
+        for paragraph in re.split(r"\n\s*\n", text.strip()):
+            self._add(Paragraph(self.prose(paragraph, **values)))
+
+    def display(self, *terms: Term, label: str | None = None, tag: str | None = None) -> None:
+        """Show formulas without claiming them, as for a definition."""
+        shown = Display(terms, tag=tag)
+        self._add(replace(shown, label=self._claim_label(label, "display")) if label or tag else shown)
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str | Term]]) -> None:
+        def cells(row: Sequence[str | Term]) -> tuple[Prose, ...]:
+            return tuple(self.prose(cell) if isinstance(cell, str) else (cell,) for cell in row)
+
+        self._add(Table(cells(header), tuple(map(cells, rows))))
+
+    def figure(self, label: str, drawing: Drawing, caption: str) -> None:
+        self._add(Figure(self._claim_label(label), self.prose(caption), drawing))

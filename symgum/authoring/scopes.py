@@ -1,0 +1,144 @@
+"""What is assumed and known at each point of a script, and how a step is proved from it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from symgum.authoring.failures import explain
+from symgum.authoring.narrative import Narrative, located
+from symgum.authoring.statements import Statement
+from symgum.errors import InputError, RuleError, SymgumError
+from symgum.gaussian.covariance import support
+from symgum.gaussian.unrolling import cannot_hold
+from symgum.proof import kernel, tactics
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Prose, Ref, Result, Verdict
+from symgum.syntax.plain_printer import plain
+from symgum.terms import TRUE, And, Formula, Sym, all_of
+
+By = Statement | Iterable[Statement]
+
+
+@dataclass
+class Scope:
+    description: Prose = ()  # how a result names these assumptions
+    assumed: list[Fact] = field(default_factory=list)
+    known: list[Statement] = field(default_factory=list)  # the steps of a proof so far
+    obtained: list[Fact] = field(default_factory=list)  # what exists, whose witnesses are assumed
+    arbitrary: set[Sym] = field(default_factory=set)  # what outer scopes suppose of these is out of sight
+
+
+def listed(by: By) -> list[Statement]:
+    statements = [by] if isinstance(by, Statement) or not isinstance(by, Iterable) else list(by)
+    if not all(isinstance(statement, Statement) for statement in statements):
+        raise located(InputError("by= takes results that were proved or assumed", "prove or assume it first"))
+    return statements
+
+
+class Scopes(Narrative):
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self._scopes = [Scope()]
+
+    @property
+    def _in_proof(self) -> bool:
+        return len(self._pages) > 1
+
+    @contextmanager
+    def _scope(self, description: Prose = ()) -> Iterator[Scope]:
+        self._scopes.append(Scope(description))
+        try:
+            yield self._scopes[-1]
+        except SymgumError as error:
+            raise error if error.file else located(error) from None
+        finally:
+            self._scopes.pop()
+
+    def _assumptions(self) -> list[Formula]:
+        return [fact.claim for fact in self._in_sight(steps=False)]
+
+    def _in_sight(self, steps: bool) -> list[Fact]:
+        facts: list[Fact] = []
+        for scope in self._scopes:
+            if scope.arbitrary:
+                facts = [fact for fact in facts if scope.arbitrary.isdisjoint(tactics.fixed_symbols(fact))]
+            facts += [*scope.assumed, *(step.fact for step in scope.known if steps)]
+        return facts
+
+    def _suppose(self, claim: Formula, must_be_possible: bool) -> Fact:
+        parts = [kernel.assume(part) for part in (claim.parts if isinstance(claim, And) else [claim]) if part != TRUE]
+        if must_be_possible and parts and cannot_hold([*self._assumptions(), claim]):
+            others = ", ".join(map(plain, self._assumptions()))
+            problem = f"contradicts what is assumed already: {others}" if others else "cannot hold"
+            raise located(InputError(f"the assumption {plain(claim)} {problem}", "anything would follow; drop one"))
+        self._scopes[-1].assumed += parts
+        return kernel.regroup(claim, parts)
+
+    def _facts(self, by: By = ()) -> list[Fact]:
+        """All that a step may use: the results it names, the steps before it, and the assumptions."""
+        facts = self._in_sight(steps=True)
+        for statement in listed(by):
+            facts.append(self._brought_here(statement, facts))
+        return facts
+
+    def _brought_here(self, statement: Statement, facts: Sequence[Fact]) -> Fact:
+        """The statement's fact, with the hypotheses of its own scope proved from this one."""
+        fact, here = statement.fact, set(self._assumptions())
+        for hypothesis in [hyp for hyp in fact.hyps if hyp not in here]:
+            if (lemma := tactics.prove(hypothesis, facts, support)) is None:
+                message = f"{statement.label or plain(fact.claim)} needs {plain(hypothesis)}, which is not known here"
+                raise located(RuleError(message, "assume it, or name a result that proves it earlier in by="))
+            fact = kernel.cut(fact, lemma)
+        for condition in fact.given:
+            if (lemma := tactics.prove(condition, facts, support)) and not lemma.given:
+                fact = kernel.cut(fact, lemma)
+        return fact
+
+    def _attempt(self, claim: Formula, facts: Sequence[Fact]) -> Fact | None:
+        return tactics.prove(claim, facts, support)
+
+    def _prove(self, claim: Formula, facts: Sequence[Fact]) -> Fact:
+        """The claim, given that its sides are defined, or else an error that explains why not."""
+        facts = list(facts)
+        for condition in tactics.domain_conditions(claim):
+            if self._attempt(condition, facts) is None:
+                self._check_given([condition], [fact.claim for fact in facts], claim)
+                facts.append(kernel.side_condition(condition))
+        if (fact := self._attempt(claim, facts)) is None:
+            raise located(explain(claim, facts))
+        self._check_given(fact.given, self._assumptions(), claim)
+        return fact
+
+    def _check_given(self, conditions: Sequence[Formula], assumptions: Sequence[Formula], claim: Formula) -> None:
+        if not tactics.may_be_given(conditions, assumptions):
+            message = f"{plain(claim)} needs {plain(all_of(conditions))}, for which the assumptions leave no room"
+            raise located(RuleError(message, "look for a side that is undefined, such as a division by zero"))
+
+    def _without_witnesses(self, fact: Fact, scope: Scope) -> Fact:
+        for existence in reversed(scope.obtained):
+            fact = kernel.choose(existence, fact)
+        return fact
+
+    def _reason(self, note: str, by: By) -> Prose:
+        labels = list(dict.fromkeys(statement.label for statement in listed(by) if statement.label))
+        if note or not labels:
+            return self.prose(note)
+        return tuple(part for n, label in enumerate(labels) for part in (", " if n else "by ", Ref(label)))
+
+    def _new_result(
+        self,
+        statement: Statement,
+        label: str | None,
+        kind: str = "proposition",
+        title: str = "",
+        tag: str | None = None,
+    ) -> Statement:
+        """Give the statement its place in the report, before it is established."""
+        statement.label = self._claim_label(label)
+        described = [scope.description for scope in self._scopes if scope.description]
+        premises = tuple(part for n, text in enumerate(described) for part in (" and " if n else "Under ", *text))
+        statement.result = Result(
+            statement.label, TRUE, Verdict.OPEN, kind, self.prose(title), premises=premises, tag=tag
+        )
+        self._add(statement)
+        return statement

@@ -1,0 +1,110 @@
+"""What a script gets back from each step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Self
+
+from symgum.authoring.narrative import Place, located, script_place
+from symgum.errors import InputError
+from symgum.proof import kernel
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Prose, Result, Verdict
+from symgum.syntax.plain_printer import plain
+from symgum.terms import Expr, Formula, Iff, Implies, Quant, Rel, Term, all_of, expr, free_symbols
+
+
+class Statement:
+    """A fact, with the label and the `result` that the report shows for it, if any."""
+
+    def __init__(self, fact: Fact | None = None, label: str | None = None) -> None:
+        self._fact, self.label = fact, label
+        self.result: Result | None = None
+        self.proof: list[Any] = []  # a result's blocks and steps
+        self.note: Prose = ()  # a step's reason
+        self.place: Place = script_place()
+        self.own_answer: Term | None = None
+        self.on_restate: Callable[[Any], None] | None = None
+
+    @property
+    def fact(self) -> Fact:
+        if self._fact is None:
+            raise located(InputError(f"{self.label} is not proved yet", "use it after its proof ends"))
+        return self._fact
+
+    def establish(self, fact: Fact) -> None:
+        self._fact = fact
+        if self.result is not None:
+            self.result = replace(
+                self.result,
+                statement=fact.claim,
+                verdict=self.verdict,
+                assumptions=fact.hyps,
+                given=self.given,
+                cites=fact.cites,
+                answer=self.own_answer if self.own_answer is not None else _right_side(fact.claim),
+                reason="; ".join(fact.holes),
+            )
+
+    @property
+    def claim(self) -> Formula:
+        return self.fact.claim
+
+    @property
+    def given(self) -> Formula:
+        return all_of(self.fact.given)
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.OPEN if self.fact.holes else Verdict.ASSUMED if self.claim in self.fact.hyps else Verdict.PROVED
+
+    @property
+    def answer(self) -> Any:
+        """An equation's right side, or a set's formula."""
+        found = self.own_answer if self.own_answer is not None else _right_side(self.claim)
+        if found is None:
+            raise located(InputError(f"{plain(self.claim)} is not an equation or a set", "use .claim"))
+        return found
+
+    def at(self, **values: Any) -> Statement:
+        """The statement at these values of its symbols."""
+        fact, chosen = self.fact, {name: expr(value) for name, value in values.items()}
+        bound = fact.claim.variables if isinstance(fact.claim, Quant) and fact.claim.op == "forall" else ()
+        free = [symbol for claim in (fact.claim, *fact.hyps, *fact.given) for symbol in free_symbols(claim)]
+        for name in chosen.keys() - {symbol.name for symbol in (*bound, *free)}:
+            raise located(InputError(f"{plain(fact.claim)} has no symbol {name}"))
+        outer: dict[Any, Expr] = {s: chosen[s.name] for s in free if s.name in chosen and s not in bound}
+        inner = {n: chosen[symbol.name] for n, symbol in enumerate(bound) if symbol.name in chosen}
+        fact = kernel.instantiate(fact, outer)
+        if inner and isinstance(fact.claim, Quant):  # by position, since `instantiate` may have renamed them
+            fact = kernel.specialize(fact, {fact.claim.variables[n]: value for n, value in inner.items()})
+        return Statement(fact, self.label)
+
+    def restate(self, answer: Any) -> Self:
+        """Prove that the answer can be written in this form, and print that."""
+        if self.on_restate is None:
+            raise located(InputError("only a derived answer can be restated", "write the claim in the form you want"))
+        self.on_restate(answer)
+        return self
+
+    def to_sympy(self) -> Any:
+        """The answer as a SymPy expression."""
+        from symgum.terms.sympy_bridge import to_sympy
+
+        return to_sympy(self.answer)
+
+    def __repr__(self) -> str:
+        conditions = f" given {plain(self.given)}" if self.fact.given else ""
+        return f"{self.verdict}: {plain(self.claim)}{conditions}"
+
+
+def _right_side(claim: Formula) -> Term | None:
+    match claim:
+        case Rel("==", _, right):
+            return right
+        case Iff(_, condition):
+            return condition
+        case Quant("forall", _, body) | Implies(_, body):
+            return _right_side(body)
+    return None
