@@ -1,6 +1,7 @@
 """Symbolic derivations: SymPy derives, an exact checker proves, NumPy cross-checks."""
 
 from importlib import import_module
+from importlib.util import find_spec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,10 +10,11 @@ if TYPE_CHECKING:
 
 def __getattr__(name: str) -> object:
     """The public names load on first use, so that `import symgum` and `symgum --help` are instant."""
-    api = import_module("symgum.api") if not name.startswith("_") or name == "__all__" else None
-    if api is None or (name != "__all__" and name not in api.__all__):
+    # `from symgum import limits` asks here first, and must go on to import the module.
+    is_module = find_spec(f"symgum.{name}") is not None
+    if is_module or (name != "__all__" and (name.startswith("_") or name not in __dir__())):
         raise AttributeError(f"module 'symgum' has no attribute {name!r}")
-    return getattr(api, name)
+    return getattr(import_module("symgum.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -63,11 +63,11 @@ def _schema(fact: Fact) -> tuple[Fact, list[Expr]] | None:
 
 
 def _conclusion(fact: Fact, facts: Sequence[Fact]) -> list[Fact]:
-    while isinstance(fact.claim, Implies):
-        if premise := by_counting(fact.claim.premise, facts):
+    while isinstance(claim := fact.claim, Implies):
+        if premise := by_counting(claim.premise, facts):
             fact = kernel.detach(fact, premise)
         else:
-            return [] if by_counting(Not(fact.claim.premise), facts) else [fact]
+            return [] if by_counting(Not(claim.premise), facts) else [fact]
     return [fact]
 
 
