@@ -164,7 +164,7 @@ class Ring:
         scale, sides = fraction(above / below), []
         for side in (factors, divisors):
             turned = []
-            for poly, power in sorted(side, key=lambda pair: (len(pair[0]), pair[0].total_degree())):
+            for poly, power in sorted(side, key=lambda pair: _reading_order(pair[0])):
                 if len(poly) > 1 and poly(*[fmpq(0)] * self.context.nvars()) < 0:
                     poly, scale = -poly, scale * (-1) ** int(power)
                 turned.append((poly, int(power)))
@@ -187,6 +187,10 @@ def primitive(poly: Poly) -> Poly:
     """The positive multiple with coprime whole coefficients."""
     coefficients = poly.coeffs()
     return poly * fmpq(lcm(*[int(c.q) for c in coefficients]), gcd(*[int(c.p) for c in coefficients]) or 1)
+
+
+def _reading_order(poly: Poly) -> tuple[int, ...]:
+    return len(poly), int(poly.total_degree()), *(-int(degree) for degree in poly.degrees())
 
 
 def _raised(base: Expr, power: int) -> Expr:

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from symgum.authoring.failures import explain
-from symgum.authoring.narrative import Narrative, located
+from symgum.authoring.narrative import Narrative, T, located
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError, SymgumError
 from symgum.gaussian.covariance import support
 from symgum.gaussian.unrolling import cannot_hold
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
-from symgum.proof.record import Prose, Ref, Result, Verdict
+from symgum.proof.record import Paragraph, Prose, Ref, Result, Verdict
 from symgum.syntax.plain_printer import plain
-from symgum.terms import TRUE, And, Formula, Sym, all_of
+from symgum.terms import TRUE, And, Formula, Sym, all_of, imported_assumptions
 
 By = Statement | Iterable[Statement]
 
@@ -53,6 +53,15 @@ class Scopes(Narrative):
             raise error if error.file else located(error) from None
         finally:
             self._scopes.pop()
+
+    def _adopt(self, term: T) -> T:
+        """What a SymPy symbol assumes becomes a standing assumption, shown like any other."""
+        for claim in map(super()._adopt, imported_assumptions(term)):
+            if claim not in self._assumptions():
+                self._suppose(claim, must_be_possible=True)
+                self._scopes[0].assumed.append(self._scopes[-1].assumed.pop())
+                self._pages[0].insert(len(self._pages[0]) - self._in_proof, Paragraph(("Assume that ", claim, ".")))
+        return super()._adopt(term)
 
     def _assumptions(self) -> list[Formula]:
         return [fact.claim for fact in self._in_sight(steps=False)]

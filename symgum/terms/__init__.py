@@ -70,6 +70,7 @@ from symgum.terms.traversal import (
     bound_by,
     free_symbols,
     fresh,
+    imported_assumptions,
     is_integer,
     is_matrix,
     is_random,

@@ -158,7 +158,9 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
             return Sym(f"{node.name}_{node.dummy_index}", Kind.INTEGER if node.is_integer else Kind.REAL)
         case sympy.Symbol() | sympy.IndexedBase():
             kind = Kind.REAL if not node.is_integer else Kind.NATURAL if node.is_nonnegative else Kind.INTEGER
-            return known.get(node.name, Sym(node.name, kind, () if node.is_commutative else ("n", "n")))
+            symbol = Sym(node.name, kind, () if node.is_commutative else ("n", "n"))
+            symbol.__dict__["_imported"] = _assumptions(node, Sym(node.name, kind))
+            return known.get(node.name, symbol)
         case sympy.MatrixSymbol():
             return known.get(
                 node.name, Sym(node.name, shape=tuple(int(n) if n.is_Integer else str(n) for n in node.shape))
@@ -230,14 +232,12 @@ def _product_from_sympy(node: Any, convert: Callable[[Any], Any]) -> Expr:
     return Neg(size) if coefficient < 0 else size
 
 
-def sympy_assumptions(value: Any) -> list[Formula]:
-    """What a SymPy object's symbols assume silently, as explicit formulas."""
+def _assumptions(node: Any, symbol: Sym) -> tuple[Formula, ...]:
+    """What a SymPy symbol assumes silently, as explicit formulas."""
     found: list[Formula] = []
-    for symbol in sorted(getattr(value, "free_symbols", ()), key=str):
-        sign = next((op for name, op in _SIGNS.items() if getattr(symbol, f"is_{name}", None)), None)
-        term = cast(Expr, from_sympy(symbol))
-        if sign and not (sign == ">=" and symbol.is_integer):
-            found.append(Rel(sign, term, ZERO))
-        if symbol.is_Symbol and (symbol.is_even or symbol.is_odd):
-            found.append(Pred("integer", ((term if symbol.is_even else term + 1) / 2,)))
-    return found
+    sign = next((op for name, op in _SIGNS.items() if getattr(node, f"is_{name}", None)), None)
+    if sign and node.is_Symbol and not (sign == ">=" and symbol.kind is Kind.NATURAL):
+        found.append(Rel(sign, symbol, ZERO))
+    if node.is_Symbol and (node.is_even or node.is_odd):
+        found.append(Pred("integer", ((symbol if node.is_even else symbol + 1) / 2,)))
+    return tuple(found)

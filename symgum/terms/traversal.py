@@ -67,6 +67,11 @@ def free_symbols(term: Term) -> tuple[Sym, ...]:
     return found
 
 
+def imported_assumptions(term: Term) -> list[Formula]:
+    """What the SymPy symbols that went into the term assume, such as `positive=True`."""
+    return list(dict.fromkeys(claim for node in walk(term) for claim in node.__dict__.get("_imported", ())))
+
+
 def named(template: str, args: Sequence[Any], body: Formula) -> Named:
     """An abbreviation for `body`: LaTeX with #1, #2, ... for `args`, which must hold all of its symbols."""
     shown = tuple(map(expr, args))

@@ -1,0 +1,52 @@
+import pytest
+
+from symgum.errors import RuleError
+from symgum.proof import kernel, probability
+from symgum.terms import ONE, ZERO, Draw, Kind, Model, Sym, Var
+
+t, p = Sym("t", Kind.NATURAL), Sym("p")
+u, v = Sym("u", Kind.RANDOM), Sym("v", Kind.RANDOM)
+START, WALK = Draw(u[0], ZERO, p), Draw(u[t + 1], u[t], ONE)
+
+
+@pytest.mark.parametrize(
+    "draws",
+    [
+        (WALK,),
+        (START,),
+        (START, START, WALK),
+        (START, Draw(u[t], ZERO, ONE)),
+        (START, Draw(u[t + 1], u[t + 2], ONE)),
+        (START, Draw(u[t + 1], u[t - 1], ONE)),
+        (START, Draw(u[t + 1], u[t + 1], ONE)),
+        (START, Draw(u[t + 1], u[t] * u[t], ONE)),
+        (START, Draw(u[t + 1], v[t], ONE)),
+        (START, Draw(u[t + 1], u[t], Var(u[t + 1]) + 1)),
+        (Draw(u[0], t, ONE), WALK),
+        (Draw(u[t], v[t], ONE), Draw(v[t], u[t], ONE)),
+        (Draw(u[2 * t], ZERO, ONE),),
+    ],
+)
+def test_an_ill_formed_model_does_not_exist(draws):
+    with pytest.raises(RuleError):
+        probability.model_exists(Model(t, draws))
+
+
+def test_a_model_exists_only_with_nonnegative_variances():
+    assert (p >= 0) in probability.model_exists(Model(t, (START, WALK))).hyps
+
+
+def test_noise_is_fresh_only_for_what_came_before():
+    law = kernel.assume(Model(t, (START, WALK)))
+    fact = probability.drawn_moment(law, WALK, t, u[t + 2])
+    assert (t + 2 < t + 1) in fact.hyps
+    with pytest.raises(RuleError):
+        probability.drawn_moment(law, WALK, t, v[0])
+    with pytest.raises(RuleError):
+        probability.drawn_moment(law, Draw(u[t + 1], ZERO, ONE), t, None)
+
+
+@pytest.mark.parametrize(("first", "following"), [(u[0] + 1, v[t]), (v[0], u[t + 1] + 1), (v[0], u[t] / p)])
+def test_a_recursion_must_be_well_founded(first, following):
+    with pytest.raises(RuleError):
+        probability.recursion(u, t, first, following)
