@@ -1,0 +1,60 @@
+"""The `symgum` command. Only the module of the command that was asked for is imported."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from symgum.errors import SymgumError
+
+# Each is a module `symgum.cli.NAME` with `configure(parser)` and `run(arguments) -> exit status`.
+COMMANDS = {
+    "build": "run derivations and write their reports",
+}
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        arguments = _parser(words[0] if words else "").parse_args(words)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except SymgumError as error:
+        return _fail(str(error), error.exit_status)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return _BROKEN_PIPE
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 2)
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"symgum: {message}", file=sys.stderr)
+    return status
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="symgum",
+        description="Regenerate derivations, check the algebra in proofs, and write the appendix.",
+        epilog="Exit status: 0 done; 1 something is refuted, stale or left open; 2 bad input.",
+    )
+    if chosen == "--version":  # reading the metadata takes longer than all the rest
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=f"symgum {version('symgum')}")
+    else:
+        parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
+        if name == chosen:
+            module = import_module(f"symgum.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,101 @@
+"""Displayed mathematics as aligned rows that fit a column."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from symgum.syntax.latex_boxes import math_width
+from symgum.syntax.latex_printer import RELATIONS, latex
+from symgum.syntax.line_breaking import break_lines
+from symgum.terms import TRUE, And, Draw, Model, Quant, Rel, Term
+
+_NOTE_GAP = 2.0
+_SHORT_LEFT = 0.3  # of the column: a longer left side gets a line to itself when the right is long
+
+
+class Row(NamedTuple):
+    """Rows line up between `left` and `right`; notes line up beyond."""
+
+    left: str
+    right: str
+    note: str = ""
+
+
+class Entry(NamedTuple):
+    """One relation before it is broken: `right` starts with the relation's sign."""
+
+    left: str
+    right: str
+    note: str = ""
+
+
+def as_rows(term: Term) -> tuple[Term, ...]:
+    """A model's draws and a conjunction's equations stand one to a row."""
+    if isinstance(term, Model):
+        return term.body
+    equations = isinstance(term, And) and all(isinstance(part, Rel) and part.op == "==" for part in term.parts)
+    return term.parts if isinstance(term, And) and equations else (term,)
+
+
+def term_rows(
+    terms: Sequence[Term], notation: Mapping[str, str], width: float, end: str = "", note: str = ""
+) -> list[Row]:
+    """`end` is the punctuation after the last term."""
+    if len(terms) == 1 and isinstance(whole := terms[0], Quant) and len(as_rows(whole.body)) > 1:
+        head = latex(Quant(whole.op, whole.variables, TRUE), notation).rpartition(r"\;")[0]
+        rows = term_rows([whole.body], notation, width - 1, end, note)
+        return [*_unaligned(Entry("", head), width), *(Row("", rf"\quad {r.left} {r.right}", r.note) for r in rows)]
+    parts = [part for term in terms for part in as_rows(term)]
+    entries = []
+    for count, part in enumerate(parts, 1):
+        whole_row = latex(part, notation) + (end if count == len(parts) else ",")
+        left = (
+            latex(part.left if isinstance(part, Rel) else part.target, notation) if isinstance(part, Rel | Draw) else ""
+        )
+        entries.append(Entry(left, whole_row[len(left) :].strip(), note if count == len(parts) else ""))
+    if all(entry.left for entry in entries) and (aligned := _aligned(entries, width)):
+        return _with_notes(aligned, width)
+    return _with_notes([row for entry in entries for row in _unaligned(entry, width)], width)
+
+
+def chain_rows(first: str, links: Sequence[tuple[str, str, str]], width: float) -> list[Row]:
+    """`links` are a relation's sign as in `Rel`, the next term and its reason."""
+    entries = [Entry("", f"{RELATIONS[op]} {term}", note) for op, term, note in links]
+    rows = _aligned([entries[0]._replace(left=first), *entries[1:]], width) if entries else None
+    if rows is None:
+        below = _aligned(entries, width - 1) or []
+        rows = [*_unaligned(Entry("", first), width, hang=2), *(r._replace(right=r"\quad " + r.right) for r in below)]
+    return _with_notes(rows, width)
+
+
+def _aligned(entries: Sequence[Entry], width: float) -> list[Row] | None:
+    left = max((math_width(entry.left) for entry in entries), default=0)
+    if left > _SHORT_LEFT * width and any(left + math_width(entry.right) > width for entry in entries):
+        return None
+    rows = []
+    for entry in entries:
+        first, *rest = _unaligned(entry._replace(left=""), width - left)
+        rows += [first._replace(left=entry.left), *rest]
+    return rows
+
+
+def _unaligned(entry: Entry, width: float, hang: int = 1) -> list[Row]:
+    lines = break_lines(f"{entry.left} {entry.right}".strip(), width, hang)
+    rows = [Row("", r"\qquad " * (line.indent // 2) + r"\quad " * (line.indent % 2) + line.tex) for line in lines]
+    return [*rows[:-1], rows[-1]._replace(note=entry.note)]
+
+
+def _with_notes(rows: list[Row], width: float) -> list[Row]:
+    """Notes form a column where there is room. Otherwise each follows its row, or goes below it."""
+    room = width - max(math_width(row.left) for row in rows)
+    widest_note = max(math_width(row.note) for row in rows)
+    if not widest_note or max(math_width(row.right) for row in rows) + _NOTE_GAP + widest_note <= room:
+        return rows
+    placed = []
+    for left, right, note in rows:
+        if note and math_width(right) + _NOTE_GAP + math_width(note) <= room:
+            placed.append(Row(left, rf"{right} \qquad {note}"))
+        else:
+            placed.append(Row(left, right))
+            below = break_lines(note, max(room - _NOTE_GAP, 6), hang=0) if note else []
+            placed += [Row("", rf"\qquad {line.tex}") for line in below]
+    return placed

@@ -1,0 +1,50 @@
+"""Running text as HTML, with formulas as MathML that browsers set by themselves."""
+
+import html
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+
+from symgum.report.markup import Markup
+from symgum.syntax.line_breaking import break_lines
+
+# A checked document's LaTeX reaches this page, so no link or style of its making may.
+_ATTRIBUTES = frozenset(
+    ("accent", "displaystyle", "fence", "form", "linethickness", "lspace", "mathvariant", "maxsize", "minsize")
+    + ("movablelimits", "rspace", "scriptlevel", "stretchy", "width")
+)
+_INLINE_PIECE = 22.0  # browsers do not break MathML, so a long formula is set as several
+
+
+class Html(Markup):
+    def text(self, text: str) -> str:
+        return html.escape(text)
+
+    def inline(self, tex: str, width: float) -> str:
+        lines = break_lines(tex, min(width, _INLINE_PIECE))
+        return "<wbr>".join(mathml("{}" * bool(n) + line.tex) for n, line in enumerate(lines))
+
+    def display(self, tex: str) -> str:
+        return tex and mathml("{}" + tex, ' displaystyle="true"')
+
+    def link(self, shown: str, label: str) -> str:
+        return f'<a href="#{self.anchor(label)}">{shown}</a>'
+
+
+@lru_cache(maxsize=4096)
+def mathml(tex: str, attributes: str = "") -> str:
+    try:
+        root = convert_to_element(tex)
+    except Exception:  # the converter's errors share no base class
+        return f"<code>{html.escape(tex)}</code>"
+    return f"<math{attributes}>{''.join(map(_serialized, root))}</math>"
+
+
+def _serialized(element: Element) -> str:
+    attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
+    text = html.unescape(element.text or "")
+    if element.tag == "mo" and text in tuple("()[]{}|‖⌊⌋⌈⌉") and not {"fence", "minsize"} & set(attributes):
+        attributes.setdefault("stretchy", "false")
+    shown = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
+    return f"<{element.tag}{shown}>{html.escape(text)}{''.join(map(_serialized, element))}</{element.tag}>"

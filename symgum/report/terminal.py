@@ -1,0 +1,93 @@
+"""A record as text for the terminal, with plain formulas that can be pasted back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from symgum.proof.record import (
+    Block,
+    Case,
+    Cases,
+    Chain,
+    Display,
+    Heading,
+    Paragraph,
+    Prose,
+    Record,
+    Ref,
+    Result,
+    Table,
+)
+from symgum.report import wording
+from symgum.report.references import Targets
+from symgum.syntax.plain_printer import plain
+from symgum.terms import Model
+
+_INDENT = "    "
+_WIDEST_PADDING = 60
+
+
+def as_text(record: Record) -> str:
+    return "\n".join([record.title, *_Lines(Targets(record)).blocks(record.blocks)]).strip("\n") + "\n"
+
+
+class _Lines:
+    def __init__(self, targets: Targets) -> None:
+        self.targets = targets
+
+    def prose(self, text: Prose) -> str:
+        parts = (p if isinstance(p, str) else self.mention(p) if isinstance(p, Ref) else plain(p) for p in text)
+        return "".join(parts).strip()
+
+    def mention(self, ref: Ref) -> str:
+        target = self.targets[ref.label]
+        return _tag(target.tag) if target.tag else target.name
+
+    def beside(self, line: str, *notes: str) -> str:
+        return _INDENT.join(["", line, *filter(None, notes)])
+
+    def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
+        for block in blocks:
+            match block:
+                case Heading(title):
+                    yield from ("", heading := self.prose(title), "-" * len(heading))
+                case Paragraph(text):
+                    yield self.prose(text)
+                case Display(terms, label, tag, note) if terms:
+                    *rows, last = (plain(row) for t in terms for row in (t.body if isinstance(t, Model) else (t,)))
+                    yield from map(self.beside, rows)
+                    yield self.beside(last, self.prose(note), self.mention(Ref(label)) if label else _tag(tag))
+                case Chain(first, links):
+                    yield self.beside(plain(first))
+                    for link in links:
+                        yield self.beside(
+                            f"  {link.op} {plain(link.term)}", f"[{self.prose(link.note)}]" * bool(link.note)
+                        )
+                case Cases(cases):
+                    yield from self.cases(cases)
+                case Table(header, rows):
+                    yield from _aligned([[self.prose(cell) for cell in row] for row in (header, *rows) if any(row)])
+                case Result():
+                    yield from self.result(block)
+
+    def cases(self, cases: Sequence[Case]) -> Iterator[str]:
+        for number, case in enumerate(cases, 1):
+            yield f"  {number}. " + self.prose(wording.case_text(case)).removesuffix(".")
+
+    def result(self, result: Result) -> Iterator[str]:
+        title = f" ({self.prose(result.title)})" if result.title else ""
+        yield from ("", f"{self.targets[result.label].name}{title}: {result.verdict}")
+        yield from filter(None, [self.prose(wording.premises(result))])
+        yield self.beside(plain(wording.shown_statement(result)), _tag(result.tag))
+        yield from filter(None, [self.prose(wording.after_statement(result)), self.prose(wording.remarks(result))])
+        yield from self.cases(result.cases or ())
+        yield from (line and "  " + line for line in self.blocks(result.proof))
+
+
+def _tag(tag: str | None) -> str:
+    return "(" + tag.strip("$").replace(r"\star", "*").replace("\\", "") + ")" if tag else ""
+
+
+def _aligned(rows: list[list[str]]) -> Iterator[str]:
+    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip_longest(*rows, fillvalue="")]
+    for row in rows:
+        yield ("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False))).rstrip()
