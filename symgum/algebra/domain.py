@@ -35,6 +35,7 @@ from symgum.terms import (
     is_integer,
     is_matrix,
     is_random,
+    per_node,
     rational_value,
     walk,
 )
@@ -123,6 +124,7 @@ def _unless_known(comparison_with_zero: Rel) -> Formula:
     return TRUE if {"!=": value != 0, ">": value > 0, ">=": value >= 0}[comparison_with_zero.op] else FALSE
 
 
+@per_node
 def guarded(claim: Formula) -> Formula:
     """The same claim, whose truth no longer depends on the values given to undefined terms.
 

@@ -1,6 +1,7 @@
 """Whether premises entail a claim: the one question that the kernel asks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from symgum.algebra.domain import guarded
 from symgum.algebra.encoding import Encoding
@@ -17,6 +18,11 @@ def reduced(claims: Sequence[Formula]) -> tuple[Formula, ...]:
 
 def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | None:
     """True if the claims cannot all hold; False if no contradiction is found; None if out of budget."""
+    return _contradictory(tuple(claims), budget)
+
+
+@lru_cache(maxsize=20_000)
+def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
     problem = reduced(claims)
     atoms = Encoding(problem).free
     problem += tuple(power_laws(atoms))

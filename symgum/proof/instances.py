@@ -30,7 +30,12 @@ Pairs = list[tuple[Expr, Expr]]
 
 def indexed_atoms(claims: Iterable[Formula]) -> list[Expr]:
     """Members of sequences and their moments, outside quantifiers."""
-    atoms = atoms_in(map(expand_moments, claims))
+    return list(dict.fromkeys(atom for claim in claims for atom in _indexed_atoms(claim)))
+
+
+@lru_cache(maxsize=4096)
+def _indexed_atoms(claim: Formula) -> list[Expr]:
+    atoms = atoms_in([expand_moments(claim)])
     return [atom for atom in atoms if any(isinstance(node, Index) for node in walk(atom))]
 
 

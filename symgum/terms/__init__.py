@@ -64,6 +64,7 @@ from symgum.terms.nodes import (
     decimal,
     expr,
     formula,
+    per_node,
 )
 from symgum.terms.traversal import (
     WHOLE_KINDS,

@@ -7,12 +7,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
-from typing import Any, Literal, NoReturn, Self, dataclass_transform
+from functools import wraps
+from typing import Any, Literal, NoReturn, Self, TypeVar, dataclass_transform
 
 from symgum.errors import InputError
 
 Relation = Literal["==", "!=", "<", "<=", ">", ">="]
+N = TypeVar("N")
+V = TypeVar("V")
 _SHORT_DECIMAL_DIGITS = 10
+
+
+def per_node(function: Callable[[N], V]) -> Callable[[N], V]:
+    """Keep the function's value on the node, which cannot change."""
+    key = f"{function.__module__}.{function.__qualname__}"
+
+    @wraps(function)
+    def remembered(node: N) -> V:
+        if key not in (kept := node.__dict__):
+            kept[key] = function(node)
+        return kept[key]  # type: ignore[no-any-return]
+
+    return remembered
 
 
 class Kind(Enum):
@@ -53,9 +69,10 @@ class Term:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields()  # the cached hash is not valid in another process
 
-    def children(self) -> Iterator[Term]:
+    @per_node
+    def children(self) -> tuple[Term, ...]:
         """The direct subterms, with the variables that this node binds."""
-        return _terms_in(self.fields())
+        return tuple(_terms_in(self.fields()))
 
     def map(self, change: Callable[[Any], Term]) -> Self:
         """This node with `change` applied to each direct subterm. It takes no care of bound variables."""

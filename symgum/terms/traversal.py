@@ -30,6 +30,7 @@ from symgum.terms.nodes import (
     Term,
     expr,
     map_field,
+    per_node,
 )
 
 T = TypeVar("T", bound=Term)
@@ -41,7 +42,7 @@ def walk(term: Term) -> Iterator[Term]:
     stack = [term]
     while stack:
         yield (node := stack.pop())
-        stack.extend(reversed(list(node.children())))
+        stack.extend(reversed(node.children()))
 
 
 def bound_by(term: Term) -> tuple[Sym, ...]:
@@ -54,17 +55,15 @@ def bound_by(term: Term) -> tuple[Sym, ...]:
     return ()
 
 
+@per_node
 def free_symbols(term: Term) -> tuple[Sym, ...]:
     """The free symbols, in order of first appearance."""
     if isinstance(term, Sym):
         return (term,)
-    found: tuple[Sym, ...] | None = term.__dict__.get("_free")
-    if found is None:
-        bound = bound_by(term)
-        inside = [s for child in term.children() for s in free_symbols(child) if not bound or s not in bound]
-        outside = [s for arg in term.args for s in free_symbols(arg)] if isinstance(term, Bind) else []
-        found = term.__dict__["_free"] = tuple(dict.fromkeys(inside + outside))
-    return found
+    bound = bound_by(term)
+    inside = [s for child in term.children() for s in free_symbols(child) if not bound or s not in bound]
+    outside = [s for arg in term.args for s in free_symbols(arg)] if isinstance(term, Bind) else []
+    return tuple(dict.fromkeys(inside + outside))
 
 
 def imported_assumptions(term: Term) -> list[Formula]:
@@ -112,6 +111,7 @@ def _substitute_field(field: Any, values: Mapping[Any, Expr]) -> Any:
     return map_field(field, lambda child: substitute(child, values))
 
 
+@per_node
 def rename_bound(term: T) -> T:
     """The same term for any choice of names for the bound variables."""
     if isinstance(term, Sym | Num):
@@ -126,6 +126,7 @@ def rename_bound(term: T) -> T:
     return type(term)(*[field if name == "args" else _substitute_field(field, names) for name, field in fields])
 
 
+@per_node
 def is_random(term: Term) -> bool:
     """Whether the value depends on chance. A moment does not."""
     if isinstance(term, Sym):
@@ -133,6 +134,7 @@ def is_random(term: Term) -> bool:
     return not (isinstance(term, Call) and term.name in MOMENTS) and any(map(is_random, term.children()))
 
 
+@per_node
 def is_matrix(term: Term) -> bool:
     """Whether the value is a matrix or a vector, which commutes with nothing."""
     match term:
