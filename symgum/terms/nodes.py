@@ -46,25 +46,30 @@ class Term:
     """A node. `==` compares two terms as written; an equation is `Eq(left, right)`."""
 
     __match_args__: tuple[str, ...] = ()
+    _fields: tuple[Any, ...]
+    _hash: int
     __array_ufunc__ = None  # makes NumPy scalars defer to the operators below
 
     def __init_subclass__(cls) -> None:
         if cls.__dict__.get("__annotations__") or "__annotate_func__" in cls.__dict__:
             dataclass(frozen=True, eq=False)(cls)
 
+    def __post_init__(self) -> None:
+        # Terms are dictionary keys everywhere, so both are kept ready.
+        kept = self.__dict__
+        kept["_fields"] = fields = tuple(kept.values())
+        kept["_hash"] = hash((type(self).__name__, fields))
+
     def fields(self) -> tuple[Any, ...]:
-        return tuple([getattr(self, name) for name in self.__match_args__])
+        return self._fields
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            type(other) is type(self) and hash(self) == hash(other) and self.fields() == other.fields()
+            type(other) is type(self) and self._hash == other._hash and self._fields == other._fields
         )
 
     def __hash__(self) -> int:
-        cached: int | None = self.__dict__.get("_hash")
-        if cached is None:
-            cached = self.__dict__["_hash"] = hash((type(self).__name__, self.fields()))
-        return cached
+        return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.fields()  # the cached hash is not valid in another process
