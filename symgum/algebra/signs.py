@@ -40,8 +40,12 @@ def sign(poly: Poly, signs: int) -> Node:
     if poly.is_constant() or signs in (0, EVERY):
         return bool(signs & (NULL if lead == 0 else POSITIVE if lead > 0 else NEGATIVE))
     if lead < 0:
-        poly, signs = -poly, signs & NULL | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
+        poly, signs = -poly, mirror(signs)
     return Sign(primitive(poly), signs)
+
+
+def mirror(signs: int) -> int:
+    return signs & NULL | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
 
 
 def join(every: bool, parts: Iterable[Node]) -> Node:

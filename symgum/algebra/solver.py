@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 from symgum.algebra.encoding import Encoding
@@ -49,7 +50,9 @@ def _solved(equation: Poly) -> list[Poly] | None:
     return None
 
 
-def run_z3(node: Node, budget: int = BUDGET, whole: Sequence[int] = ()) -> tuple[bool | None, Any]:
+def run_z3(
+    node: Node, budget: int = BUDGET, whole: Sequence[int] = (), seconds: float = inf
+) -> tuple[bool | None, Any]:
     """The verdict and z3's model, whose variable `v3` is the ring's atom 3. Those in `whole` are integers."""
     import z3
 
@@ -60,7 +63,9 @@ def run_z3(node: Node, budget: int = BUDGET, whole: Sequence[int] = ()) -> tuple
     for seed, (name, share) in enumerate([("smt", 1.0)] if whole else _STRATEGIES):
         tactic = z3.With("qfnra-nlsat", shuffle_vars=True, seed=seed) if name == "shuffled" else z3.Tactic(name)
         solver = tactic.solver()
-        solver.set("rlimit", int(budget * share), "timeout", int(_BACKSTOP_MILLISECONDS * share))
+        solver.set(
+            "rlimit", int(budget * share), "timeout", max(1, int(min(_BACKSTOP_MILLISECONDS, 1000 * seconds) * share))
+        )
         solver.from_string(text)
         if (outcome := solver.check()) != z3.unknown:
             return (True, solver.model()) if outcome == z3.sat else (False, None)

@@ -1,0 +1,289 @@
+"""Decides quantifiers by covering each axis with cells on which the truth cannot change.
+
+This is cylindrical algebraic decomposition with local projection: Strzebonski, "Cylindrical algebraic decomposition
+using local projections" (2016). Each truth value comes with its reasons, which are polynomials: it stays the same on
+any connected analytic manifold through the point on which they are invariant. Projection is McCallum's (1998; 1999
+for a section), and where a polynomial vanishes on a whole line its partial derivatives keep its order invariant.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from symgum.algebra.points import Point
+from symgum.algebra.projection import Factor
+from symgum.algebra.reals import Real, between
+from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE
+
+# What must be invariant: the sign; the order of vanishing too; the number and order of the real roots too.
+SIGN, ORDER, ROOTS = 1, 2, 3
+Reasons = dict[Factor, int]
+Outcome = tuple[bool, Reasons]
+
+
+def add(reasons: Reasons, factors: Iterable[Factor], need: int) -> None:
+    for factor in factors:
+        if reasons.get(factor, 0) < need:
+            reasons[factor] = need
+
+
+def merge(reasons: Reasons, more: Reasons) -> None:
+    for factor, need in more.items():
+        if reasons.get(factor, 0) < need:
+            reasons[factor] = need
+
+
+class Claim:
+    """A formula in a space. It is decided at points of this `depth`, and perhaps at shallower ones."""
+
+    depth: int
+    cost: tuple[int, ...]  # cheap claims are tried first, since their reasons are cheap to project
+
+    def at(self, point: Point, pinned: int) -> Outcome | None:
+        """The cell is known to be one point in the first `pinned` coordinates, so they need no reasons."""
+        raise NotImplementedError
+
+
+class Atom(Claim):
+    """The sign of a product is in a mask."""
+
+    def __init__(self, negative: bool, powers: list[tuple[Factor, int]], signs: int) -> None:
+        self.negative, self.powers, self.signs = negative, sorted(powers, key=lambda pair: pair[0].size), signs
+        last = self.powers[-1][0]
+        self.depth = last.level + 1
+        self.cost = (self.depth, 0, signs not in (NULL, NEGATIVE | POSITIVE), *last.size)
+        self.reasons = {factor: SIGN for factor, _ in powers}
+
+    def at(self, point: Point, pinned: int) -> Outcome | None:
+        negative = self.negative
+        for factor, power in self.powers:
+            if factor.level >= point.depth:
+                return None
+            if not (sign := point.sign(factor)):
+                return bool(self.signs & NULL), {factor: SIGN}
+            negative ^= sign < 0 and power % 2 == 1
+        return bool(self.signs & (NEGATIVE if negative else POSITIVE)), self.reasons
+
+
+class Junction(Claim):
+    """All of the parts, or else any."""
+
+    def __init__(self, every: bool, parts: Iterable[Claim]) -> None:
+        self.every, self.parts = every, sorted(parts, key=lambda part: part.cost)
+        self.depth = max((part.depth for part in self.parts), default=0)
+        self.cost = self.parts[-1].cost if self.parts else ()
+
+    def at(self, point: Point, pinned: int) -> Outcome | None:
+        found = []
+        for part in self.parts:
+            outcome = part.at(point, pinned)
+            if outcome is not None:
+                if outcome[0] != self.every:
+                    return outcome
+                found.append(outcome[1])
+        if len(found) < len(self.parts):
+            return None
+        reasons: Reasons = {}
+        for more in found:
+            merge(reasons, more)
+        return self.every, reasons
+
+
+class Quantified(Claim):
+    """The body holds for every value of variable number `depth`, or else for some."""
+
+    def __init__(self, every: bool, depth: int, body: Claim) -> None:
+        self.every, self.depth, self.body = every, depth, body
+        self.cost = (depth, 1, *body.cost)
+
+    def at(self, point: Point, pinned: int) -> Outcome | None:
+        if point.depth <= self.depth and (early := self.body.at(point, pinned)):
+            return early
+        if point.depth < self.depth:
+            return None
+        base, key = point.prefixes[self.depth], (self, min(pinned, self.depth))
+        if key not in base.memo:
+            base.memo[key] = self._decide(base, key[1])
+        outcome: Outcome = base.memo[key]
+        return outcome
+
+    def _decide(self, base: Point, pinned: int) -> Outcome:
+        axis = Axis(base, pinned)
+        while sample := axis.uncovered():
+            holds, reasons = decided(self.body, *axis.lift(sample))
+            cell = axis.cover(sample, reasons)
+            if holds != self.every:
+                return holds, axis.project(cell)
+        return self.every, axis.project_all(axis.chain())
+
+
+def decided(claim: Claim, point: Point, pinned: int) -> Outcome:
+    outcome = claim.at(point, pinned)
+    if outcome is None:
+        raise ValueError("the point is too shallow for the claim")
+    return outcome
+
+
+class End(NamedTuple):
+    """Real root number `index` of `factor`, which has this `value` over the sample."""
+
+    value: Real
+    factor: Factor
+    index: int  # type: ignore[assignment]
+
+
+class Sample(NamedTuple):
+    value: Real
+    root: End | None  # set if only this one value was left between two cells
+
+
+class Cell(NamedTuple):
+    """An open interval, whose missing ends are infinite, or else one root at both ends."""
+
+    sample: Real
+    low: End | None
+    high: End | None
+    reasons: Reasons
+
+    @property
+    def is_section(self) -> bool:
+        return self.low is not None and self.low is self.high
+
+
+class Axis:
+    """The line over a point, as it is being covered."""
+
+    def __init__(self, base: Point, pinned: int) -> None:
+        self.base, self.pinned = base, pinned
+        self.cells: list[Cell] = []
+        self._gaps: list[tuple[End | None, End | None]] = [(None, None)]
+        self._left_out: list[End] = []
+
+    def uncovered(self) -> Sample | None:
+        """Rational samples come first, since they are cheap and may settle the matter."""
+        if self._gaps:
+            low, high = self._gaps[0]
+            return Sample(between(low and low.value, high and high.value), None)
+        if self._left_out:
+            end = min(self._left_out, key=lambda end: end.value.degree)
+            return Sample(end.value, end)
+        return None
+
+    def lift(self, sample: Sample) -> tuple[Point, int]:
+        self.base.space.work.spend(12)
+        return self.base.at(sample.value), self.pinned + (self.pinned == self.base.depth and sample.root is not None)
+
+    def cover(self, sample: Sample, reasons: Reasons) -> Cell:
+        """Add the cell around the sample in which the reasons have no root, or the root that it is."""
+        base, value, reasons = self.base, sample.value, dict(reasons)
+        pending = [factor for factor in reasons if factor.level == base.depth]
+        for factor in pending:
+            if reasons[factor] >= ORDER and base.roots(factor) is None:
+                pending += [f for f in factor.partials if f.level == base.depth and reasons.get(f, 0) < ORDER]
+                add(reasons, factor.partials, ORDER)
+        low, high, section = None, None, sample.root
+        for factor in sorted(pending, key=lambda factor: factor.size):
+            if section is not None and (factor.size >= section.factor.size or base.at(value).sign(factor)):
+                continue
+            for index, root in enumerate(base.roots(factor) or ()):
+                if root == value:
+                    section = End(root, factor, index)
+                elif value < root:
+                    high = End(root, factor, index) if high is None or root < high.value else high
+                    break
+                elif low is None or low.value < root:
+                    low = End(root, factor, index)
+        cell = Cell(value, section or low, section or high, reasons)
+        self.cells.append(cell)
+        self._remove(cell)
+        return cell
+
+    def _remove(self, cell: Cell) -> None:
+        low, high = cell.low, cell.high
+        gaps = []
+        for start, stop in self._gaps:
+            if low and stop and not low.value < stop.value or high and start and not start.value < high.value:
+                gaps.append((start, stop))
+                continue
+            if low and (start is None or start.value < low.value):
+                gaps.append((start, low))
+                self._left_out.append(low)
+            if high and (stop is None or high.value < stop.value):
+                gaps.append((high, stop))
+                self._left_out.append(high)
+        self._gaps = gaps
+        self._left_out = [end for end in self._left_out if not _contains(cell, end.value)]
+
+    def chain(self) -> list[Cell]:
+        """Few of the cells, from left to right, such that each begins where the last has not yet ended."""
+        chain: list[Cell] = []
+        while not chain or chain[-1].high:
+            edge = chain[-1].high if chain else None
+            if edge is None:
+                fitting = [cell for cell in self.cells if cell.low is None]
+            elif chain[-1].is_section:
+                fitting = [cell for cell in self.cells if _reaches_past(cell, edge.value)]
+            else:
+                fitting = [cell for cell in self.cells if _contains(cell, edge.value)]
+            endless = [cell for cell in fitting if cell.high is None]
+            chain.append(endless[0] if endless else max(fitting, key=lambda c: c.high.value if c.high else c.sample))
+        return chain
+
+    def project_all(self, chain: list[Cell]) -> Reasons:
+        """Reasons in the earlier variables under which the chain keeps covering the line."""
+        reasons: Reasons = {}
+        if self.pinned < self.base.depth:
+            for cell, following in zip(chain, [*chain[1:], None], strict=True):
+                merge(reasons, self.project(cell))
+                if cell.high and following and following.low:
+                    add(reasons, cell.high.factor.resultant(following.low.factor), ORDER)
+        return reasons
+
+    def project(self, cell: Cell) -> Reasons:
+        """Reasons in the earlier variables under which the cell goes on existing, with its own reasons invariant."""
+        base, low, high = self.base, cell.low, cell.high
+        if self.pinned == base.depth:
+            return {}
+        reasons = {factor: need for factor, need in cell.reasons.items() if factor.level < base.depth}
+        own = [factor for factor in cell.reasons if factor.level == base.depth]
+        if low and cell.is_section:
+            self._delineate(low.factor, reasons)
+            for factor in own:
+                add(reasons, factor.resultant(low.factor), ORDER)
+                need = cell.reasons[factor]
+                if need == ROOTS or need == ORDER and not base.at(cell.sample).sign(factor):
+                    self._delineate(factor, reasons)
+            return reasons
+        for factor in own:
+            self._delineate(factor, reasons)
+            if roots := base.roots(factor):
+                if low and roots[0] < cell.sample:
+                    add(reasons, factor.resultant(low.factor), ORDER)
+                if high and cell.sample < roots[-1]:
+                    add(reasons, factor.resultant(high.factor), ORDER)
+        if low and high:
+            add(reasons, low.factor.resultant(high.factor), ORDER)
+        return reasons
+
+    def _delineate(self, factor: Factor, reasons: Reasons) -> None:
+        """Keep its degree and the number of its roots. If it vanishes on the line, keep it so."""
+        for power in reversed(range(factor.degree + 1)):
+            if not factor.coefficients[power].is_zero():
+                factors = factor.coefficient_factors(power)
+                vanishing = next((f for f in factors if not self.base.sign(f)), None)
+                if vanishing is None:
+                    add(reasons, factors, SIGN)
+                    add(reasons, factor.discriminant if power else (), ORDER)
+                    return
+                add(reasons, [vanishing], SIGN)
+
+
+def _contains(cell: Cell, value: Real) -> bool:
+    if cell.is_section:
+        return cell.sample == value
+    return (cell.low is None or cell.low.value < value) and (cell.high is None or value < cell.high.value)
+
+
+def _reaches_past(cell: Cell, value: Real) -> bool:
+    return (cell.low is None or not value < cell.low.value) and (cell.high is None or value < cell.high.value)

@@ -1,0 +1,167 @@
+"""The set that a first-order formula defines, as a tree of cells against which a proposed answer is checked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+from symgum.algebra.blocks import Block, block_of, pieces, signs_in, variables_in, variables_of
+from symgum.algebra.covering import ROOTS, Atom, Axis, Claim, Junction, Outcome, Quantified, Reasons, decided
+from symgum.algebra.points import Point
+from symgum.algebra.presolve import apart
+from symgum.algebra.projection import Factor, Space
+from symgum.algebra.ring import Poly
+from symgum.algebra.signs import Flag, Join, Node, Sign, join, negate
+from symgum.algebra.work import Work
+
+
+class Stretch(NamedTuple):
+    """From where the last stretch ended up to root number `root` of `factor`, or to infinity, `inside` decides."""
+
+    factor: Factor | None
+    root: int
+    closed: bool
+    inside: Tree
+
+
+Tree = bool | tuple[Stretch, ...]
+
+
+class Lookup(Claim):
+    def __init__(self, tree: Tree, depth: int) -> None:
+        self.tree, self.depth, self.cost = tree, depth, (depth,)
+
+    def at(self, point: Point, pinned: int) -> Outcome | None:
+        tree, reasons = self.tree, {}
+        for value in point.values:
+            if isinstance(tree, bool):
+                break
+            passed = None
+            for factor, root, closed, inside in tree:
+                end = (point.roots(factor) or [])[root] if factor else None
+                if end is None or value < end or closed and value == end:
+                    reasons.update({bound: ROOTS for bound in (passed, factor) if bound})
+                    tree = inside
+                    break
+                passed = factor
+        return (tree, reasons) if isinstance(tree, bool) else None
+
+
+class Agreement(Claim):
+    def __init__(self, left: Claim, right: Claim) -> None:
+        self.left, self.right = left, right
+
+    def at(self, point: Point, pinned: int) -> Outcome | None:
+        if (left := self.left.at(point, pinned)) and (right := self.right.at(point, pinned)):
+            return left[0] == right[0], {**right[1], **left[1]}  # a lookup needs the most of each factor
+        return None
+
+
+class _Enough(Exception):
+    pass
+
+
+class Decomposition:
+    """The free variables take their values in `order`. A nonzero `seed` shuffles the order of the bound ones."""
+
+    def __init__(self, node: Node, order: Sequence[int], size: int, work: Work, seed: int = 0) -> None:
+        self.order, self.size = tuple(order), size
+        self.space = Space(size, work)
+        self.origin = Point(self.space)
+        self.seen: dict[Factor, None] = {}  # the polynomials in the free variables that were reasons for something
+        self._shuffle = Random(seed) if seed else None
+        self.claim = self._compile(node, {variable: level for level, variable in enumerate(order)})
+        self.tree: Tree | None = None
+
+    def build(self) -> None:
+        """If this runs out of work, calling it again goes on from about where it stopped."""
+        self.tree = self._cover(self.claim, self.origin, 0, [], None)[0]
+
+    def holds(self, point: Point) -> bool:
+        return decided(self._lookup(), point, 0)[0]
+
+    def compare(self, answer: Node, enough: int = 1) -> tuple[bool, list[Point]]:
+        """Whether the answer defines the same set, and the points tried. It stops after `enough` differences."""
+        claim = Agreement(self._lookup(), self._compile(answer, {n: level for level, n in enumerate(self.order)}))
+        samples: list[Point] = []
+        with suppress(_Enough):
+            return self._cover(claim, self.origin, 0, samples, [enough])[0] is True, samples
+        return False, samples
+
+    def _lookup(self) -> Lookup:
+        if self.tree is None:
+            raise ValueError("the decomposition is not built")
+        return Lookup(self.tree, len(self.order))
+
+    def _cover(
+        self, claim: Claim, base: Point, pinned: int, samples: list[Point], patience: list[int] | None
+    ) -> tuple[Tree, Reasons]:
+        if outcome := claim.at(base, pinned):
+            samples.append(base)
+            if patience and not outcome[0]:
+                patience[0] -= 1
+                if not patience[0]:
+                    raise _Enough
+            return outcome
+        axis, above = Axis(base, pinned), {}
+        while sample := axis.uncovered():
+            above[sample.value], reasons = self._cover(claim, *axis.lift(sample), samples, patience)
+            self.seen.update(dict.fromkeys(axis.cover(sample, reasons).reasons))
+        chain, stretches = axis.chain(), list[Stretch]()
+        for cell in chain:
+            if stretches and stretches[-1].inside == above[cell.sample]:
+                stretches.pop()
+            factor, root = (cell.high.factor, cell.high.index) if cell.high else (None, 0)
+            stretches.append(Stretch(factor, root, cell.is_section, above[cell.sample]))
+        constant = len(stretches) == 1 and isinstance(stretches[0].inside, bool)
+        return stretches[0].inside if constant else tuple(stretches), axis.project_all(chain)
+
+    def moved(self, poly: Poly, levels: Mapping[int, int]) -> Poly:
+        """The polynomial in the space, with each of its variables at its level."""
+        context, used = self.space.context, variables_of(poly)
+        images = [context.gen(levels[n] if n in used else 0) for n in range(poly.context().nvars())]
+        return poly.compose(*images, ctx=context)
+
+    def _compile(self, node: Node, levels: Mapping[int, int]) -> Claim:
+        match node:
+            case Sign(poly, signs):
+                return Atom(*self.space.factorization(self.moved(poly, levels)), signs)
+            case Join(every, parts):
+                return Junction(every, [self._compile(part, levels) for part in parts])
+            case Flag(_, holds):
+                block = block_of(node)
+                if len(block.variables) != 1:
+                    body = block.body
+                    for variable in reversed(variable_order(body, block.variables, self._shuffle)):
+                        body = _narrow(variable, body)
+                    return self._compile(body if holds else negate(body), levels)
+                depth = 1 + max((levels[n] for n in block.free), default=-1)
+                inside = {**levels, block.variables[0]: depth}
+                return Quantified(not holds, depth, self._compile(block.body if holds else negate(block.body), inside))
+        return Junction(node, [])
+
+
+def _narrow(variable: int, body: Node) -> Node:
+    """That some value satisfies the body, with the quantifier over as little as can be."""
+    if variable not in variables_in(body):
+        return body
+    if isinstance(body, Join) and not body.every:
+        return join(False, [_narrow(variable, part) for part in body.parts])
+    outside, inside = apart(body, (variable,))
+    return join(True, [outside, Flag(Block([variable], inside), True)])
+
+
+def variable_order(node: Node, variables: Sequence[int], shuffle: Random | None = None) -> list[int]:
+    """Brown's heuristic: last comes the variable of least degree, then in the lowest terms, then in the fewest."""
+    if shuffle:
+        return shuffle.sample(variables, len(variables))
+    factors = {piece.text: piece.poly for leaf in signs_in(node) for piece in pieces(leaf.poly)}
+    monomials = [powers for poly in factors.values() for powers in poly.monoms()]
+
+    def weight(n: int) -> tuple[int, ...]:
+        having = [powers for powers in monomials if powers[n]]
+        return max((p[n] for p in having), default=0), max(map(sum, having), default=0), len(having)
+
+    return sorted(variables, key=weight, reverse=True)

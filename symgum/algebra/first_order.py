@@ -1,0 +1,187 @@
+"""First-order formulas over the reals as sign formulas. Roots, `abs` and the like become quantified variables."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count, pairwise
+
+from symgum.algebra.blocks import Block
+from symgum.algebra.domain import guarded, is_scalar
+from symgum.algebra.encoding import meaning
+from symgum.algebra.ring import Ring, atoms_of, constant_value
+from symgum.algebra.signs import SIGNS, Flag, Node, join, negate, sign
+from symgum.errors import InputError
+from symgum.syntax.plain_printer import plain
+from symgum.terms import (
+    Add,
+    And,
+    Bind,
+    Call,
+    Div,
+    Eq,
+    Expr,
+    Formula,
+    Iff,
+    Implies,
+    Index,
+    Kind,
+    Mul,
+    Named,
+    Neg,
+    Not,
+    Num,
+    Or,
+    Pow,
+    Quant,
+    Rel,
+    Sym,
+    Term,
+    Truth,
+    all_of,
+    any_of,
+    exists,
+    forall,
+    free_symbols,
+    fresh,
+    implies,
+    substitute,
+    walk,
+)
+
+_REMEDY = "use + - * /, rational powers, abs, sqrt, min, max and root; give anything else a variable of its own"
+_HIGHEST_ROOT = 20
+_MARK = "#"  # no user can write it in a name
+
+
+class FirstOrder:
+    """`node` says the same as the formula. The ring's first atoms are the `free` ones."""
+
+    def __init__(self, formula: Formula, leading: tuple[Expr, ...] = ()) -> None:
+        self._numbers = count()
+        self._bound: dict[Sym, Sym] = {}
+        lifted = self._lift(formula)
+        atoms = [atom for rel in walk(lifted) if isinstance(rel, Rel) for atom in _variables(rel)]
+        self.free = tuple(dict.fromkeys([*leading, *(atom for atom in atoms if atom not in self._bound)]))
+        self.ring = Ring([*self.free, *self._bound])
+        self.node = self._node(lifted)
+
+    @cached_property
+    def names(self) -> list[Expr]:
+        """The ring's variables, all different and where possible as the user wrote them."""
+        names, taken = list(self.free), set(map(plain, self.free))
+        for written in self._bound.values():
+            like = Sym("z") if written.name.startswith(_MARK) else written
+            names.append(name := fresh(like, taken) if like.name in taken else like)
+            taken.add(name.name)
+        return names
+
+    def polynomial(self, formula: Formula) -> Node:
+        """Another formula in the same free variables, which must need no variables of its own."""
+        return self._node(self._lift(formula))
+
+    def _fresh(self, like: Sym) -> Sym:
+        variable = Sym(f"{_MARK}{next(self._numbers)}")
+        self._bound[variable] = like
+        return variable
+
+    def _lift(self, claim: Formula) -> Formula:
+        """The same claim, with bound variables all different and only arithmetic in its comparisons."""
+        match claim:
+            case Truth():
+                return claim
+            case Named(body=body):
+                return self._lift(body)
+            case And() | Or() | Not() | Implies() | Iff():
+                return claim.map(self._lift)
+            case Quant(op, variables, body):
+                for variable in variables:
+                    if variable.kind is not Kind.REAL or variable.shape:
+                        raise InputError(f"{variable.name} is not a real variable, so it cannot be eliminated")
+                for node in walk(body):
+                    if isinstance(node, Index) and set(free_symbols(node)) & set(variables):
+                        raise InputError(f"{plain(node)} is not algebraic in the quantified variables", _REMEDY)
+                names = {variable: self._fresh(variable) for variable in dict.fromkeys(variables)}
+                return Quant(op, tuple(names.values()), self._lift(substitute(body, names)))
+            case Rel():
+                inner = next(self._operations(claim), None)
+                if inner is None:
+                    return guarded(claim)
+                value = Sym(f"{_MARK}z{next(self._numbers)}")
+                definition, written = _definition(inner, value)
+                return self._lift(exists(value, definition & substitute(claim, {inner: written})))
+        raise InputError(f"{plain(claim)} is not a formula of real algebra", _REMEDY)
+
+    def _operations(self, term: Term) -> Iterator[Expr]:
+        """The subterms that are not arithmetic, innermost first."""
+        match term:
+            case Num():
+                return
+            case Sym() | Index() if is_scalar(term):
+                return
+            case Rel() | Add() | Mul() | Neg() | Div():
+                for child in term.children():
+                    yield from self._operations(child)
+                return
+            case Pow(base, exponent) if (power := constant_value(exponent)) is not None:
+                yield from self._operations(base)
+                yield from self._operations(exponent)
+                yield from [term] if power.denominator > 1 else []
+                return
+            case Call("sqrt" | "abs" | "sign" | "min" | "max", args):
+                for arg in args:
+                    yield from self._operations(arg)
+                yield term
+                return
+            case Bind("root", variable, body, (Num(k),)) if k in range(1, _HIGHEST_ROOT + 1):
+                inside = list(self._operations(body))
+                if not any(variable in free_symbols(operation) for operation in inside):
+                    yield from [*inside, term]
+                    return
+        raise InputError(f"{plain(substitute(term, self._bound))} is not algebraic", _REMEDY)
+
+    def _node(self, claim: Formula) -> Node:
+        match claim:
+            case Truth(value):
+                return value
+            case Rel(op, left, right):
+                top, bottom = self.ring.ratio(left - right)
+                return sign(top if op in ("==", "!=") else top * bottom, SIGNS[op])
+            case And(parts) | Or(parts):
+                return join(isinstance(claim, And), map(self._node, parts))
+            case Not(arg):
+                return negate(self._node(arg))
+            case Implies(premise, conclusion):
+                return join(False, [negate(self._node(premise)), self._node(conclusion)])
+            case Iff(left, right):
+                p, q = self._node(left), self._node(right)
+                return join(True, [join(False, [negate(p), q]), join(False, [p, negate(q)])])
+            case Quant(op, variables, body):
+                inside, some = self._node(body), op == "exists"
+                return Flag(Block(map(self.ring.atoms.index, variables), inside if some else negate(inside)), some)
+        raise InputError(f"{plain(substitute(claim, self._bound))} is not a formula of real algebra", _REMEDY)
+
+
+def _variables(comparison: Rel) -> Iterator[Expr]:
+    yield from atoms_of(comparison.left)
+    yield from atoms_of(comparison.right)
+
+
+def _definition(term: Expr, z: Sym) -> tuple[Formula, Expr]:
+    """What fixes z, and no z meets where the term is undefined; and the term in z."""
+    match term:
+        case Call("sqrt", (arg,)):
+            return (z >= 0) & Eq(z**2, arg), z
+        case Pow(base, exponent) if power := constant_value(exponent):
+            return (z >= 0) & Eq(z**power.denominator, base) & Eq(exponent, exponent), z**power.numerator
+        case Call("abs", (arg,)):
+            return (arg >= 0) & Eq(z, arg) | (arg < 0) & Eq(z, -arg), z
+        case Bind("root", x, body, (Num(k),)):
+            roots = [*(Sym(f"{z.name}_{n}") for n in range(1, int(k))), z]
+            w = Sym(f"{z.name}_0")
+            no_other = forall(
+                w, implies(Eq(substitute(body, {x: w}), 0) & (w < z), any_of(Eq(w, r) for r in roots[:-1]))
+            )
+            listed = [*(Eq(substitute(body, {x: r}), 0) for r in roots), *(p < q for p, q in pairwise(roots))]
+            return exists(roots[:-1], all_of([*listed, no_other])), z
+        case Call(_, args) if (found := meaning(term)) is not None:
+            return all_of([*(Eq(arg, arg) for arg in args), substitute(found, {term: z})]), z
+    raise InputError(f"{plain(term)} is not algebraic", _REMEDY)

@@ -1,0 +1,180 @@
+"""Points with algebraic coordinates: the exact sign of a polynomial there, and its roots along the next axis."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from itertools import pairwise
+from math import prod
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+
+from symgum.algebra.projection import Factor, Space, coefficients, resultant_cost
+from symgum.algebra.reals import Real, between, real_roots
+from symgum.algebra.ring import Poly, primitive
+
+
+class Point:
+    """Values for the first `depth` variables of a space. It remembers what was computed at it."""
+
+    def __init__(self, space: Space, parent: Point | None = None, value: Real | None = None) -> None:
+        self.space = space
+        self.prefixes: tuple[Point, ...] = (*(parent.prefixes if parent else ()), self)
+        self.values: tuple[Real, ...] = (*parent.values, value) if parent and value else ()
+        self.depth = len(self.values)
+        self.is_rational = all(value.degree == 1 for value in self.values)
+        self.memo: dict[Hashable, Any] = {}
+        self._children: dict[Real, Point] = {}
+        self._reduced: dict[Factor, Poly] = {}
+        self._signs: dict[Factor, int] = {}
+        self._roots: dict[Factor, list[Real] | None] = {}
+        # For a next coordinate, a polynomial that vanishes at it and whose leading coefficient is not zero here.
+        self._equations: dict[Real, Poly] = {}
+
+    def at(self, value: Real) -> Point:
+        if value not in self._children:
+            self._children[value] = Point(self.space, self, value)
+        return self._children[value]
+
+    def sign(self, factor: Factor) -> int:
+        point = self.prefixes[factor.level + 1]
+        if (found := point._signs.get(factor)) is None:
+            self.space.work.spend(1)
+            known = self.prefixes[factor.level]._roots.get(factor, ())
+            found = 0 if known is None or point.values[-1] in known else point._sign(point.reduced(factor))
+            point._signs[factor] = found
+        return found
+
+    def roots(self, factor: Factor) -> list[Real] | None:
+        """The real roots in the factor's last variable, in order; None if it vanishes on that whole line."""
+        point = self.prefixes[factor.level]
+        if factor not in point._roots:
+            point._roots[factor] = point._find_roots(point.reduced(factor))
+        return point._roots[factor]
+
+    def reduced(self, factor: Factor) -> Poly:
+        """The polynomial with the rational coordinates put in."""
+        if not self.depth:
+            return factor.poly
+        if (found := self._reduced.get(factor)) is None:
+            found = self._reduced[factor] = self._with_last(self.prefixes[-2].reduced(factor))
+        return found
+
+    def _with_last(self, poly: Poly) -> Poly:
+        last = self.values[-1]
+        return poly.subs({self.depth - 1: last.low}) if last.degree == 1 else poly
+
+    def _sign(self, poly: Poly) -> int:
+        """Of a polynomial in the irrational coordinates."""
+        if poly.is_constant():
+            return 0 if poly.is_zero() else 1 if poly.leading_coefficient() > 0 else -1
+        degrees = {n: int(degree) for n, degree in enumerate(poly.degrees()) if degree}
+        if len(degrees) == 1:
+            (n,) = degrees
+            if (fmpq_poly(univariate(poly, n)) % self.values[n].poly).is_zero():
+                return 0
+        poly, bits, gap = primitive(poly), 64, None
+        while (ball := self._enclosure(poly, bits)).contains(0):
+            gap = gap or self._gap_bits(poly, degrees)
+            if ball.abs_upper() < arb((1, -gap)):
+                return 0
+            bits = gap + 128 if bits < gap < 16 * bits else 4 * bits
+        return 1 if ball > 0 else -1
+
+    def _enclosure(self, poly: Poly, bits: int) -> arb:
+        used = [n for n, degree in enumerate(poly.degrees()) if degree > 0]
+        self.space.work.spend(
+            (2 + len(poly) / 3 + sum(self.values[n].degree for n in used)) * (1 + (bits / 4000) ** 1.5)
+        )
+        balls = {n: self.values[n].ball(bits) for n in used}
+        with ctx.workprec(bits):
+            if len(used) == 1:
+                return arb(univariate(poly, used[0])(balls[used[0]]))
+            powers: dict[tuple[int, Any], arb] = {}
+            total = arb(0)
+            for exponents, coefficient in poly.terms():
+                term = arb(coefficient)
+                for n in used:
+                    if exponent := exponents[n]:
+                        if (n, exponent) not in powers:
+                            powers[n, exponent] = balls[n] ** exponent
+                        term *= powers[n, exponent]
+                total += term
+            return total
+
+    def _gap_bits(self, poly: Poly, degrees: dict[int, int]) -> int:
+        """Liouville's inequality: a value of this integer polynomial that is below 2**-bits is zero.
+
+        In a field of degree D, a nonzero value is at least (length * prod H(value)**degree)**-D, and the
+        height H of a number of degree d is at most the d-th root of the length of its minimal polynomial.
+        """
+        tower = prod(self.prefixes[n]._degree_over(self.values[n]) for n in range(max(degrees) + 1))
+        field = min(tower, prod(self.values[n].degree for n in degrees))
+        bits = field * int(sum(abs(c.p) for c in poly.coeffs())).bit_length()
+        for n, degree in degrees.items():
+            length = sum(map(abs, self.values[n].key[0]))
+            bits += field * degree * length.bit_length() // self.values[n].degree + 1
+        return bits
+
+    def _degree_over(self, value: Real) -> int:
+        equation = self._equations.get(value)
+        return value.degree if equation is None else min(value.degree, int(equation.degrees()[self.depth]))
+
+    def _find_roots(self, poly: Poly) -> list[Real] | None:
+        axis = self.depth
+        self.space.work.spend(4 + len(poly))
+        if self.is_rational or not any(degree > 0 for degree in poly.degrees()[:axis]):
+            return None if poly.is_zero() else real_roots(univariate(poly, axis))
+        parts = coefficients(poly, axis)
+        while parts and not self._sign(parts[-1]):
+            poly -= parts.pop() * self.space.context.gen(axis) ** len(parts)
+        if len(parts) < 2:
+            return [] if parts else None
+        norm = univariate(self._norm(poly), axis)
+        self.space.work.spend(20 + norm.degree() ** 2 * (1 + norm.height_bits() / 200))
+        candidates = real_roots(norm)
+        # A root of odd order shows as a change of sign between the candidates.
+        fences = [between(low, high).low for low, high in pairwise([None, *candidates, None])]
+        signs = [self._sign(poly.subs({axis: fence})) for fence in fences]
+        found, turning = [], None
+        for candidate, (before, after) in zip(candidates, pairwise(signs), strict=True):
+            if before == after:
+                point = self.at(candidate)
+                there = point._with_last(poly)
+                if len(parts) == 2 or not point._enclosure(there, 128).contains(0):
+                    continue
+                if turning is None:  # this also gives the candidate a low degree, which keeps the exact test cheap
+                    turning = self._find_roots(poly.derivative(axis)) or []
+                if candidate not in turning or point._sign(there):
+                    continue
+            found.append(candidate)
+            if len(parts) - 1 < self._degree_over(candidate):
+                self._equations[candidate] = poly
+        return found
+
+    def _norm(self, poly: Poly, minimal: bool = False) -> Poly:
+        """A nonzero polynomial in the next variable alone, which vanishes at every root of `poly` over this point."""
+        norm = poly
+        for n in reversed(range(self.depth)):
+            if norm.degrees()[n] <= 0:
+                continue
+            equation = None if minimal else self.prefixes[n]._equations.get(self.values[n])
+            if equation is None:
+                gen = self.space.context.gen(n)
+                equation = sum((c * gen**power for power, c in enumerate(self.values[n].key[0])), gen * 0)
+                # Conjugate points at which `poly` vanishes identically put this factor in; our point's share stays.
+                while minimal and (division := divmod(norm, equation))[1].is_zero():
+                    norm = division[0]
+            self.space.work.spend(resultant_cost(norm, equation, n))
+            norm = norm.resultant(equation, n)
+            if norm.is_zero():
+                return self._norm(poly, minimal=True)
+        return norm
+
+
+def univariate(poly: Poly, variable: int) -> fmpz_poly:
+    """A positive multiple of a polynomial in this variable alone."""
+    dense = [fmpq(0)] * (int(poly.total_degree()) + 1)
+    for exponents, coefficient in zip(poly.monoms(), poly.coeffs(), strict=True):
+        dense[exponents[variable]] = coefficient
+    return fmpq_poly(dense).numer()

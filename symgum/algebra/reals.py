@@ -1,0 +1,139 @@
+"""Real algebraic numbers: exact comparison, and enclosures as tight as asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from flint import arb, ctx, fmpq, fmpz_poly
+
+_SHIFT, _DOUBLE = fmpz_poly([1, 1]), fmpz_poly([0, 2])
+
+
+class Real:
+    """Real root number `index`, from 0, of an irreducible polynomial. It is its only root in [low, high]."""
+
+    __slots__ = ("_ball", "_rising", "degree", "high", "index", "key", "low", "poly")
+
+    def __init__(self, coefficients: tuple[int, ...], index: int, low: fmpq, high: fmpq) -> None:
+        self.key, self.index, self.degree = (coefficients, index), index, len(coefficients) - 1
+        self.poly = fmpz_poly(list(coefficients))
+        self.low, self.high = low, high
+        self._rising = self.degree == 1 or self.poly(high) > 0
+        self._ball: arb | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Real) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __lt__(self, other: Real) -> bool:
+        if self.key == other.key:
+            return False
+        while True:
+            if self.high < other.low:
+                return True
+            if other.high < self.low:
+                return False
+            (self if self.high - self.low > other.high - other.low else other).halve()
+
+    def __float__(self) -> float:
+        return float(self.ball(60))
+
+    def halve(self) -> None:
+        if self.degree > 1:
+            middle = (self.low + self.high) / 2
+            if (self.poly(middle) > 0) == self._rising:
+                self.high = middle
+            else:
+                self.low = middle
+
+    def ball(self, bits: int) -> arb:
+        """An enclosure with this many good bits, by the interval Newton method."""
+        if self.degree == 1:
+            with ctx.workprec(bits):
+                return arb(self.low)
+        ball, halvings = self._ball, 4
+        if ball is not None and ball.rel_accuracy_bits() >= bits:
+            return ball
+        slope, spare = self.poly.derivative(), 64 + self.poly.height_bits()
+        while ball is None or ball.rel_accuracy_bits() < bits:
+            good = 0 if ball is None else max(ball.rel_accuracy_bits(), 0)
+            with ctx.workprec(min(2 * good, bits) + spare):
+                if ball is not None:
+                    middle = ball.mid()
+                    closer = middle - self.poly(middle) / slope(ball)
+                    if closer.is_finite() and closer.rad() * 2 < ball.rad():
+                        ball = closer
+                        continue
+                for _ in range(halvings):
+                    self.halve()
+                ball, halvings, spare = arb(self.low).union(arb(self.high)), 2 * halvings, spare + 2 * halvings
+        self._ball = ball
+        return ball
+
+
+def rational(value: fmpq) -> Real:
+    return _roots_of_irreducible((-int(value.p), int(value.q)))[0]
+
+
+def real_roots(poly: fmpz_poly) -> list[Real]:
+    """The distinct real roots of a nonzero polynomial, in order."""
+    if poly.degree() == 1:
+        return [rational(fmpq(-poly[0], poly[1]))]
+    factors = [factor if factor.leading_coefficient() > 0 else -factor for factor, _ in poly.factor()[1]]
+    return sorted(root for factor in factors for root in _roots_of_irreducible(tuple(map(int, factor.coeffs()))))
+
+
+@lru_cache(maxsize=20_000)
+def _roots_of_irreducible(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
+    if len(coefficients) == 2:
+        value = fmpq(-coefficients[0], coefficients[1])
+        return (Real(coefficients, 0, value, value),)
+    mirrored = tuple(-c if n % 2 else c for n, c in enumerate(coefficients))
+    spans = [(-high, -low) for low, high in _positive_roots(mirrored)][::-1] + list(_positive_roots(coefficients))
+    return tuple(Real(coefficients, n, low, high) for n, (low, high) in enumerate(spans))
+
+
+def _positive_roots(coefficients: tuple[int, ...]) -> Iterator[tuple[fmpq, fmpq]]:
+    """Isolating intervals in order, by bisection and Descartes' rule of signs. No root may be rational."""
+    degree, lead = len(coefficients) - 1, coefficients[-1].bit_length()
+    # Fujiwara's bound: every root is below 2**bits.
+    bits = max(0, 2 + max((c.bit_length() - lead + 1) // (degree - n) for n, c in enumerate(coefficients[:-1])))
+    stack = [(fmpz_poly([c << bits * n for n, c in enumerate(coefficients)]), fmpq(0), fmpq(1 << bits))]
+    while stack:
+        poly, low, width = stack.pop()  # the roots of `poly` in (0, 1) stand for those in (low, low + width)
+        reverse = fmpz_poly(poly.coeffs()[::-1])
+        changes = sum(a != b for a, b in pairwise([c > 0 for c in reverse(_SHIFT).coeffs() if c]))
+        if changes == 1:
+            yield low, low + width
+        elif changes:
+            left = fmpz_poly(reverse(_DOUBLE).coeffs()[::-1])
+            stack += [(left(_SHIFT), low + width / 2, width / 2), (left, low, width / 2)]
+
+
+def between(low: Real | None, high: Real | None) -> Real:
+    """The simplest rational number strictly between the two. None is an infinite end."""
+    while True:
+        guess = rational(_simplest(low and low.low, high and high.high))
+        if low is not None and not low < guess:
+            low.halve()
+        elif high is not None and not guess < high:
+            high.halve()
+        else:
+            return guess
+
+
+def _simplest(low: fmpq | None, high: fmpq | None) -> fmpq:
+    if low is None or low < 0:
+        return fmpq(0) if high is None or high > 0 else -_simplest(-high, None if low is None else -low)
+    wholes = []  # its continued fraction
+    while high is not None and low.floor() + 1 >= high:
+        wholes.append(whole := low.floor())
+        low, high = 1 / (high - whole), None if low == whole else 1 / (low - whole)
+    value = fmpq(low.floor() + 1)
+    for whole in reversed(wholes):
+        value = whole + 1 / value
+    return value

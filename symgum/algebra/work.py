@@ -1,0 +1,46 @@
+"""A budget of work. It counts steps, so that answers do not depend on load; the clock is only a backstop."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from math import inf
+from time import monotonic
+
+_WITHOUT_TIMEOUT = 20_000_000  # about a minute
+
+
+class OutOfWork(Exception):
+    """This attempt is over budget, and another may do better."""
+
+
+class OutOfTime(Exception):
+    """The deadline has passed."""
+
+
+class Work:
+    """A unit takes about three microseconds."""
+
+    def __init__(self, timeout: float | None = None) -> None:
+        self.deadline = inf if timeout is None else monotonic() + timeout
+        self.spent = 0.0
+        self.limit = _WITHOUT_TIMEOUT if timeout is None else max(timeout * 1_000_000, _WITHOUT_TIMEOUT)
+
+    def spend(self, units: float) -> None:
+        if monotonic() > self.deadline:
+            raise OutOfTime
+        if self.spent + units > self.limit:
+            raise OutOfWork
+        self.spent += units
+
+    def seconds_left(self) -> float:
+        return self.deadline - monotonic()
+
+    @contextmanager
+    def attempt(self, units: float) -> Iterator[None]:
+        """Run the block, and leave it quietly if it needs more than this."""
+        outer = self.limit
+        self.limit = min(outer, self.spent + units)
+        try:
+            with suppress(OutOfWork):
+                yield
+        finally:
+            self.limit = outer

@@ -1,0 +1,170 @@
+"""The area of a plane set, as a sum of integrals over strips."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symgum.algebra.covering import End
+from symgum.algebra.reals import Real, between, rational
+from symgum.algebra.work import Work
+from symgum.errors import SymgumError
+from symgum.proof.elimination import valid
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Block, Case, Cases, Chain, Link, Paragraph, Verdict
+from symgum.regions.phrasing import Phrasing
+from symgum.regions.plane import Plane, middles
+from symgum.regions.values import number_term, root_term, simplest
+from symgum.terms import (
+    TRUE,
+    ZERO,
+    Bind,
+    Const,
+    Expr,
+    Formula,
+    Iff,
+    Ne,
+    Sym,
+    all_of,
+    any_of,
+    decimal,
+    expr,
+    implies,
+    substitute,
+    sum_of,
+    walk,
+)
+
+_INFINITY = Const("inf")
+_DIGITS = 10
+
+
+@dataclass(frozen=True)
+class Area:
+    """`fact` says that, off finitely many curves, the set is a union of strips; `integral` adds up their heights.
+
+    Between graphs of polynomials the `value` is proved, by antiderivatives. Otherwise it comes from quadrature, in
+    closed form if SymPy has one that agrees, and the verdict is `numeric`.
+    """
+
+    value: Expr
+    verdict: Verdict
+    integral: Expr
+    fact: Fact | None
+    steps: tuple[Block, ...]
+
+
+class _Strip(NamedTuple):
+    """None is an infinite end."""
+
+    left: Real | None
+    right: Real | None
+    floor: End | None
+    ceiling: End | None
+
+    def is_polynomial(self) -> bool:
+        ends = [end.factor for end in (self.floor, self.ceiling) if end]
+        return all(factor.degree == 1 and factor.coefficients[1].is_constant() for factor in ends)
+
+
+def area(formula: Formula, x: Sym, y: Sym, timeout: float | None = None) -> Area:
+    work = Work(timeout)
+    plane = Plane(formula, x, y, work)
+    strips = _strips(plane)
+    if not all(strip.is_polynomial() for strip in strips):
+        turned = Plane(formula, y, x, work)
+        if all(strip.is_polynomial() for strip in _strips(turned)):
+            plane, strips, x, y = turned, _strips(turned), y, x
+    phrasing = Phrasing([x, y])
+    sides = [_sides(strip, phrasing) for strip in strips]
+    pieces = [(_within(left, x, right), _within(floor, y, ceiling)) for left, right, floor, ceiling in sides]
+    curves = [Ne(phrasing.expanded(factor.poly), 0) for factor in plane.factors]
+    generic = all_of([*curves, *(Ne(x, number_term(cut)) for strip in strips for cut in strip[:2] if cut)])
+    fact = valid(implies(generic, Iff(formula, any_of(across & up for across, up in pieces))), work)
+    opening = "Apart from curves, which have no area, the set " + (
+        "consists of these strips." if strips else "is empty."
+    )
+    steps: list[Block] = [Paragraph((opening,))]
+    steps += [Cases(tuple(Case(all_of(piece)) for piece in pieces))] if pieces else []
+    if any(strip.floor is None or strip.ceiling is None for strip in strips):
+        return Area(_INFINITY, Verdict.PROVED if fact else Verdict.OPEN, _INFINITY, fact, tuple(steps))
+    parts = [Bind("integral", x, simplest(high - low), (left, right)) for left, right, low, high in sides]
+    if all(strip.is_polynomial() for strip in strips):
+        value, verdict = _exactly(parts, phrasing), Verdict.PROVED if fact else Verdict.OPEN
+    else:
+        value, verdict = _by_quadrature(parts, strips, plane), Verdict.NUMERIC
+    steps += [Chain(sum_of(parts), (Link("==", value),))] if parts else []
+    return Area(value, verdict, sum_of(parts), fact, tuple(steps))
+
+
+def _strips(plane: Plane) -> list[_Strip]:
+    strips: list[_Strip] = []
+    for left, right in pairwise([None, *plane.cuts(), None]):
+        x = between(left, right)
+        stack = plane.stack(x)
+        bands = zip(pairwise([None, *stack, None]), middles(end.value for end in stack), strict=True)
+        for inside, run in groupby(bands, key=lambda band: plane.holds(x, band[1])):
+            if inside:
+                ends = [end for band, _ in run for end in band]
+                strip = _Strip(left, right, ends[0], ends[-1])
+                same = (s for s in strips if s.right == left and _curves(s) == _curves(strip) and s.is_polynomial())
+                if before := next(same, None):
+                    strips[strips.index(before)] = before._replace(right=right)
+                else:
+                    strips.append(strip)
+    return strips
+
+
+def _curves(strip: _Strip) -> list[object]:
+    return [end and (end.factor, end.index) for end in (strip.floor, strip.ceiling)]
+
+
+def _sides(strip: _Strip, phrasing: Phrasing) -> tuple[Expr, Expr, Expr, Expr]:
+    left, right = (number_term(cut) if cut else None for cut in (strip.left, strip.right))
+    low, high = (root_term(end.factor.poly, 1, end.index, phrasing) if end else None for end in strip[2:])
+    return left or -_INFINITY, right or _INFINITY, low or -_INFINITY, high or _INFINITY
+
+
+def _within(low: Expr, variable: Sym, high: Expr) -> Formula:
+    return all_of([TRUE if low == -_INFINITY else low < variable, TRUE if high == _INFINITY else variable < high])
+
+
+def _exactly(integrals: list[Bind], phrasing: Phrasing) -> Expr:
+    total: Expr = ZERO
+    for integral in integrals:
+        left, right = integral.args
+        if left == -_INFINITY or right == _INFINITY:
+            return _INFINITY
+        variable = phrasing.ring.atoms.index(integral.variable)
+        primitive = phrasing.ring.term(phrasing.ring.ratio(integral.body)[0].integral(variable))
+        total += substitute(primitive, {integral.variable: right}) - substitute(primitive, {integral.variable: left})
+    return simplest(total)
+
+
+def _by_quadrature(integrals: list[Bind], strips: list[_Strip], plane: Plane) -> Expr:
+    import sympy
+    from scipy.integrate import quad
+
+    from symgum.terms.sympy_bridge import to_sympy
+
+    def height(x: float, strip: _Strip) -> float:
+        column = plane.origin.at(rational(fmpq(*x.as_integer_ratio())))
+        low, high = (float((column.roots(end.factor) or [])[end.index]) for end in strip[2:] if end)
+        return high - low
+
+    estimate, converged = 0.0, True
+    for strip in strips:
+        left, right = float(strip.left or "-inf"), float(strip.right or "inf")
+        value, _, _, *trouble = quad(height, left, right, args=(strip,), epsabs=0, epsrel=1e-10, full_output=True)
+        estimate, converged = estimate + value, converged and not trouble
+    if not any(isinstance(node, Bind) for integral in integrals for node in walk(integral.body)):
+        with suppress(SymgumError, TypeError):
+            closed = sympy.simplify(sum(to_sympy(integral).doit() for integral in integrals))
+            if closed == sympy.oo and not converged or abs(float(closed) - estimate) <= 1e-8 * estimate:
+                return expr(closed)
+    if not converged:
+        raise SymgumError("the integral for this area does not seem to converge")
+    return decimal(Fraction(f"{estimate:.{_DIGITS}g}"))

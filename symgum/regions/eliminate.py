@@ -1,0 +1,45 @@
+"""Quantifier elimination: a short formula without quantifiers that is proved to say the same."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from symgum.algebra.work import OutOfTime, OutOfWork, Work
+from symgum.proof.elimination import Elimination
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Block, Verdict
+from symgum.regions.explaining import explain
+from symgum.regions.shortening import shortest
+from symgum.terms import Formula
+
+
+@dataclass(frozen=True)
+class Region:
+    """`fact` says that `formula` and `answer` are equivalent. An open one has neither, and a `reason`."""
+
+    formula: Formula
+    verdict: Verdict
+    answer: Formula | None = None
+    fact: Fact | None = None
+    reason: str = ""
+    timeout: float | None = None
+
+    @cached_property
+    def steps(self) -> tuple[Block, ...]:
+        """The case split that leads to the answer. It is worked out when first asked for."""
+        return () if self.answer is None else explain(self.formula, self.answer, Work(self.timeout))
+
+
+def region(formula: Formula, timeout: float | None = None) -> Region:
+    """Eliminate the quantifiers of a first-order formula over the reals, or shorten one that has none."""
+    work = Work(timeout)
+    try:
+        answer, fact = shortest(Elimination(formula, work), work)
+    except (OutOfWork, OutOfTime) as stop:
+        return Region(formula, Verdict.OPEN, reason=why_open(stop, timeout))
+    return Region(formula, Verdict.PROVED, answer, fact, timeout=timeout)
+
+
+def why_open(stop: Exception, timeout: float | None) -> str:
+    if isinstance(stop, OutOfTime):
+        return f"out of time after {timeout:g} s"
+    return "out of work: the polynomials grow too large, so try fewer variables or lower degrees"

@@ -1,0 +1,192 @@
+"""Sign formulas as a person prints them: `-1 <= x <= 1`, `y == x*(2*x**2 - 1)`, `b**2 >= 4*a*c`."""
+
+from collections.abc import Iterator, Sequence
+
+from symgum.algebra.blocks import block_of, pieces, variables_of
+from symgum.algebra.projection import coefficients
+from symgum.algebra.ring import Poly, Ring, fraction, primitive
+from symgum.algebra.signs import NULL, RELATIONS, Flag, Join, Node, Sign, mirror, negate, sign
+from symgum.syntax.plain_printer import plain
+from symgum.terms import (
+    FALSE,
+    MIRRORED,
+    ONE,
+    TRUE,
+    ZERO,
+    Add,
+    Div,
+    Expr,
+    Formula,
+    Neg,
+    Rel,
+    Sym,
+    Term,
+    all_of,
+    any_of,
+    exists,
+    forall,
+    sum_of,
+)
+
+
+class Phrasing:
+    """`names` are the variables of the polynomials to come. Within a term they go in alphabetical order.
+
+    A comparison of degree 2 or more in the variable `focus` is written in its powers.
+    """
+
+    def __init__(self, names: Sequence[Expr], focus: int | None = None) -> None:
+        self.names, self.focus = names, focus
+        self.ring = Ring(sorted(names, key=plain))
+        self._images = [self.ring.gens[name] for name in names] or [self.ring.one]
+        self._said: dict[tuple[str, int], Rel] = {}
+
+    def expression(self, top: Poly, bottom: Poly | None = None) -> Expr:
+        return tidy(self.ring, self._sorted(top), None if bottom is None else self._sorted(bottom))
+
+    def expanded(self, poly: Poly) -> Expr:
+        return self.ring.term(self._sorted(poly))
+
+    def in_powers(self, poly: Poly, variable: int) -> Expr:
+        return sum_of(_by_powers(self.ring, self._sorted(poly), self.ring.atoms.index(self.names[variable])))
+
+    def formula(self, node: Node) -> Formula:
+        match node:
+            case Sign():
+                return self._conjunction([node])
+            case Join(True, parts):
+                others = [self.formula(part) for part in parts if not isinstance(part, Sign)]
+                return all_of(
+                    [self._conjunction([p for p in parts if isinstance(p, Sign)]), *sorted(others, key=_length)]
+                )
+            case Join(False, parts):
+                return any_of(sorted(map(self.formula, parts), key=lambda part: (_length(part), plain(part))))
+            case Flag(_, holds):
+                block = block_of(node)
+                variables = [name for n in block.variables if isinstance(name := self.names[n], Sym)]
+                return (exists if holds else forall)(
+                    variables, self.formula(block.body if holds else negate(block.body))
+                )
+        return TRUE if node else FALSE
+
+    def _sorted(self, poly: Poly) -> Poly:
+        return poly.compose(*self._images, ctx=self.ring.context)
+
+    def _conjunction(self, comparisons: list[Sign]) -> Formula:
+        """A lower and an upper bound on one variable make a chain."""
+        left = [found for leaf in comparisons if isinstance(found := sign(self._sorted(leaf.poly), leaf.signs), Sign)]
+        left.sort(key=lambda leaf: (len(variables_of(leaf.poly)), variables_of(leaf.poly), len(leaf.poly)))
+        said: list[Formula] = []
+        while left:
+            leaf = left.pop(0)
+            chain, partner = next(self._chains(leaf, left), (self._comparison(leaf), None))
+            left = [other for other in left if other is not partner]
+            said.append(chain)
+        return all_of(said)
+
+    def _chains(self, leaf: Sign, others: list[Sign]) -> Iterator[tuple[Formula, Sign]]:
+        used = variables_of(leaf.poly)
+        alike = [other for other in others if variables_of(other.poly) == used]
+        small = [other for other in others if len({*used, *variables_of(other.poly)}) == 2]
+        for n in self._subjects(leaf.poly) if len(used) < 3 or leaf.poly.total_degree() == 1 else ():
+            for other in [*alike, *(small if n == used[-1] else ())]:
+                if n in self._subjects(other.poly):
+                    upper, lower = sorted((self._solved(leaf, n), self._solved(other, n)), key=lambda rel: rel.op)
+                    if upper.op in ("<", "<=") and lower.op in (">", ">="):
+                        yield Rel(MIRRORED[lower.op], lower.right, lower.left) & upper, other
+
+    def _subjects(self, poly: Poly) -> list[int]:
+        """The variables that it can be solved for without dividing, the last first."""
+        return [n for n in reversed(variables_of(poly)) if poly.derivative(n).is_constant()]
+
+    def _solved(self, leaf: Sign, variable: int) -> Rel:
+        slope = leaf.poly.derivative(variable)
+        op = RELATIONS[leaf.signs if slope.leading_coefficient() > 0 else mirror(leaf.signs)]
+        return Rel(op, self.ring.atoms[variable], tidy(self.ring, -leaf.poly.subs({variable: 0}) / slope))
+
+    def _comparison(self, leaf: Sign) -> Rel:
+        key = str(leaf.poly), leaf.signs
+        if key not in self._said:
+            self._said[key] = min(self._wordings(leaf), key=lambda option: _length(option[0]) - option[1])[0]
+        return self._said[key]
+
+    def _wordings(self, leaf: Sign) -> Iterator[tuple[Rel, int]]:
+        """Each with the number of extra characters that it is worth."""
+        poly, op, ring = leaf.poly, RELATIONS[leaf.signs], self.ring
+        used, factors = variables_of(poly), pieces(poly)
+        if self.focus is not None and len(factors) == 1 and len(poly) > 3:
+            terms = coefficients(poly, n := ring.atoms.index(self.names[self.focus]))
+            if len(terms) > 2:
+                if terms[-1].leading_coefficient() < 0:
+                    poly, op = -poly, MIRRORED[op]
+                yield Rel(op, sum_of(_by_powers(ring, poly, n)), ZERO), 0
+                return
+        if len(factors) > 1 and (len(used) > 1 or len(poly) > 2):
+            product = ring.factored(poly)
+            yield Rel(MIRRORED[op], product.arg, ZERO) if isinstance(product, Neg) else Rel(op, product, ZERO), 14
+        for rank, n in enumerate(self._subjects(poly)):
+            solved = self._solved(leaf, n)
+            if len(used) == 1 or poly.total_degree() > 1 or leaf.signs == NULL:
+                yield solved, 8 - 2 * rank
+            elif not isinstance(solved.right, Neg):
+                yield solved, 2 * (len(used) == 2) - 2 * rank
+        positive = ring.context.from_dict({powers: c for powers, c in poly.terms() if c > 0})
+        sides = Rel(op, tidy(ring, positive), tidy(ring, positive - poly))
+        yield sides, 1
+        if constant := poly.subs(dict.fromkeys(used, 0)):
+            yield Rel(op, tidy(ring, poly - constant), tidy(ring, -constant)), 1
+        for n in used if len(poly) > 3 else ():
+            terms = coefficients(poly, n)
+            if len(terms) == 3 and terms[2].is_constant() and terms[1]:  # complete the square
+                root = primitive(poly.derivative(n))
+                scale = root.derivative(n) ** 2 / terms[2]
+                facing = op if scale.leading_coefficient() > 0 else MIRRORED[op]
+                rest = root**2 - scale * poly
+                worth = -2 if len(poly) <= 4 else 4 * len(pieces(rest))
+                yield Rel(facing, ring.term(root) ** 2, tidy(ring, rest)), worth
+
+
+def _length(term: Term) -> int:
+    return len(plain(term).replace("**", "").replace("*", ""))
+
+
+def tidy(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
+    """The shorter of the factored and the expanded form, each over one denominator."""
+    if top.is_zero():
+        return ZERO
+    bottom = ring.one if bottom is None else bottom
+    common = top.gcd(bottom)
+    top, bottom = top / common, bottom / common
+    if len(top) == len(bottom) == 1:
+        return ring.factored(top, bottom)
+    above, below = primitive(top), primitive(bottom)
+    scale = fraction(top.leading_coefficient() / above.leading_coefficient())
+    scale /= fraction(bottom.leading_coefficient() / below.leading_coefficient())
+    if max(below.terms(), key=lambda term: (not any(term[0]), term[0]))[1] < 0:
+        above, below = -above, -below
+    expanded = _collected(ring, above * scale.numerator)
+    if below != 1 or scale.denominator != 1:
+        expanded = Div(expanded, ring.term(below * scale.denominator))
+    if len(pieces(top)) == 1 == pieces(top)[0].power and len(pieces(bottom)) == 1 == pieces(bottom)[0].power:
+        return expanded
+    factored = ring.factored(top, bottom)
+    return factored if _length(factored) <= _length(expanded) + 3 else expanded
+
+
+def _collected(ring: Ring, poly: Poly) -> Expr:
+    """Expanded or, if that is much shorter, in powers of one variable with factored coefficients."""
+    options = [ring.term(poly)]
+    for n in variables_of(poly) if len(poly) > 4 and len(variables_of(poly)) > 1 else ():
+        options.append(sum_of(sorted(_by_powers(ring, poly, n), key=lambda term: isinstance(term, Neg))))
+    best = min(options, key=_length)
+    return best if _length(best) < 0.8 * _length(options[0]) else options[0]
+
+
+def _by_powers(ring: Ring, poly: Poly, variable: int) -> Iterator[Expr]:
+    for power, coefficient in reversed(list(enumerate(coefficients(poly, variable)))):
+        if coefficient:
+            part = ring.factored(coefficient)
+            if power:
+                gen = ring.term(ring.context.gen(variable) ** power)
+                part = gen if part == ONE else -gen if part == -ONE else part * gen
+            yield from part.terms if isinstance(part, Add) else [part]

@@ -1,0 +1,52 @@
+"""Short equivalents of formulas, by a decomposition or, where that is too large, by dropping what is implied."""
+
+from symgum.algebra.blocks import is_quantified, signs_in, simplify
+from symgum.algebra.decision import is_satisfiable
+from symgum.algebra.signs import Join, Node, join, negate
+from symgum.algebra.work import OutOfWork, Work
+from symgum.proof.elimination import Elimination, valid
+from symgum.proof.kernel import Fact
+from symgum.regions.describing import describe
+from symgum.regions.phrasing import Phrasing
+from symgum.terms import Formula, Iff
+
+_WITH_A_FALLBACK = 250_000
+_A_SMALL_QUESTION = 20_000
+
+
+def shortest(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
+    """A formula without quantifiers, and the fact that it is equivalent."""
+    node, problem = elimination.node, elimination.problem
+    if not problem.free:
+        return elimination.truth()
+    if is_quantified(node):
+        return describe(elimination, work)
+    with work.attempt(_WITH_A_FALLBACK):
+        return describe(elimination, work)
+    answer = Phrasing(problem.names).formula(pruned(node, len(problem.ring.atoms), work))
+    if fact := valid(Iff(elimination.formula, answer), work):
+        return answer, fact
+    raise OutOfWork
+
+
+def length(node: Node) -> int:
+    return sum(1 for _ in signs_in(node))
+
+
+def pruned(node: Node, size: int, work: Work, context: Node = True) -> Node:
+    """Equivalent where the context holds, without the parts that the others make idle."""
+
+    def impossible(claim: Node) -> bool:
+        with work.attempt(_A_SMALL_QUESTION):
+            return not is_satisfiable(join(True, [context, claim]), size, work)
+        return False
+
+    if not isinstance(node, Join):
+        return False if impossible(node) else True if impossible(negate(node)) else node
+    parts = sorted(node.parts, key=lambda part: -sum(len(leaf.poly) for leaf in signs_in(part)))
+    for n, part in enumerate(parts):
+        others = join(node.every, parts[:n] + parts[n + 1 :])
+        parts[n] = pruned(part, size, work, join(True, [context, others if node.every else negate(others)]))
+        if parts[n] is (not node.every):
+            break
+    return simplify(join(node.every, parts))

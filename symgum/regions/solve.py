@@ -1,0 +1,194 @@
+"""Every real solution of equations and inequalities, as disjoint cases that are proved to be all of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations
+
+from symgum.algebra.blocks import is_quantified, pieces, signs_in, variables_in, variables_of
+from symgum.algebra.decision import is_satisfiable
+from symgum.algebra.first_order import FirstOrder
+from symgum.algebra.presolve import presolve
+from symgum.algebra.projection import coefficients
+from symgum.algebra.signs import NULL, Join, Node, join, required, sign
+from symgum.algebra.splitting import LINEAR_RULES, Branch, solve_quadratic, split, split_any_equation
+from symgum.algebra.work import OutOfTime, OutOfWork, Work
+from symgum.errors import InputError
+from symgum.proof.elimination import Elimination, valid
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Block, Case, Cases, Paragraph, Prose, Verdict
+from symgum.regions.eliminate import why_open
+from symgum.regions.phrasing import Phrasing
+from symgum.regions.shortening import pruned, shortest
+from symgum.regions.values import explicit, interval_note, root_term, simplest
+from symgum.terms import (
+    FALSE,
+    TRUE,
+    Call,
+    Eq,
+    Expr,
+    Formula,
+    Iff,
+    Not,
+    Rel,
+    Sym,
+    all_of,
+    any_of,
+    bound_by,
+    conjuncts,
+    exists,
+    free_symbols,
+    implies,
+    substitute,
+    walk,
+)
+
+_RULES = (*LINEAR_RULES, split_any_equation, solve_quadratic)
+_FOR_TIDINESS = 60_000
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`fact` says that the formula is the union of the `cases`, and `disjoint` that no two of them overlap."""
+
+    formula: Formula
+    unknowns: tuple[Sym, ...]
+    verdict: Verdict
+    cases: tuple[Case, ...] = ()
+    fact: Fact | None = None
+    disjoint: Fact | None = None
+    steps: tuple[Block, ...] = ()
+    reason: str = ""
+
+
+def solve(formula: Formula, unknowns: Sequence[Sym], timeout: float | None = None) -> Solution:
+    """An unknown without a value in a case is free there, but for what `when` says of it."""
+    unknowns, work = tuple(dict.fromkeys(unknowns)), Work(timeout)
+    for unknown in unknowns:
+        if unknown not in free_symbols(formula):
+            names = ", ".join(symbol.name for symbol in free_symbols(formula)) or "none"
+            raise InputError(f"{unknown.name} is not a free variable of the formula", f"its variables are: {names}")
+    FirstOrder(formula)  # refuses what is not algebraic
+    try:
+        found = list(_cases(formula, unknowns, work))
+        cases = tuple(_merged([case for case, _ in found], work))
+        claims = [as_formula(case) for case in cases]
+        fact = valid(Iff(formula, any_of(claims)), work)
+        disjoint = valid(all_of(Not(p & q) for p, q in combinations(claims, 2)), work)
+    except (OutOfWork, OutOfTime) as stop:
+        return Solution(formula, unknowns, Verdict.OPEN, reason=why_open(stop, timeout))
+    if not (fact and disjoint):
+        return Solution(formula, unknowns, Verdict.OPEN, reason="the cases that were found could not be certified")
+    return Solution(formula, unknowns, Verdict.PROVED, cases, fact, disjoint, _steps([step for _, step in found]))
+
+
+def as_formula(case: Case) -> Formula:
+    return all_of([case.when, *(Eq(unknown, value) for unknown, value in case.values.items())])
+
+
+def _steps(routes: list[Case]) -> tuple[Block, ...]:
+    if not routes:
+        return (Paragraph(("Factoring the equations and solving them ends in a contradiction in every case.",)),)
+    method = (
+        "Factor the equations and solve them one at a time, with a case for each divisor or discriminant that may "
+        "vanish. Putting the values into the other conditions gives the range of each case; the rest are impossible."
+    )
+    return Paragraph((method,)), Cases(tuple(routes))
+
+
+def _cases(formula: Formula, unknowns: tuple[Sym, ...], work: Work) -> Iterator[tuple[Case, Case]]:
+    """Each case, with the route to it: what was supposed, and the values in the order that they were found."""
+    constants = _radicals(formula, unknowns)
+    restore = {symbol: term for term, symbol in constants.items()}
+    defined = [Eq(symbol**2, term.args[0]) & (symbol >= 0) for term, symbol in constants.items()]
+    problem = FirstOrder(all_of([substitute(formula, constants), *defined]), unknowns)
+    node = presolve(problem.node, work)
+    if is_quantified(node):
+        node = problem.polynomial(shortest(Elimination(Phrasing(problem.names).formula(node), work), work)[0])
+    phrasing, size = Phrasing(problem.names), len(problem.ring.atoms)
+    branches = list(split(Branch(tuple(range(len(unknowns))), node), _RULES, work))
+    for branch in sorted(branches, key=lambda branch: (len(branch.unknowns), len(branch.equations()))):
+        if not is_satisfiable(branch.body, size, work):
+            continue
+        branch = branch._replace(body=pruned(branch.body, size, work))
+        values = {u: _restored(value, restore) for u, value in explicit(branch, phrasing).items()}
+        supposed = substitute(phrasing.formula(pruned(join(True, branch.assumed), size, work)), restore)
+        order = [explicit(branch._replace(solved=(step,)), phrasing) for step in branch.solved]
+        route = Case(supposed, {u: _restored(value, restore) for step in order for u, value in step.items()})
+        when = _condition(branch.body, phrasing, restore, work)
+        for case in _remaining(Case(when, values), branch, phrasing, work):
+            ordered = {unknown: case.values[unknown] for unknown in unknowns if unknown in case.values}
+            new = {unknown: value for unknown, value in ordered.items() if unknown not in values}
+            note: Prose = () if case.when in (supposed, TRUE) else ("This is a solution exactly if ", case.when)
+            yield replace(case, values=ordered), replace(route, values={**route.values, **new}, note=note)
+
+
+def _radicals(formula: Formula, unknowns: tuple[Sym, ...]) -> dict[Call, Sym]:
+    """A symbol for each square root of the parameters in an equation that must hold, so that values may use it."""
+    equations = [part for part in conjuncts(formula) if isinstance(part, Rel) and part.op == "=="]
+    roots = [node for part in equations for node in walk(part) if isinstance(node, Call) and node.name == "sqrt"]
+    variable = {*unknowns, *(symbol for node in walk(formula) for symbol in bound_by(node))}
+    constant = dict.fromkeys(root for root in roots if variable.isdisjoint(free_symbols(root)))
+    return {root: Sym(f"sqrt#{n}") for n, root in enumerate(constant)}
+
+
+def _restored(value: Expr, restore: dict[Sym, Call]) -> Expr:
+    return simplest(substitute(value, restore)) if restore else value
+
+
+def _condition(body: Node, phrasing: Phrasing, restore: dict[Sym, Call], work: Work) -> Formula:
+    """The body in few comparisons."""
+    when = substitute(phrasing.formula(body), restore)
+    plain_enough = not any(isinstance(part, Join) for part in required(body)) and len(variables_in(body)) > 3
+    if restore or not plain_enough and sum(len(pieces(leaf.poly)) for leaf in signs_in(body)) > 1:
+        with work.attempt(_FOR_TIDINESS):
+            shorter = shortest(Elimination(when, work), work)[0]
+            if restore or _comparisons(shorter) <= sum(len(pieces(leaf.poly)) for leaf in signs_in(body)):
+                return shorter
+    return when
+
+
+def _comparisons(formula: Formula) -> int:
+    return sum(isinstance(node, Rel) for node in walk(formula))
+
+
+def _remaining(case: Case, branch: Branch, phrasing: Phrasing, work: Work) -> Iterator[Case]:
+    """Name the roots of an equation of higher degree, if one is left."""
+    options = [(equation, n) for equation in branch.equations() for n in branch.unknowns if equation.degrees()[n] > 0]
+    if not options:
+        yield case
+        return
+    equation, n = min(
+        options, key=lambda o: (len(set(variables_of(o[0])) & set(branch.unknowns)), o[0].degrees()[o[1]])
+    )
+    symbols = [name for name in phrasing.names if isinstance(name, Sym)]
+    unknown, others = symbols[n], tuple(symbols[m] for m in branch.unknowns if m != n)
+    terms = coefficients(equation, n)
+    parts: list[tuple[Formula, dict[Sym, Expr], tuple[Sym, ...]]] = []
+    for index in range(len(terms) - 1):
+        root = root_term(equation, n, index, phrasing)
+        when = shortest(Elimination(exists(unknown, Eq(unknown, root) & case.when), work), work)[0]
+        parts.append((when, {unknown: root}, others))
+    vanishing = join(True, [sign(term, NULL) for term in terms])
+    parts.append((all_of([phrasing.formula(vanishing), case.when]), {}, (unknown, *others)))
+    for when, named, rest in parts:
+        for inner, _ in _cases(when, rest, work) if when != FALSE else ():
+            values = {u: substitute(value, inner.values) for u, value in named.items()} | dict(inner.values)
+            values |= {u: simplest(substitute(value, values)) for u, value in case.values.items()}
+            yield Case(inner.when, values, note=(*interval_note(unknown, values.get(unknown)), *inner.note))
+
+
+def _merged(cases: list[Case], work: Work) -> list[Case]:
+    """Let a case take in another whose values are its own there, if its condition gets no longer."""
+    for keeper, other in permutations(cases, 2):
+        if keeper.values.keys() != other.values.keys():
+            continue
+        with work.attempt(_FOR_TIDINESS):
+            same = all_of(Eq(value, other.values[unknown]) for unknown, value in keeper.values.items())
+            if valid(implies(other.when, same), work):
+                when = shortest(Elimination(keeper.when | other.when, work), work)[0]
+                if _comparisons(when) <= max(_comparisons(keeper.when), _comparisons(other.when)) + 1:
+                    cases = [replace(keeper, when=when) if c is keeper else c for c in cases if c is not other]
+                    break
+    else:
+        return cases
+    return _merged(cases, work)
