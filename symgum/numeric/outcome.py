@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from symgum.errors import InputError
+
 
 @dataclass(frozen=True)
 class CrossCheck:
@@ -13,3 +15,7 @@ class CrossCheck:
     agrees: bool | None
     methods: tuple[str, ...] = ()
     detail: str = ""
+
+
+class Unsupported(InputError):
+    """The term has no meaning that floating point can give it."""

@@ -1,0 +1,249 @@
+"""Tests a claim at points that meet its assumptions, and reports a disagreement only once it is sure of it."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from symgum.errors import LimitError
+from symgum.numeric.balls import Array, rounded
+from symgum.numeric.branches import flattened, negated, opened
+from symgum.numeric.comparisons import LIKELY, SURE
+from symgum.numeric.covariances import is_endless
+from symgum.numeric.explicit import SEED
+from symgum.numeric.laws import split_laws
+from symgum.numeric.outcome import CrossCheck, Unsupported
+from symgum.numeric.sampling import POINTS, meets, sample, symbols_of
+from symgum.numeric.scope import Scope
+from symgum.numeric.solving import awkward_chances, random_values
+from symgum.numeric.spaces import STANDARD_ERRORS, Trajectories
+from symgum.numeric.truth import has_quantifier, scalar_unknowns, truth
+from symgum.terms import (
+    FALSE,
+    MOMENTS,
+    And,
+    Call,
+    Formula,
+    Iff,
+    Implies,
+    Kind,
+    Named,
+    Not,
+    Quant,
+    Rel,
+    conjuncts,
+    expr,
+    free_symbols,
+    substitute,
+    walk,
+)
+
+SUBSTITUTION = "substitution at random and boundary points"
+INSTANCE = "direct evaluation"
+LOADINGS = "propagation of noise loadings"
+SIMULATION = f"simulation, within {STANDARD_ERRORS} standard errors"
+EIGENVALUES = "Toeplitz eigenvalues"
+LANDING = "sampled parameters land in the set"
+REACHING = "sampled points are reached"
+NO_WITNESS = "a search finds no solution"
+WITNESS = "a search finds a solution"
+
+_SEARCHED_POINTS = 48
+_SIMULATED_POINTS, _RUNS = 3, 2000
+_SUSPECTS = 6
+_NO_POINT = "no point that meets the assumptions was found"
+
+
+def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossCheck:
+    """Whether `claim` holds for all values of its free symbols that meet the `assumptions`, as far as samples show."""
+    with np.errstate(all="ignore"):
+        try:
+            return _crosscheck(claim, assumptions)
+        except (Unsupported, LimitError) as error:
+            return CrossCheck(None, detail=error.message)
+
+
+def _crosscheck(claim: Formula, assumptions: Sequence[Formula]) -> CrossCheck:
+    taken = {symbol.name for symbol in symbols_of([claim, *assumptions])}
+    standing = tuple(flattened(assumptions, taken))
+    outcomes = []
+    for premises, conclusion, methods in _goals(claim, standing, taken, ()):
+        outcomes.append(_check(premises, conclusion, methods))
+        if outcomes[-1].agrees is False:
+            return outcomes[-1]
+    # An implication whose premise cannot be met leaves nothing to test, and does not spoil the other parts.
+    tested = [outcome for outcome in outcomes if outcome.detail != _NO_POINT] or outcomes
+    methods = tuple(dict.fromkeys(method for outcome in tested for method in outcome.methods))
+    undecided = [outcome.detail for outcome in tested if outcome.agrees is None]
+    return CrossCheck(None, methods, undecided[0]) if undecided else CrossCheck(True, methods)
+
+
+def _goals(
+    claim: Formula, premises: tuple[Formula, ...], taken: set[str], methods: tuple[str, ...]
+) -> Iterator[tuple[tuple[Formula, ...], Formula, tuple[str, ...]]]:
+    """The claim as conclusions, each with the premises to sample for it."""
+    match claim:
+        case Named(body=body):
+            yield from _goals(body, premises, taken, methods)
+        case Quant("forall"):
+            names = set(taken)
+            yield from _goals(opened(claim, names), premises, names, methods)
+        case Iff(left, right):
+            yield from _goals(Implies(left, right), premises, taken, methods)
+            yield from _goals(Implies(right, left), premises, taken, methods)
+        case Implies(premise, conclusion):
+            names = set(taken)
+            more = tuple(dict.fromkeys([*premises, *flattened([premise], names)]))
+            landing = (LANDING,) if any(map(_is_search, conjuncts(premise))) else ()
+            yield from _goals(conclusion, more, names, methods + landing)
+        case And(parts) if any(isinstance(part, Quant | Iff | Implies | Named) for part in parts):
+            for part in parts:
+                yield from _goals(part, premises, taken, methods)
+        case _:
+            yield premises, claim, methods
+
+
+def _is_search(claim: object) -> bool:
+    return isinstance(claim, Quant) and claim.op == "exists" and any(v.kind is Kind.REAL for v in claim.variables)
+
+
+def _related(premises: tuple[Formula, ...], conclusion: Formula) -> tuple[Formula, ...]:
+    """The premises that share a symbol with the conclusion, however indirectly."""
+    symbols, count = set(free_symbols(conclusion)), -1
+    while count < len(symbols):
+        count = len(symbols)
+        symbols.update(*(free_symbols(p) for p in premises if not symbols.isdisjoint(free_symbols(p))))
+    return tuple(p for p in premises if not symbols.isdisjoint(free_symbols(p)))
+
+
+def _check(premises: tuple[Formula, ...], conclusion: Formula, methods: tuple[str, ...]) -> CrossCheck:
+    related = _related(premises, conclusion)
+    others = tuple(premise for premise in premises if premise not in related)
+    if (others and not sample(others).size) or not sample(related).size:
+        if conclusion == FALSE:
+            return CrossCheck(True, (NO_WITNESS,))
+        return CrossCheck(None, detail=_NO_POINT)
+    points = _points(related, conclusion)
+    methods = _methods(related, conclusion, points, methods)
+    grade = truth(conclusion, points)
+    if failure := _failure(related, conclusion, points, grade) or _aimed_failure(related, conclusion):
+        if any(map(_is_partial, others)):
+            return CrossCheck(None, methods, "it fails where an assumption could be tested only in part")
+        return CrossCheck(False, methods, failure)
+    agreeing = np.flatnonzero(grade >= LIKELY)
+    if len(agreeing) <= 2 * np.count_nonzero(grade < 0):
+        return CrossCheck(None, methods, "floating point and search do not decide it at the points tried")
+    if LOADINGS in methods and not points.laws.entries and not has_quantifier(conclusion):
+        methods += (SIMULATION,)
+        if failure := _simulated_failure(conclusion, points, agreeing):
+            return CrossCheck(False, methods, failure)
+    return CrossCheck(True, methods)
+
+
+def _points(premises: tuple[Formula, ...], conclusion: Formula) -> Scope:
+    """The sample of the premises, with values for the symbols that only the conclusion has."""
+    base = sample(premises)
+    extra = [s for s in scalar_unknowns(free_symbols(conclusion), [conclusion]) if s not in base.values]
+    size = max(base.size, POINTS // 2 if premises else 2 * POINTS) if extra else base.size
+    if not free_symbols(conclusion):
+        size = 1
+    elif any(map(_is_search, walk(conclusion))):
+        size = _SEARCHED_POINTS if extra else min(size, _SEARCHED_POINTS)
+    elif not premises:
+        size = 2 * POINTS
+    rng, chances = np.random.default_rng(2), awkward_chances(size)
+    values = {symbol: rounded(random_values(symbol, chances, rng)) for symbol in extra}
+    if not premises:
+        return Scope({**values, SEED: rounded(np.arange(size))}, size)
+    return base.bind(values, np.arange(size) % base.size)
+
+
+def _methods(
+    premises: Sequence[Formula], conclusion: Formula, points: Scope, known: tuple[str, ...]
+) -> tuple[str, ...]:
+    nodes = list(walk(conclusion))
+    found = list(known)
+    if any(map(_is_search, nodes)):
+        closed = WITNESS if _is_search(conclusion) else NO_WITNESS
+        found.append(REACHING if free_symbols(conclusion) and not isinstance(conclusion, Not) else closed)
+    inner = [split_laws(flattened([n.body], set()), n.variables)[0] for n in _quantifiers([*premises, conclusion])]
+    if any(laws.entries for laws in (points.laws, *inner)):
+        found.append(EIGENVALUES)
+    if not found:
+        found.append(SUBSTITUTION if free_symbols(conclusion) or has_quantifier(conclusion) else INSTANCE)
+    if points.laws.drawn and any(isinstance(node, Call) and node.name in MOMENTS for node in nodes):
+        found.append(LOADINGS)
+    return tuple(found)
+
+
+def _quantifiers(parts: Sequence[Formula]) -> list[Quant]:
+    return [node for part in parts if has_quantifier(part) for node in walk(part) if isinstance(node, Quant)]
+
+
+def _is_partial(premise: Formula) -> bool:
+    """Whether it may pass our tests and yet be false. An equation is not expected to hold by chance."""
+    body = premise
+    while isinstance(body, Implies) or (isinstance(body, Quant) and body.op == "forall"):
+        body = body.conclusion if isinstance(body, Implies) else body.body
+    return has_quantifier(premise) and not (isinstance(body, Rel) and body.op == "==")
+
+
+def _aimed_failure(premises: tuple[Formula, ...], conclusion: Formula) -> str:
+    """A claim that fails only on a thin set is not hit by chance, so sample its failure directly."""
+    thin = any(isinstance(node, Not) or (isinstance(node, Rel) and node.op == "!=") for node in conjuncts(conclusion))
+    if not thin or has_quantifier(conclusion) or not free_symbols(conclusion):
+        return ""
+    points = sample((*premises, negated(conclusion)), persist=False)
+    return _failure(premises, conclusion, points, truth(conclusion, points)) if points.size else ""
+
+
+def _failure(premises: tuple[Formula, ...], conclusion: Formula, points: Scope, grade: Array) -> str:
+    """A point where the conclusion surely fails, in words; empty if there is none."""
+    if not len(suspects := np.flatnonzero(grade < 0)):
+        return ""
+    table = np.array([value.spread((points.size,)).mid[suspects] for s, value in points.values.items() if s != SEED])
+    table = table.reshape(-1, len(suspects))
+    untidy = (table * 32 != np.rint(table * 32)).sum(axis=0)
+    suspects = suspects[np.lexsort((abs(table).sum(axis=0), untidy))]
+    partial = any(map(_is_partial, premises)) or any(map(is_endless, points.laws.entries))
+    if not partial and len(sure := suspects[grade[suspects] == -SURE]):
+        return _described(points, sure[0])
+    conditions = split_laws(premises, symbols_of(premises))[1]
+    # What is only likely is settled at simple rational points, exactly or by longer searches. Such a point is
+    # on a boundary or well away from it, where a quantifier that survives the sizes tried can be believed.
+    tried = set()
+    for row in [*suspects[: _SUSPECTS // 2], *suspects[_SUSPECTS // 2 :][:: len(suspects) // _SUSPECTS + 1]]:
+        values = {s: float(value.spread((points.size,)).mid[row]) for s, value in points.values.items()}
+        simple = {symbol: _simple(value, 32 if partial else 1000) for symbol, value in values.items()}
+        if (key := tuple(value for s, value in simple.items() if s != SEED)) in tried:
+            continue
+        tried.add(key)
+        numbers = {symbol: expr(value) for symbol, value in simple.items()}
+        exact = substitute(conclusion, numbers)
+        for thorough in (False, True):
+            point = Scope({s: rounded([float(value)]) for s, value in simple.items()}, 1, points.laws, thorough)
+            verdict = truth(exact, point)[0]
+            if verdict >= 0 or not meets([substitute(c, numbers) for c in conditions], point)[0]:
+                break
+            if thorough and verdict == -SURE:
+                return _described(point, 0)
+    return ""
+
+
+def _simple(value: float, largest_denominator: int) -> Fraction:
+    near = Fraction(value).limit_denominator(largest_denominator)
+    return near if abs(near - value) < 1e-12 else Fraction(round(value * 8), 8)
+
+
+def _simulated_failure(conclusion: Formula, points: Scope, rows: Array) -> str:
+    """Runs the model at the few points that have the fewest zero parameters."""
+    zeros = sum(value.spread((points.size,)).mid[rows] == 0 for value in points.values.values())
+    few = points.bind({}, rows[np.argsort(zeros, kind="stable")[:_SIMULATED_POINTS]]).under(points.laws)
+    few.use(Trajectories(few, _RUNS))
+    failed = np.flatnonzero(truth(conclusion, few) == -SURE)
+    return f"in simulation, {_described(few, failed[0])}" if len(failed) else ""
+
+
+def _described(points: Scope, row: int) -> str:
+    shown = {s.name: v.spread((points.size,)).mid[row] for s, v in points.values.items() if not s.name.startswith("#")}
+    return "it fails" + " at " * bool(shown) + ", ".join(f"{name} = {value + 0:.6g}" for name, value in shown.items())

@@ -1,0 +1,140 @@
+"""Values for the symbols at many points at once, and the value of an expression there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+
+import numpy as np
+
+from symgum.numeric import functions
+from symgum.numeric.balls import Array, Ball, rounded
+from symgum.numeric.binders import bound_value
+from symgum.numeric.explicit import function_value
+from symgum.numeric.laws import NO_LAWS, Laws
+from symgum.numeric.outcome import Unsupported
+from symgum.numeric.spaces import BeyondHorizon, Space, space_for
+from symgum.terms import MOMENTS, Add, Apply, Bind, Call, Const, Div, Expr, Index, Kind, Mul, Neg, Num, Pow, Sym
+
+_CONSTANTS = {"pi": np.pi, "euler": np.e, "inf": np.inf}
+_HUGE = 1e100  # a few products of anything larger would overflow
+
+
+class Scope:
+    """`size` points. A random value has one more axis in front, over the outcomes of the `space`.
+
+    `doubt` marks the points where floating point gave out, and `tied` those where something was taken
+    for undefined or discontinuous on the strength of a rounded zero. `thorough` asks for longer searches.
+    """
+
+    def __init__(self, values: Mapping[Sym, Ball], size: int, laws: Laws = NO_LAWS, thorough: bool = False) -> None:
+        self.values, self.size, self.laws, self.thorough = dict(values), size, laws, thorough
+        self.doubt: Array = np.False_
+        self.tied: Array = np.False_
+        self.origin: Array = slice(None)  # where these points are among those of the space
+        self._root = self
+        self._space: Space | None = None
+        self._known: dict[Expr, Ball] = {}
+
+    @property
+    def space(self) -> Space:
+        if self._root._space is None:
+            self._root._space = space_for(self._root)
+        return self._root._space
+
+    def use(self, space: Space) -> None:
+        self._space = space
+
+    def bind(self, values: Mapping[Sym, Ball], rows: Array | None = None) -> Scope:
+        """These points, or some `rows` of them, with more symbols bound and the same random variables."""
+        kept = self.values if rows is None else {symbol: value.take(rows) for symbol, value in self.values.items()}
+        inner = Scope({**kept, **values}, self.size if rows is None else len(rows), self.laws, self.thorough)
+        inner._root = self._root
+        inner.origin = self.origin if rows is None else np.arange(self._root.size)[self.origin][rows]
+        return inner
+
+    def under(self, laws: Laws) -> Scope:
+        """These points, with random variables that follow `laws`."""
+        return Scope(self.values, self.size, laws, self.thorough)
+
+    def value_with(self, term: Expr, values: Mapping[Sym, Ball], where: Array = True) -> Ball:
+        """The value of `term` with more symbols bound. Its doubts count only `where` it is needed."""
+        inner = self.bind(values)
+        value = inner.value(term)
+        self.doubt, self.tied = self.doubt | (inner.doubt & where), self.tied | (inner.tied & where)
+        return value
+
+    def value(self, term: Expr) -> Ball:
+        if (known := self._known.get(term)) is None:
+            known = self._known[term] = self._value(term)
+        return known
+
+    def random_values(self, *terms: Expr) -> list[Ball]:
+        """The values of random terms, with an outcome for each noise that they reach."""
+        while True:
+            self._known = {term: known for term, known in self._known.items() if np.ndim(known.mid) < 2}
+            try:
+                values = [self.value(term) for term in terms]
+                return [value.spread((self.space.outcomes, self.size)) for value in values]
+            except BeyondHorizon as beyond:
+                self.space.extend(beyond.time)
+
+    def _value(self, term: Expr) -> Ball:
+        match term:
+            case Sym(kind=Kind.RANDOM):
+                return self.space.free_variable(term, self)
+            case Sym() if term in self.values:
+                return self.values[term]
+            case Num(value) if _HUGE**-1 < value < _HUGE or not value:
+                return rounded(float(value))
+            case Add(terms):
+                return reduce(Ball.__add__, map(self.value, terms))
+            case Mul(factors):
+                return reduce(Ball.__mul__, map(self.value, factors))
+            case Neg(arg):
+                return -self.value(arg)
+            case Div(top, bottom):
+                return self.value(top) * self._singular(functions.reciprocal, self.value(bottom))
+            case Pow(base, Num(value)) if value.denominator == 1 and value <= 16:
+                return functions.whole_power(self.value(base), int(value))
+            case Pow(base, exponent):
+                return self._in_range(self._singular(functions.power, self.value(base), self.value(exponent)), base)
+            case Call(name, args) if name in MOMENTS:
+                return self.space.moment(name, args, self)
+            case Call("abs" | "sqrt" | "min" | "max" as name, args):
+                return functions.call(name, *map(self.value, args))
+            case Call(name, args) if name not in ("transpose", "trace", "det", "identity"):
+                value = self._singular(lambda *xs: functions.call(name, *xs), *map(self.value, args), jumps=name)
+                return self._in_range(value, Const("euler") if name == "exp" else None)
+            case Const(name):
+                return rounded(_CONSTANTS[name])
+            case Index(Sym(shape=()) as sequence, indices):
+                return self.space.member(sequence, [self.value(index).mid for index in indices], self)
+            case Apply(function, args):
+                return function_value(function, [self.value(arg) for arg in args], self.values)
+            case Bind():
+                return bound_value(term, self)
+            case Sym(name):
+                raise Unsupported(f"{name} has no value", "list it among the symbols")
+        raise Unsupported(f"this {type(term).__name__.lower()} has no value in floating point")
+
+    def _singular(self, function: Callable[..., Ball], *args: Ball, jumps: str = "") -> Ball:
+        x = args[0]
+        if x.rad is not None:
+            edge = np.rint(x.mid) if jumps in ("floor", "ceil", "gamma", "factorial") else 0.0
+            self.tied = self.tied | _by_point(Ball(x.mid - edge, x.rad).is_zero() & (x.rad > 0))
+        return function(*args)
+
+    def _in_range(self, value: Ball, base: Expr | None) -> Ball:
+        """Doubts an overflow, and the underflow of a power of `base`."""
+        if value.rad is not None:
+            size = abs(value.mid)
+            lost = size > _HUGE
+            if base is not None:
+                lost = lost | ((size < 1 / _HUGE) & ~self.value(base).is_zero())
+            self.doubt = self.doubt | _by_point(lost)
+        return value
+
+
+def _by_point(marks: Array) -> Array:
+    return marks.any(axis=tuple(range(marks.ndim - 1))) if np.ndim(marks) > 1 else marks

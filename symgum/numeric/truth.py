@@ -1,0 +1,168 @@
+"""The grade of any formula at many points. Quantifiers are tried at small whole numbers, or searched."""
+
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+from itertools import product
+
+import numpy as np
+
+from symgum.numeric.balls import Array, rounded
+from symgum.numeric.branches import branches, flattened, negated
+from symgum.numeric.comparisons import LIKELY, SURE, UNKNOWN, compare, graded
+from symgum.numeric.covariances import FAR_SIZE, FARTHEST_SIZE, realisable
+from symgum.numeric.laws import NO_LAWS, model_rules, sequences_in, split_laws
+from symgum.numeric.outcome import Unsupported
+from symgum.numeric.scope import Scope
+from symgum.numeric.solving import propose
+from symgum.numeric.spaces import shape_parameters
+from symgum.terms import (
+    WHOLE_KINDS,
+    And,
+    Bind,
+    Formula,
+    Iff,
+    Implies,
+    Kind,
+    Model,
+    Named,
+    Not,
+    Or,
+    Pred,
+    Quant,
+    Rel,
+    Sym,
+    Truth,
+    free_symbols,
+    walk,
+)
+
+_REACHED, _NEARLY = 1e-8, 1e-3
+
+
+def truth(claim: Formula, scope: Scope) -> Array:
+    return np.broadcast_to(_truth(claim, scope), scope.size)
+
+
+def all_true(parts: Iterable[Formula], scope: Scope) -> Array:
+    """The grade of a conjunction. Its quantified parts are tried only where the rest may hold."""
+    grade = np.full(scope.size, SURE)
+    for part in sorted(parts, key=has_quantifier):
+        if not has_quantifier(part):
+            grade = np.minimum(grade, _truth(part, scope))
+        elif len(rows := np.flatnonzero(grade >= UNKNOWN)):
+            grade[rows] = np.minimum(grade[rows], _truth(part, scope.bind({}, rows)))
+    return grade
+
+
+@lru_cache(maxsize=8192)
+def has_quantifier(claim: Formula) -> bool:
+    return isinstance(claim, Quant) or any(has_quantifier(c) for c in claim.children() if isinstance(c, Formula))
+
+
+def scalar_unknowns(symbols: Iterable[Sym], parts: Iterable[Formula]) -> list[Sym]:
+    """The numbers to choose for these symbols. Sequences and functions need none."""
+    sequences = frozenset().union(*map(sequences_in, parts))
+    single = [s for s in symbols if s not in sequences and s.kind is not Kind.FUNCTION]
+    return [u for s in single for u in (shape_parameters(s) if s.kind is Kind.RANDOM else (s,))]
+
+
+def _truth(claim: Formula, scope: Scope) -> Array:
+    match claim:
+        case Rel():
+            return compare(claim, scope)
+        case And(parts):
+            return reduce(np.minimum, [_truth(part, scope) for part in parts])
+        case Or(parts):
+            return reduce(np.maximum, [_truth(part, scope) for part in parts])
+        case Not(arg):
+            return -_truth(arg, scope)
+        case Implies(premise, conclusion):
+            return np.maximum(-_truth(premise, scope), _truth(conclusion, scope))
+        case Iff(left, right):
+            p, q = _truth(left, scope), _truth(right, scope)
+            return np.minimum(np.maximum(-p, q), np.maximum(p, -q))
+        case Named(body=body):
+            return _truth(body, scope)
+        case Truth(value):
+            return np.int8(SURE if value else -SURE)
+        case Pred("integer", (arg,)):
+            number = scope.value(arg)
+            return np.where(scope.doubt, UNKNOWN, graded("==", number, rounded(np.rint(number.mid))))
+        case Pred("defined", (arg,)):
+            undefined = np.isnan(scope.value(arg).mid)
+            return np.where(scope.doubt, UNKNOWN, np.where(undefined, np.where(scope.tied, -LIKELY, -SURE), SURE))
+        case Quant(op, variables, body) if _are_whole(variables, body):
+            return _for_whole(variables, body, scope) if op == "forall" else -_for_whole(variables, Not(body), scope)
+        case Quant("exists"):
+            return _exists(claim, scope)
+        case Quant():
+            return -_exists(Quant("exists", claim.variables, negated(claim.body)), scope)
+        case Model() if set(model_rules(claim)) <= set(scope.laws.rules):
+            return np.int8(SURE)
+    raise Unsupported("a model can be assumed, or said to exist, but not tested")
+
+
+def _are_whole(variables: tuple[Sym, ...], body: Formula) -> bool:
+    return all(v.kind in WHOLE_KINDS and v not in sequences_in(body) for v in variables)
+
+
+def _for_whole(variables: tuple[Sym, ...], body: Formula, scope: Scope) -> Array:
+    """Never sure that it holds, since only some values are tried."""
+    count = {1: 6, 2: 4}.get(len(variables), 3)
+    near = [range(0 if v.kind is Kind.NATURAL else -count // 2, count) for v in variables]
+    grade = np.minimum(LIKELY, _instances(variables, list(product(*near)), body, scope).min(axis=0))
+    if len(variables) > 1 or any(s.kind is Kind.RANDOM or s in sequences_in(body) for s in free_symbols(body)):
+        return grade
+    if has_quantifier(body) or any(isinstance(node, Bind) for node in walk(body)):
+        stages = [[FAR_SIZE], [FARTHEST_SIZE]] if scope.thorough else [[FAR_SIZE]]
+    else:
+        stages = [[6, 7, 8, 9, 10, 15, 24, 49, 100, 301, 1000, 10**4 + 1, 10**6]]
+    for stage in stages:
+        if len(rows := np.flatnonzero(grade > UNKNOWN)):
+            far = _instances(variables, [(n,) for n in stage], body, scope.bind({}, rows))
+            grade[rows] = np.where((far == -SURE).any(axis=0), -SURE, LIKELY)
+    return grade
+
+
+def _instances(variables: tuple[Sym, ...], values: list[tuple[int, ...]], body: Formula, scope: Scope) -> Array:
+    columns = np.repeat(np.array(values).T, scope.size, axis=1)
+    rows = np.tile(np.arange(scope.size), len(values))
+    inner = scope.bind(dict(zip(variables, map(rounded, columns), strict=True)), rows)
+    return truth(body, inner).reshape(len(values), scope.size)
+
+
+def _exists(claim: Quant, scope: Scope) -> Array:
+    """Sure where a witness is found. That none exists is sure only after a thorough search came nowhere near."""
+    outer = free_symbols(claim)
+    parts = flattened([claim], {symbol.name for symbol in (*outer, *scope.values)})
+    symbols = [s for s in dict.fromkeys(s for part in parts for s in free_symbols(part)) if s not in outer]
+    own, rest = split_laws(parts, symbols)
+    laws = None if own == NO_LAWS else scope.laws.joined(own, symbols)
+    unknowns = scalar_unknowns(symbols, parts)
+    lawful = {law.sequence for law in (*own.rules, *own.entries)}
+    # A search covers only real numbers and sequences that the laws fix, so only then does its failure count.
+    searched = all(s in lawful or (s in unknowns and s.kind is Kind.REAL) for s in symbols)
+    searched = searched and not any(free in free_symbols(p) for p in rest for free, *_ in own.entries)
+
+    def tested(points: Scope) -> Array:
+        grade = all_true(rest, points)
+        return np.minimum(grade, realisable(own.entries, points)) if own.entries else grade
+
+    if not unknowns:
+        grade = tested(scope if laws is None else scope.under(laws))
+        return grade if searched else np.maximum(grade, -LIKELY)
+    rng = np.random.default_rng(1)
+    grade = np.full(scope.size, -SURE if scope.thorough and searched else -LIKELY)
+    rounds = [(1, 30), (1, 60), (4, 60)] if scope.thorough else [(1, 14), (1, 24)]
+    for (width, steps), branch in product(rounds, branches(rest)):
+        if not len(rows := np.flatnonzero(grade < LIKELY)):
+            break
+        starts = 4 * max(1, min(32, (120 if scope.thorough else 48) // len(rows)))
+        found = propose(branch, unknowns, scope.bind({}, np.repeat(rows, starts)), laws, rng, steps=steps, width=width)
+        verdict = tested(found.scope)
+        sure = SURE if not any(map(has_quantifier, rest)) else verdict
+        closed = all(isinstance(part, Rel) and part.op in ("==", "<=", ">=") for part in branch)
+        near = np.where((found.miss > 0) & (found.miss < _NEARLY), (found.miss < _REACHED) & closed, -SURE)
+        reached = np.where(verdict >= LIKELY, sure, np.maximum(near, np.where(verdict == UNKNOWN, -LIKELY, -SURE)))
+        grade[rows] = np.maximum(grade[rows], reached.reshape(len(rows), starts).max(axis=1))
+    return grade
