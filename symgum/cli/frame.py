@@ -18,10 +18,14 @@ from symgum.report.settings import CHOICES, Settings, project_settings
 _SUFFIXES = {".json": "json", ".tex": "tex", ".md": "md", ".qmd": "md", ".html": "html", ".htm": "html"}
 
 
-def add_common_options(parser: argparse.ArgumentParser, timeout: float | None) -> None:
+def add_timeout(parser: argparse.ArgumentParser, timeout: float | None) -> None:
     default = f" (default: {timeout:g})" if timeout else ""
     explained = f"the time allowed for each problem or step{default}"
     parser.add_argument("--timeout", type=_seconds, default=timeout, metavar="SECONDS", help=explained)
+
+
+def add_common_options(parser: argparse.ArgumentParser, timeout: float | None) -> None:
+    add_timeout(parser, timeout)
     parser.add_argument("--strict", action="store_true", help="exit with 1 unless everything is proved or assumed")
     group = parser.add_argument_group("typesetting", "Each overrides its key in [tool.symgum].")
     classes = "|".join(CHOICES["class"])

@@ -10,6 +10,7 @@ from symgum.errors import SymgumError
 
 # Each is a module `symgum.cli.NAME` with `configure(parser)` and `run(arguments) -> exit status`.
 COMMANDS = {
+    "new": "start a small derivation that already builds",
     "build": "run derivations and write their reports",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141

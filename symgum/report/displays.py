@@ -81,6 +81,8 @@ def _aligned(entries: Sequence[Entry], width: float) -> list[Row] | None:
 def _unaligned(entry: Entry, width: float, hang: int = 1) -> list[Row]:
     lines = break_lines(f"{entry.left} {entry.right}".strip(), width, hang)
     rows = [Row("", r"\qquad " * (line.indent // 2) + r"\quad " * (line.indent % 2) + line.tex) for line in lines]
+    if len(rows) > 1 and rows[0].right.startswith("-"):  # after an alignment point TeX would space it as a difference
+        rows[0] = Row("", "{-}" + rows[0].right[1:])
     return [*rows[:-1], rows[-1]._replace(note=entry.note)]
 
 

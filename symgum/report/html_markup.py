@@ -5,6 +5,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 
 from symgum.report.markup import Markup
 from symgum.syntax.line_breaking import break_lines
@@ -26,7 +27,8 @@ class Html(Markup):
         return "<wbr>".join(mathml("{}" * bool(n) + line.tex) for n, line in enumerate(lines))
 
     def display(self, tex: str) -> str:
-        return tex and mathml("{}" + tex, ' displaystyle="true"')
+        negative = tex.startswith("-") and not tex.startswith("- ")
+        return tex and mathml(tex if negative else "{}" + tex, ' displaystyle="true"')
 
     def link(self, shown: str, label: str) -> str:
         return f'<a href="#{self.anchor(label)}">{shown}</a>'
@@ -44,7 +46,11 @@ def mathml(tex: str, attributes: str = "") -> str:
 def _serialized(element: Element) -> str:
     attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
     text = html.unescape(element.text or "")
+    if text.startswith("\\") and (code := convert_symbol(text)):  # the converter leaves a sized bracket as it is
+        text = chr(int(code, 16))
     if element.tag == "mo" and text in tuple("()[]{}|‖⌊⌋⌈⌉") and not {"fence", "minsize"} & set(attributes):
         attributes.setdefault("stretchy", "false")
+    if element.tag == "mo" and text in tuple(".|‖/"):  # browsers would space them as operators
+        attributes |= {"lspace": "0", "rspace": "0"}
     shown = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
     return f"<{element.tag}{shown}>{html.escape(text)}{''.join(map(_serialized, element))}</{element.tag}>"

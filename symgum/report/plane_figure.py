@@ -51,7 +51,7 @@ def paint(figure: Figure, drawing: PlaneSets, notation: Mapping[str, str]) -> No
             fill, edge = "none", _CURVES[curves % len(_CURVES)] if areas else _AREAS[curves % len(_AREAS)][1]
             curves += 1
         thinner = sum(any(other is later for later in shapes[position + 1 :]) for other in lined)
-        weight = 2.5 if on_line else 1.1 + 1.2 * min(thinner, 3)
+        weight = 2.5 if on_line else 1.1 + 1.5 * min(thinner, 3)
         handle = _shape(axes, shape, fill, edge, weight, -position if on_line else 0)
         handles += [handle] * bool(shape.label)
     if handles:
@@ -87,6 +87,8 @@ def _shape(axes: Axes, shape: Shape, fill: str, edge: str, weight: float, lift: 
         xs, ys = np.transpose(stroke.points)
         style: dict[str, Any] = {"linestyle": "-" if stroke.included else _DASHES, "solid_capstyle": "round"}
         axes.add_line(Line2D(xs, ys + lift, color=edge, linewidth=weight if stroke.isolated else 0.8, **style))
+        if stroke.isolated and stroke.included and shape.patches and weight > 2:  # a thin strip of the set's area
+            axes.add_line(Line2D(xs, ys + lift, color=fill, linewidth=weight - 0.8, **style))
     for dot in shape.dots:
         x, y = dot.point[0], dot.point[1] + lift
         marker: dict[str, Any] = {"marker": "o", "markersize": 3 + weight, "markeredgewidth": 0.8, "zorder": 3}

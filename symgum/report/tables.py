@@ -6,9 +6,10 @@ from symgum.proof.record import Prose, Ref, Table
 from symgum.report.markup import Markup
 from symgum.syntax.latex_boxes import math_width, text_width
 from symgum.syntax.latex_printer import latex
+from symgum.syntax.line_breaking import UNBROKEN_INLINE
 
 GUTTER = 1.0
-_LONGEST_WORD, _NARROW_FORMULA = 8.5, 9.0  # anything longer can be broken
+_LONGEST_WORD = 8.5  # anything longer can be broken
 
 
 def column_groups(table: Table, markup: Markup) -> list[dict[int, float]]:
@@ -58,6 +59,6 @@ def _extent(cell: Prose, markup: Markup) -> tuple[float, float]:
             whole = unbroken = text_width(markup.targets[part.label].name) + 0.5
         else:
             whole = math_width(latex(part, markup.notation), inline=True)
-            unbroken = min(whole, _NARROW_FORMULA)
+            unbroken = min(whole, UNBROKEN_INLINE)
         least, most = max(least, unbroken + 0.4), most + whole
     return least, max(least, most)

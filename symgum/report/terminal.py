@@ -1,5 +1,6 @@
 """A record as text for the terminal, with plain formulas that can be pasted back."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
@@ -27,7 +28,8 @@ _WIDEST_PADDING = 60
 
 
 def as_text(record: Record) -> str:
-    return "\n".join([record.title, *_Lines(Targets(record)).blocks(record.blocks)]).strip("\n") + "\n"
+    text = "\n".join([record.title, *_Lines(Targets(record)).blocks(record.blocks)])
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
 
 
 class _Lines:
@@ -81,6 +83,7 @@ class _Lines:
         yield from filter(None, [self.prose(wording.after_statement(result)), self.prose(wording.remarks(result))])
         yield from self.cases(result.cases or ())
         yield from (line and "  " + line for line in self.blocks(result.proof))
+        yield ""
 
 
 def _tag(tag: str | None) -> str:

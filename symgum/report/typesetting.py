@@ -1,5 +1,6 @@
 """Fills the Jinja templates: LaTeX, Markdown and HTML."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -47,7 +48,8 @@ class Typesetter:
         return self._fill("body.tex.j2", self._layout(Latex, figures), self.blocks)
 
     def latex_document(self, body: str) -> str:
-        return self._fill("document.tex.j2", self._layout(Latex, {}), (), body=body.partition("\n\n")[2].rstrip())
+        uncommented = re.sub(r"\A(?:%.*\n)*", "", body).strip()
+        return self._fill("document.tex.j2", self._layout(Latex, {}), (), body=uncommented)
 
     def markdown(self, figures: dict[str, str]) -> str:
         dialect = GitHub if self.settings.markdown == "github" else Pandoc

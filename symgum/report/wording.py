@@ -51,8 +51,8 @@ def after_statement(result: Result) -> Prose:
     if result.cases is None:
         return sentence(provided)
     count = len(result.cases)
-    claim = {0: "never holds.", 1: "holds exactly in this case."}.get(count, "holds exactly in these disjoint cases.")
-    return (*provided, ", " * bool(provided) + claim)
+    claim = {0: "never holds", 1: "holds exactly in this case"}.get(count, "holds exactly in these disjoint cases")
+    return (claim + ", " * bool(provided), *provided, ":" if count else ".")
 
 
 def remarks(result: Result) -> Prose:

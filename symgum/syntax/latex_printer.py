@@ -209,6 +209,8 @@ class _Printer:
         # `beta` and `gamma` in the notation are the symbols, not the functions.
         own = None if name in ("beta", "gamma") else self.notation.get(name)
         head = own or _NAMES.get(name, rf"\mathrm{{{name}}}")
+        if name in ("det", "trace") and isinstance(args[0], Matrix):
+            return head + self.show(args[0])
         return head + fenced(self.listed(args), *("[]" if name == "E" else "()"))
 
     def binder(self, term: Bind) -> str:

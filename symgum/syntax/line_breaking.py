@@ -24,9 +24,11 @@ from symgum.syntax.latex_boxes import (
 # What a break costs at each kind of joint. Each bracket around it adds to that.
 _LINE, _RAGGED, _BRACKET = 10, 8, 13
 _ARROW, _OR, _AND, _WORD, _COMMA, _RELATION, _SUM, _PRODUCT, _ANYWHERE = 0, 1, 4, 6, 8, 16, 19, 40, 300
+_FACTORS = _SUM + _BRACKET - 5  # between two bracketed factors is better than inside either
 _CONNECTIVES = {r"\text{ or }": _OR, r"\lor": _OR, r"\text{ and }": _AND, r"\land": _AND}
 _TIMES, _TIMES_WIDTH = r"\times ", 1.25
 _DEEPEST_INDENT = 3
+UNBROKEN_INLINE = 9.0
 _GLUE = re.compile(r"^(?:\s|\\[,; ]|\\q?quad)+|(?:(?<!\\)\s|\\[,; ]|\\q?quad)+$")
 
 
@@ -39,7 +41,7 @@ class Line(NamedTuple):
 class _Joint(NamedTuple):
     """The place before a box."""
 
-    cost: float
+    cost: int  # apart from its nesting
     nesting: int
     times: bool  # between two factors: a break needs a sign
 
@@ -51,7 +53,10 @@ def break_lines(tex: str, width: float, hang: int = 1, depth: int = 0) -> list[L
     deepest = min(_DEEPEST_INDENT, int(width / 7))
     row = _loosened(tex, max(width - max(hang, deepest) - _TIMES_WIDTH, 3), depth)
     joints = _joints(row)
-    indents = [min(hang + joint.nesting, max(hang, deepest)) if n else 0 for n, joint in enumerate(joints)]
+    logical = any(box.nucleus in _CONNECTIVES or box.head in ARROWS for box in row)
+    steps = [hang + joint.nesting + (logical and joint.cost >= _RELATION) for joint in joints]
+    indents = [0, *(min(step, max(hang, deepest)) for step in steps[1:])]
+    costs = [_LINE + joint.cost + _BRACKET * joint.nesting for joint in joints]
     # best[n]: the least cost of setting row[n:], with the end and the width of its first line.
     best = [(0.0, 0, 0.0)] * (len(row) + 1)
     for start in reversed(range(len(row))):
@@ -61,7 +66,7 @@ def break_lines(tex: str, width: float, hang: int = 1, depth: int = 0) -> list[L
             used += row[end - 1].width
             if used > width and options:
                 break
-            cost = 0 if end == len(row) else _LINE + joints[end].cost + _RAGGED * (1 - used / width) ** 2
+            cost = 0 if end == len(row) else costs[end] + _RAGGED * (1 - used / width) ** 2
             options.append((cost + best[end][0], end, used))
         best[start] = min(options)
     lines, start = [], 0
@@ -75,14 +80,13 @@ def break_lines(tex: str, width: float, hang: int = 1, depth: int = 0) -> list[L
 
 def breakable(tex: str, width: float) -> str:
     """Inline mathematics that TeX can break wherever a line of `width` ems needs it to."""
-    if math_width(tex, inline=True) <= width / 3:
+    if math_width(tex, inline=True) <= max(width / 3, min(width, UNBROKEN_INLINE)):
         return tex
     row = _loosened(tex, max(width - _TIMES_WIDTH - 1, 3), 0, inline=True)
     text, run = "", 0.0
     for box, joint in zip(row, _joints(row), strict=True):
-        cost = joint.cost - _BRACKET * joint.nesting
-        needed = run + box.width > (width / 2 if cost <= _PRODUCT else width - _TIMES_WIDTH)
-        if text and (needed or (cost <= _COMMA and run > 3)):
+        needed = run + box.width > (width / 2 if joint.cost <= _PRODUCT else width - _TIMES_WIDTH)
+        if text and (needed or (joint.cost <= _COMMA and run > 3)):
             text, run = text + (r" \cdot " if joint.times else r" \allowbreak "), 0.0
         text += box.tex
         run = 0.0 if box.role in (Role.BINARY, Role.RELATION) else run + box.width  # TeX breaks after these
@@ -106,7 +110,8 @@ def _joints(row: list[Box]) -> list[_Joint]:
         cost = _cost(last, box, spaced) if last and box.role is not Role.SPACE else 2 * _ANYWHERE
         differential = box.nucleus == r"\mathrm{d}"
         times = cost == _PRODUCT and box.role is not Role.BINARY and box.head != "/" and not differential
-        joints.append(_Joint(cost + _BRACKET * nesting, nesting, times))
+        between_brackets = times and last is not None and (last.role, box.role) == (Role.CLOSE, Role.OPEN)
+        joints.append(_Joint(_FACTORS if between_brackets else cost, nesting, times))
         nesting = max(0, nesting + (box.role is Role.OPEN) - (box.role is Role.CLOSE))
         last = last if box.role is Role.SPACE else box
     return joints
@@ -147,7 +152,11 @@ def _respelled(tex: str, limit: float, depth: int, inline: bool) -> Iterator[str
             continue
         neighbours = [*row[max(position - 1, 0) : position], *row[position + 1 : position + 2]]
         alone = all(other.role in (Role.BINARY, Role.RELATION, Role.COMMA) for other in neighbours)
-        parts = _opened(box, alone and not box.scripts, "big" if inline else "Big") if not depth or box.args else None
+        parts = (
+            _opened(box, alone and not box.scripts, "big" if inline or depth else "bigg")
+            if not depth or box.args
+            else None
+        )
         if parts is None or (box.scripts and not opens_up and math_width(box.nucleus, depth, inline) < limit / 3):
             room = limit - math_width(box.nucleus, depth, inline) - 0.5
             yield box.gap + box.nucleus + _stacked(box, room, depth)
