@@ -6,7 +6,7 @@ from typing import Any
 
 from symgum.authoring.chains import Calc
 from symgum.authoring.narrative import located
-from symgum.authoring.solving import Solving
+from symgum.authoring.sets import Sets
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
 from symgum.proof.record import Block, Display, Record, Result
@@ -17,7 +17,7 @@ class CrossCheckError(SymgumError):
     """NumPy disagrees with a result."""
 
 
-class Derivation(Solving):
+class Derivation(Sets):
     """Symbols, assumptions, results and prose, in the order of the report. Each step is checked as it is made."""
 
     def record(self) -> Record:
@@ -42,7 +42,7 @@ def _block(statement: Statement) -> Block:
 def _cross_checked(result: Result, statement: Statement) -> Result:
     from symgum.numeric.crosscheck import crosscheck  # imports NumPy
 
-    check = result.numeric or crosscheck(statement.claim, [*result.assumptions, *conjuncts(result.given)])
+    check = result.numeric or crosscheck(result.statement, [*result.assumptions, *conjuncts(result.given)])
     if check.agrees is False:
         remedy = "check what it cites or leaves open; if nothing, this is a fault in symgum"
         raise located(CrossCheckError(f"NumPy disagrees with {result.label}: {check.detail}", remedy), statement.place)

@@ -1,0 +1,166 @@
+"""Steps about sets of real points: elimination, solving with cases, witnesses, areas and figures."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from symgum.algebra.work import OutOfWork, Work
+from symgum.authoring.narrative import located, script_place
+from symgum.authoring.scopes import By, listed
+from symgum.authoring.solving import Solving
+from symgum.authoring.statements import Statement
+from symgum.errors import InputError, SymgumError
+from symgum.proof import kernel, tactics
+from symgum.proof.drawings import Dot, PlaneSets, Shape, Window
+from symgum.proof.elimination import valid
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Case, Paragraph, Result
+from symgum.regions.eliminate import region
+from symgum.regions.outline import outline
+from symgum.regions.sets import RealSet
+from symgum.regions.solve import as_formula, solve
+from symgum.syntax.plain_printer import plain
+from symgum.terms import (
+    Eq,
+    Formula,
+    Iff,
+    Kind,
+    Not,
+    Quant,
+    Sym,
+    all_of,
+    any_of,
+    free_symbols,
+    implies,
+    substitute,
+    walk,
+)
+
+
+class Sets(Solving):
+    def _attempt(self, claim: Formula, facts: Sequence[Fact]) -> Fact | None:
+        """Quantifiers over the reals are decided by elimination."""
+        found = super()._attempt(claim, facts)
+        if found is None and any(isinstance(node, Quant) for node in walk(claim)):
+            premises = tactics.connected(claim, [fact for fact in tactics.split(facts) if _is_real(fact.claim)])
+            with suppress(InputError, OutOfWork):
+                if whole := valid(implies(all_of(fact.claim for fact in premises), claim), Work()):
+                    return kernel.decide(claim, [whole, *premises])
+        return found
+
+    def region(self, claim: Any, label: str | None = None, by: By = (), note: str = "", **options: Any) -> Statement:
+        """Find a short formula without quantifiers that says the same. The sets in `by` stand for their answers."""
+        claim, facts = self.formula(claim), self._facts(by)[-len(listed(by)) :] if listed(by) else []
+        found = region(_with_answers(claim, facts))
+        if found.fact is None or found.answer is None:
+            raise located(SymgumError(f"open: {plain(claim)}: {found.reason}"))
+        statement = self._new_result(Statement(), label, **options)
+        lead = (
+            self._reason(note, by) if note or not facts else ("Combining the formulas ", *self._reason("", by)[0:], ".")
+        )
+        statement.proof = [*([Paragraph(lead)] if lead else []), *found.steps]
+        statement.establish(self._prove(Iff(claim, found.answer), [found.fact, *facts]))
+
+        def restate(value: Any) -> None:
+            answer = self.formula(value)
+            same = self._prove(Iff(statement.answer, answer), [])
+            statement.establish(self._prove(Iff(claim, answer), [statement.fact, same]))
+
+        statement.on_restate = restate
+        return statement
+
+    def solve_cases(self, system: Any, unknowns: Sequence[Any], label: str | None = None, **options: Any) -> Statement:
+        """Every real solution, as disjoint cases. Restate it with a list of `Case`."""
+        system = self.formula(system)
+        found = solve(system, [symbol for unknown in unknowns for symbol in free_symbols(self.expr(unknown))])
+        if found.fact is None:
+            raise located(SymgumError(f"open: {plain(system)}: {found.reason}"))
+        statement = self._new_result(Statement(), label, **options)
+        statement.proof = list(found.steps)
+        _establish_cases(statement, found.fact, found.cases)
+
+        def restate(given: Iterable[Case]) -> None:
+            cases = [self._adopt_case(case) for case in given]
+            claims = [as_formula(case) for case in cases]
+            for first, second in combinations(claims, 2):
+                self._exactly(Not(first & second))
+            _establish_cases(statement, self._exactly(Iff(system, any_of(claims))), cases)
+
+        statement.on_restate = restate
+        return statement
+
+    def _exactly(self, claim: Formula) -> Fact:
+        """A claim about real numbers that needs no assumption."""
+        with suppress(OutOfWork):
+            if fact := valid(claim, Work()):
+                return fact
+        return self._prove(claim, [])
+
+    def _adopt_case(self, case: Case) -> Case:
+        values = {unknown: self.expr(value) for unknown, value in case.values.items()}
+        return Case(
+            self.formula(case.when), values, note=self.prose(case.note) if isinstance(case.note, str) else case.note
+        )
+
+    def witness(self, points: Statement, label: str | None = None, note: str = "", **options: Any) -> Statement:
+        """Find a point of a set that `region` gave. The answer is the point, as equations."""
+        claim = points.claim
+        found = RealSet(free_symbols(points.answer), points.answer).witness()
+        if found is None or not isinstance(claim, Iff):
+            raise located(SymgumError(f"the set {plain(points.answer)} has no point"))
+        point = all_of(Eq(symbol, value) for symbol, value in found.point.items())
+        statement = self.have(implies(point, claim.left), points, note, label, **{"kind": "example", **options})
+        statement.own_answer = point
+        statement.establish(statement.fact)
+        return statement
+
+    def area(self, points: Statement, x: Sym, y: Sym, name: Sym, label: str | None = None, title: str = "") -> Result:
+        """The area of a set that `region` gave, called `name`."""
+        from symgum.numeric.area import crosscheck_area  # imports NumPy
+
+        found = RealSet((x, y), points.answer).area()
+        result = Result(
+            self._claim_label(label),
+            Eq(name, found.value),
+            found.verdict if not points.fact.holes else points.verdict,
+            title=self.prose(title),
+            cites=points.fact.cites,
+            answer=found.value,
+            proof=found.steps,
+            numeric=crosscheck_area(points.answer, x, y, found.value),
+        )
+        self._add(holder := Statement())
+        holder.result, holder.proof, holder.place = result, list(found.steps), script_place()
+        return result
+
+    def draw_sets(
+        self,
+        label: str,
+        sets: Mapping[str, Statement],
+        x: Sym,
+        y: Sym,
+        window: Window,
+        caption: str,
+        marks: Mapping[str, tuple[Any, Any]] | None = None,
+    ) -> None:
+        """A figure of plane sets, from back to front, drawn from their formulas."""
+        shapes = [outline(points.answer, x, y, window, name) for name, points in sets.items()]
+        dots = tuple(Dot((float(p), float(q)), True, name) for name, (p, q) in (marks or {}).items())
+        self.figure(label, PlaneSets(x, y, window, (*shapes, *([Shape("", dots=dots)] if dots else []))), caption)
+
+
+def _is_real(claim: Formula) -> bool:
+    return all(node.kind is Kind.REAL and not node.shape for node in walk(claim) if isinstance(node, Sym))
+
+
+def _with_answers(claim: Formula, sets: Sequence[Fact]) -> Formula:
+    answers: dict[Any, Any] = {fact.claim.left: fact.claim.right for fact in sets if isinstance(fact.claim, Iff)}
+    return substitute(claim, answers)
+
+
+def _establish_cases(statement: Statement, fact: Fact, cases: Iterable[Case]) -> None:
+    if statement.result is not None:
+        statement.result = replace(statement.result, cases=tuple(cases))
+    statement.establish(fact)
