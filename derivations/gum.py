@@ -13,6 +13,7 @@ from symgum import (
     Formula,
     Iff,
     InputError,
+    Named,
     Ne,
     Normal,
     Var,
@@ -123,8 +124,8 @@ gum.text("For given `b` and `eta`, the map [[eq13]] is linear in `a` and `c`.")
 with gum.assuming(phi, note="[[eq13]]") as mapped:
     gum.solve(mapped, (a, c), label="generic_inverse", title="the generic branch")
 gum.text("Its two divisors give the other branches, and the signs of the variances give the range of each.")
-signed = (eta >= 0) & (eq10.answer >= 0)
-gum.solve_cases(phi & signed & (eq11.answer >= 0), (a, c), "inverse", title="the GUM")
+signed, general = (eta >= 0) & (eq10.answer >= 0), eq11.answer >= 0
+gum.solve_cases(phi & signed & general, (a, c), "inverse", title="the GUM")
 
 gum.text("""
     A nonzero `b` only sets the scale of the state. What matters is `s = b**2*eta`, the share of the variance of
@@ -156,12 +157,12 @@ with gum.assuming(Eq(m, 1 - A**2 + 2 * A * B) & Eq(Delta, m**2 - 4 * B**2), labe
         gum.text("The quadratic is `-B**2` at 0 and negative at 1, and its peak `m/2` lies between.")
 
 gum.text("The three submodels add equations, and are solved in the same way.")
-hmm, dgum = Eq(c, 0), Eq(alpha, 0)
+hmm, dgum = Eq(c, 0), Eq(eq11.answer, 0)
 rnn = dgum & Eq(c**2, eta)
-gum.solve_cases(phi & signed & (eq11.answer >= 0) & hmm, (a, c, eta), "inverse_hmm", title="the HMM")
-gum.solve_cases(phi & signed & Eq(eq11.answer, 0), (a, c), "inverse_dgum", title="the deterministic GUM")
-gum.text("In its first case the quadratic [[quadratic]] vanishes, so `s` is an end of its interval.")
-gum.solve_cases(phi & signed & Eq(eq11.answer, 0) & Eq(c**2, eta), (a, eta, c), "inverse_rnn", title="the RNN")
+gum.solve_cases(phi & signed & general & hmm, (a, c, eta), "inverse_hmm", title="the HMM")
+gum.solve_cases(phi & signed & dgum, (a, c), "inverse_dgum", title="the deterministic GUM")
+gum.text("In its first case the quadratic of [[quadratic]] vanishes, so `s` is an end of its interval.")
+gum.solve_cases(phi & signed & rnn, (a, eta, c), "inverse_rnn", title="the RNN")
 
 gum.section("The reachable sets")
 gum.text("""
@@ -170,14 +171,15 @@ gum.text("""
 """)
 
 
-def reachable(name: str, constraint: Formula) -> Formula:
+def reachable(name: str, constraint: Formula) -> Named:
     return named(
-        rf"(#1, #2) \in \mathcal{{S}}_{{\mathrm{{{name}}}}}", (A, B), exists(theta, all_of([reaches, constraint]))
+        rf"(#1, #2) \in \mathcal{{S}}_{{\mathrm{{{name}}}}}", (A, B), exists((a, b, c, eta), phi & signed & constraint)
     )
 
 
-by_gum, by_hmm = reachable("GUM", signs), reachable("HMM", hmm)
+by_gum, by_hmm = reachable("GUM", general), reachable("HMM", general & hmm)
 by_rnn, by_dgum = reachable("RNN", rnn), reachable("DGUM", dgum)
+gum.display(Iff(by_gum, by_gum.body))
 in_S = Eq(B, 0) | (A >= -1) & (A <= 1) & slanted
 set_gum = gum.region(by_gum, "set_gum", title="the map is onto S, a parallelogram and a line").restate(in_S)
 set_dgum = gum.region(by_dgum, "set_dgum", title="deterministic transitions lose nothing").restate(in_S)
@@ -195,11 +197,10 @@ gum.draw_sets(
 )
 
 gum.section("Comparing the sets", depth=2)
-sets = [set_gum, set_hmm, set_rnn]
-both = gum.region(by_hmm & by_rnn, "hmm_and_rnn", by=sets, title="both")
-only_rnn = gum.region(by_rnn & ~by_hmm, "rnn_not_hmm", by=sets, title="the RNN alone")
-only_hmm = gum.region(by_hmm & ~by_rnn, "hmm_not_rnn", by=sets, title="the HMM alone")
-neither = gum.region(by_gum & ~by_hmm & ~by_rnn, "gum_only", by=sets, title="the GUM alone")
+both = gum.region(by_hmm & by_rnn, "hmm_and_rnn", by=[set_hmm, set_rnn], title="both")
+only_rnn = gum.region(by_rnn & ~by_hmm, "rnn_not_hmm", by=[set_hmm, set_rnn], title="the RNN alone")
+only_hmm = gum.region(by_hmm & ~by_rnn, "hmm_not_rnn", by=[set_hmm, set_rnn], title="the HMM alone")
+neither = gum.region(by_gum & ~by_hmm & ~by_rnn, "gum_only", by=[set_gum, set_hmm, set_rnn], title="the GUM alone")
 gum.text("None of the four is empty.")
 for part in (both, only_rnn, only_hmm, neither):
     gum.witness(part, f"{part.label}_witness")
@@ -213,8 +214,8 @@ for name, points in {"GUM": set_gum, "DGUM": set_dgum, "HMM": set_hmm, "RNN": se
 
 gum.section("Theorem 1")
 gum.text("""
-    Let R(A, B) of size `T` be the symmetric Toeplitz matrix with first row `1`, `B`, `A*B`, and so on up to
-    `A**(T - 2)*B`. It is a covariance matrix when some random vector `y` has it, which means
+    The theorem is about the symmetric Toeplitz matrix of size `T` whose first row is `1`, `B`, `A*B`, and so on up
+    to `A**(T - 2)*B`. It is a covariance matrix when some random vector `y` has it:
 """)
 entries = forall(i, implies(i < T, Eq(Var(y[i]), 1))) & forall(
     (i, j), implies((j >= 1) & (i + j < T), Eq(Cov(y[i], y[i + j]), A ** (j - 1) * B))
@@ -223,9 +224,11 @@ has_R = named(r"\mathrm{Cov}(#1) = R_{#2}(#3, #4)", (y, T, A, B), entries)
 is_covariance = named(r"R_{#1}(#2, #3) \succeq 0", (T, A, B), exists(y, has_R))
 always = forall(T, is_covariance)
 
+gum.display(Iff(has_R, entries), Iff(is_covariance, is_covariance.body))
+gum.text("Take any such vector, not necessarily from a GUM:")
 with gum.assuming(has_R, label="vector"):
     gum.text("""
-        Take any such vector, not necessarily from a GUM. Necessity comes from the variances of three kinds of
+        Necessity comes from the variances of three kinds of
         combination of its entries. The first is a running sum of the differences `y[n + 1] - A*y[n]`, plain for
         `sigma = 1` and alternating for `sigma = -1`:
     """)
@@ -348,7 +351,8 @@ with gum.assuming(reaches, note="[[admissible]] and [[eq13]]"):
 
 with gum.lemma("sufficiency", implies(in_S, always), kind="proposition", title="sufficiency") as sufficiency:
     gum.text("By [[set_gum]], admissible parameters reach the point. Draw the GUM that they define.")
-    gum.obtain(exists(theta, reaches), by=set_gum)
+    gum.obtain(by_gum, by=set_gum)
+    gum.obtain(exists((alpha, beta), (alpha >= 0) & (beta >= 0) & admissible.claim))
     gum.obtain(model)
     gum.exhibit(is_covariance, {y: x}, by=first_entries, note="its observations are the vector, by [[first_entries]]")
 
@@ -433,7 +437,7 @@ with gum.assuming(at(2, 0, 1, 1, 1, 1)):
 
 gum.section("Positive must be read as non-negative", depth=2)
 gum.text("With strictly positive variances and `b != 0` the edges of the parallelogram are lost, and no RNN is left.")
-positive = (eta > 0) & (alpha > 0) & (beta > 0) & Ne(b, 0)
+positive = (eta > 0) & (eq11.answer > 0) & (eq10.answer > 0) & Ne(b, 0)
 by_positive = reachable(">0", positive)
 set_positive = gum.region(by_positive, "set_positive", title="strictly positive variances")
 with gum.assuming(Eq(A, 0) & Eq(B, half)):

@@ -1,11 +1,14 @@
 """Every public name. Scripts import them from `symgum`."""
 
+from symgum.authoring.building import build
 from symgum.authoring.derivation import Derivation
 from symgum.authoring.failures import StepError
 from symgum.authoring.processes import Drawn, Normal
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
 from symgum.proof.record import Case, Verdict
+from symgum.report.rendering import render
+from symgum.report.settings import Settings
 from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read
 from symgum.terms import (
@@ -15,6 +18,7 @@ from symgum.terms import (
     Expr,
     Formula,
     Iff,
+    Named,
     Ne,
     Sum,
     Sym,
@@ -44,8 +48,10 @@ __all__ = [
     "Formula",
     "Iff",
     "InputError",
+    "Named",
     "Ne",
     "Normal",
+    "Settings",
     "Statement",
     "StepError",
     "Sum",
@@ -55,6 +61,7 @@ __all__ = [
     "Verdict",
     "all_of",
     "any_of",
+    "build",
     "exists",
     "exp",
     "expr",
@@ -65,6 +72,7 @@ __all__ = [
     "plain",
     "rational_value",
     "read",
+    "render",
     "sqrt",
     "substitute",
 ]

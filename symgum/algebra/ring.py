@@ -100,6 +100,12 @@ class Ring:
     def over(cls, *terms: Expr) -> "Ring":
         return cls(atom for term in terms for atom in atoms_of(term))
 
+    @classmethod
+    def ordered(cls, *terms: Expr) -> "Ring":
+        """With the atoms in one order whatever the terms: single letters, longer names, then the rest."""
+        atoms = {atom for term in terms for atom in atoms_of(term)}
+        return cls(sorted(atoms, key=lambda a: (not isinstance(a, Sym), len(name := plain(a)) > 1, name)))
+
     def ratio(self, term: Expr) -> Ratio:
         """In lowest terms, with a monic denominator. A division by zero, which is defined nowhere, gives zero."""
         top, bottom = self._ratio(term)
@@ -228,11 +234,11 @@ def normal(term: Expr) -> Expr:
     """One form for all terms that are the same rational function of the same atoms."""
     if isinstance(term, Sym):
         return term
-    ring = Ring(sorted(set(atoms_of(term)), key=plain))
+    ring = Ring.ordered(term)
     top, bottom = ring.ratio(term)
     return ring.term(top) if bottom.is_one() else Div(ring.term(top), ring.term(bottom))
 
 
 def factor(term: Expr) -> Expr:
-    ring = Ring(sorted(set(atoms_of(term)), key=plain))
+    ring = Ring.ordered(term)
     return ring.factored(*ring.ratio(term))

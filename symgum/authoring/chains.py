@@ -88,7 +88,7 @@ def _overall(ops: set[Relation]) -> Relation:
 
 def _collected(term: Expr) -> Expr:
     """A sum with one term for each moment."""
-    ring = Ring.over(term)
+    ring = Ring.ordered(term)
     top, bottom = ring.ratio(term)
     parts = []
     for moment in [atom for atom in ring.used(top) if moments_in(atom)]:

@@ -37,6 +37,18 @@ def located(error: SymgumError, place: Place | None = None) -> SymgumError:
     return error
 
 
+def enumeration(items: Sequence[Term | Ref]) -> Prose:
+    """a, b and c."""
+    joints = ["", *[", "] * (len(items) - 2), " and "]
+    return tuple(part for joint, item in zip(joints, items, strict=False) for part in (joint, item) if part != "")
+
+
+def sentence(text: Prose) -> Prose:
+    first, last = text[0], text[-1]
+    opening = first[0].upper() + first[1:] if isinstance(first, str) else first
+    return opening, *text[1:], *["."] * (not isinstance(last, str) or not last.endswith((".", "?", "!", ":")))
+
+
 class Narrative:
     def __init__(self, title: str) -> None:
         self.title = title

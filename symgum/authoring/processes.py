@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from symgum.algebra.ring import constant_value
-from symgum.authoring.narrative import located
+from symgum.authoring.narrative import enumeration, located
 from symgum.authoring.proofs import Proofs
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError
@@ -79,4 +79,4 @@ class Processes(Proofs):
         labels = [
             label for label in dict.fromkeys(self._origins.values()) if label in map(self._origins.get, definitions)
         ]
-        return tuple(part for n, label in enumerate(labels) for part in (", " if n else "by ", Ref(label)))
+        return ("by ", *enumeration([Ref(label) for label in labels])) if labels else ()

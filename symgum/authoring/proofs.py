@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from symgum.authoring.chains import Calc
-from symgum.authoring.narrative import located
+from symgum.authoring.narrative import enumeration, located, sentence
 from symgum.authoring.scopes import By, Scope, Scopes
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError
@@ -67,7 +67,9 @@ class Proofs(Scopes):
             return
         claim = self._assumption(claims, forall)
         named = claims[0].label if len(claims) == 1 and isinstance(claims[0], Statement) else None
-        description = self.prose(note) or ((Ref(named),) if named else (claim,) if claims else ())
+        description = self.prose(note) or (
+            (Ref(named),) if named else enumeration(claim.parts if isinstance(claim, And) else [claim] * bool(claims))
+        )
         with self._scope(() if self._in_proof else description) as scope:
             if self._in_proof:
                 self._add(Paragraph(self.prose(note) or ("Suppose that ", claim, ".")))
@@ -153,7 +155,7 @@ class Proofs(Scopes):
             self._add(statement)
             return statement
         statement = self._new_result(Statement(), label, **options)
-        statement.proof = [Paragraph(note)] if note else []
+        statement.proof = [Paragraph(sentence(note))] if note else []
         statement.establish(fact)
         if self._in_proof:
             self._scopes[-1].known.append(statement)

@@ -5,11 +5,11 @@ from typing import Any, cast
 
 import sympy
 
-from symgum.algebra.ring import Ring, factor, normal
+from symgum.algebra.ring import Ring, factor, fraction, normal
 from symgum.errors import RuleError
 from symgum.gaussian.unrolling import moments_in
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Div, Expr, Sym, free_symbols, product_of, substitute, sum_of, walk
+from symgum.terms import Div, Expr, Formula, Ne, Sym, expr, free_symbols, product_of, substitute, sum_of, walk
 from symgum.terms.sympy_bridge import from_sympy, to_sympy
 
 
@@ -54,14 +54,16 @@ def solutions(zeros: Sequence[Expr], unknowns: Sequence[Expr], hidden: Sequence[
     return branches
 
 
-def divisors(zeros: Sequence[Expr], unknowns: Sequence[Expr], values: Sequence[Expr]) -> list[Expr]:
-    """What solving may have divided by: the factors of the denominators, and of each unknown's coefficient."""
-    ring = Ring.over(*zeros, *unknowns, *values)
+def divisors(zeros: Sequence[Expr], unknowns: Sequence[Expr], values: Sequence[Expr]) -> list[Formula]:
+    """That solving did not divide by zero: by a factor of a denominator, or of an unknown's coefficient."""
+    ring = Ring.ordered(*zeros, *unknowns, *values)
     polys = [ring.ratio(value)[1] for value in values]
     positions = [ring.atoms.index(unknown) for unknown in unknowns]
     polys += [ring.ratio(zero)[0].derivative(n) for zero in zeros for n in positions]
     factors = [part for poly in polys if not poly.is_zero() for part, _ in poly.factor()[1]]
-    return list(dict.fromkeys(ring.factored(part) for part in factors if set(ring.used(part)).isdisjoint(unknowns)))
+    kept = sorted((part for part in factors if set(ring.used(part)).isdisjoint(unknowns)), key=len)
+    constants = [part(*[0] * ring.context.nvars()) for part in kept]
+    return list(dict.fromkeys(Ne(ring.term(p - c), expr(-fraction(c))) for p, c in zip(kept, constants, strict=True)))
 
 
 def quotient(top: Expr, bottom: Expr) -> Expr:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from symgum.authoring.failures import explain
-from symgum.authoring.narrative import Narrative, T, located
+from symgum.authoring.narrative import Narrative, T, enumeration, located
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError, SymgumError
 from symgum.gaussian.covariance import support
@@ -132,7 +132,7 @@ class Scopes(Narrative):
         labels = list(dict.fromkeys(statement.label for statement in listed(by) if statement.label))
         if note or not labels:
             return self.prose(note)
-        return tuple(part for n, label in enumerate(labels) for part in (", " if n else "by ", Ref(label)))
+        return "by ", *enumeration([Ref(label) for label in labels])
 
     def _new_result(
         self,

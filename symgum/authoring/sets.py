@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from symgum.algebra.work import OutOfWork, Work
-from symgum.authoring.narrative import located, script_place
+from symgum.authoring.narrative import located, script_place, sentence
 from symgum.authoring.scopes import By, listed
 from symgum.authoring.solving import Solving
 from symgum.authoring.statements import Statement
@@ -52,20 +52,21 @@ class Sets(Solving):
 
     def region(self, claim: Any, label: str | None = None, by: By = (), note: str = "", **options: Any) -> Statement:
         """Find a short formula without quantifiers that says the same. The sets in `by` stand for their answers."""
-        claim, facts = self.formula(claim), self._facts(by)[-len(listed(by)) :] if listed(by) else []
+        claim, derived = self.formula(claim), [Statement(points.as_derived or points.fact) for points in listed(by)]
+        facts = [self._facts(points)[-1] for points in derived]
         found = region(_with_answers(claim, facts))
         if found.fact is None or found.answer is None:
             raise located(SymgumError(f"open: {plain(claim)}: {found.reason}"))
         statement = self._new_result(Statement(), label, **options)
-        lead = (
-            self._reason(note, by) if note or not facts else ("Combining the formulas ", *self._reason("", by)[0:], ".")
-        )
-        statement.proof = [*([Paragraph(lead)] if lead else []), *found.steps]
+        lead = self._reason(note, by)
+        statement.proof = [*([Paragraph(sentence(lead))] if lead else []), *found.steps]
         statement.establish(self._prove(Iff(claim, found.answer), [found.fact, *facts]))
+
+        statement.as_derived = statement.fact
 
         def restate(value: Any) -> None:
             answer = self.formula(value)
-            same = self._prove(Iff(statement.answer, answer), [])
+            same = self._exactly(Iff(statement.answer, answer))
             statement.establish(self._prove(Iff(claim, answer), [statement.fact, same]))
 
         statement.on_restate = restate

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from symgum.algebra.ring import canonical
-from symgum.authoring.narrative import located
+from symgum.authoring.narrative import enumeration, located
 from symgum.authoring.processes import Processes
 from symgum.authoring.scopes import By, listed
 from symgum.authoring.statements import Statement
@@ -13,7 +13,7 @@ from symgum.gaussian.unrolling import Unroller, moments_in
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Eq, Expr, Formula, Ne, Rel, Sym, all_of, any_of, conjuncts, substitute, sum_of
+from symgum.terms import Eq, Expr, Formula, Rel, Sym, all_of, any_of, conjuncts, substitute, sum_of
 
 
 class Solving(Processes):
@@ -36,17 +36,16 @@ class Solving(Processes):
         claim = any_of(all_of(Eq(u, b[n]) for u, n in zip(wanted, names, strict=True)) for b in branches)
         candidates = proposals.divisors(zeros, names, [value for branch in branches for value in branch.values()])
         facts += self._needed_divisors(claim, facts, candidates)
-        solving = ("solving for ", *(part for n, u in enumerate(wanted) for part in (", " * bool(n), u) if part != ""))
+        solving = ("solving for ", *enumeration(wanted))
         statement = self._step(self._prove(claim, facts), self.prose(note) or solving, **options)
         if isinstance(claim, Rel):
             self._restatable(statement, lambda answer: Eq(wanted[0], answer), facts)
         return statement
 
-    def _needed_divisors(self, claim: Formula, facts: Sequence[Fact], candidates: Sequence[Expr]) -> list[Fact]:
+    def _needed_divisors(self, claim: Formula, facts: Sequence[Fact], conditions: Sequence[Formula]) -> list[Fact]:
         if self._attempt(claim, facts):
             return []
         known = [fact.claim for fact in facts]
-        conditions = [Ne(divisor, 0) for divisor in candidates]
         kept = [kernel.side_condition(c) for c in conditions if tactics.may_be_given([c], known)]
         for condition in reversed(kept[:]):
             fewer = [other for other in kept if other is not condition]

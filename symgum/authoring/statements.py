@@ -25,6 +25,7 @@ class Statement:
         self.note: Prose = ()  # a step's reason
         self.place: Place = script_place()
         self.own_answer: Term | None = None
+        self.as_derived: Fact | None = None  # a set's fact before any restating
         self.on_restate: Callable[[Any], None] | None = None
 
     @property

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import wraps
+from itertools import pairwise
 from typing import Any, Literal, NoReturn, Self, TypeVar, dataclass_transform
 
 from symgum.errors import InputError
@@ -259,7 +260,13 @@ class Formula(Term):
         )
 
     def __and__(self, other: Any) -> Formula:
-        return And((*(self.parts if isinstance(self, And) else (self,)), formula(other)))
+        sides = (self, formula(other))
+        parts = [part for side in sides for part in (side.parts if isinstance(side, And) else (side,))]
+        for n, (first, second) in enumerate(pairwise(parts)):
+            match first, second:  # Python turns `-1 <= x` round, so turn it back to make a chain
+                case Rel(">" | ">=" as op, middle, low), Rel("<" | "<=", same) if middle == same:
+                    parts[n] = Rel("<" if op == ">" else "<=", low, middle)
+        return And(tuple(parts))
 
     def __or__(self, other: Any) -> Formula:
         return Or((*(self.parts if isinstance(self, Or) else (self,)), formula(other)))
