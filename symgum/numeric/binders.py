@@ -8,7 +8,7 @@ import numpy as np
 
 from symgum.numeric.balls import EPSILON, Array, Ball, choose, rounded, stack
 from symgum.numeric.outcome import Unsupported
-from symgum.terms import Add, Bind, Div, Expr, Mul, Neg, Num, Pow, Sym, free_symbols
+from symgum.terms import Add, Bind, Div, Expr, Mul, Neg, Num, Pow, Sym, free_symbols, is_integer
 
 if TYPE_CHECKING:
     from symgum.numeric.scope import Scope
@@ -48,7 +48,7 @@ def _at_many(term: Bind, places: Ball, scope: Scope) -> Ball:
 def _settled(value: Ball, change: Array, scope: Scope) -> Ball:
     """`value`, from an approximation whose last refinement moved it by `change`."""
     unsettled = ~(change + value.error <= _SETTLED * (1 + abs(value.mid))) | ~np.isfinite(value.mid)
-    scope.doubt = scope.doubt | unsettled.reshape(-1, np.shape(unsettled)[-1] if np.ndim(unsettled) else 1).any(axis=0)
+    scope.give_up(unsettled)
     return Ball(value.mid, value.error + change)
 
 
@@ -56,7 +56,7 @@ def _accumulated(term: Bind, lower: Ball, upper: Ball, scope: Scope) -> Ball:
     count = np.rint(upper.mid - lower.mid) + 1
     proper = (count >= 0) & (abs(lower.mid - np.rint(lower.mid)) + abs(upper.mid - np.rint(upper.mid)) < 1e-9)
     # Conventions differ on bounds that are fractional or reversed, so such points show nothing.
-    scope.doubt = scope.doubt | ~proper | (count > _MOST_TERMS)
+    scope.give_up(~proper | (count > _MOST_TERMS))
     count = np.where(proper & (count <= _MOST_TERMS), count, 0)
     total = rounded(0 if term.op == "sum" else 1)
     for n in range(int(count.max(initial=0))):
@@ -132,14 +132,12 @@ def _derivative(term: Bind, place: Ball, scope: Scope) -> Ball:
 def _limit(term: Bind, place: Ball, scope: Scope, side: int, approach: bool = False) -> Ball:
     if not approach and np.isfinite(place.mid).all():
         value = scope.value_with(term.body, {term.variable: place})
-        scope.doubt = scope.doubt | np.isnan(value.mid)  # it may still have a limit
+        scope.give_up(np.isnan(value.mid))  # it may still have a limit
         return value
     steps = 0.05 / np.array([1, 1.5, 2, 3, 4, 6, 8, 12])
     h = steps[:, None]
-    # Far places are not all whole or all even, or sin(pi*x) and (-1)**n would seem to settle.
-    far = np.sign(place.mid) * (
-        1 / h + (np.arange(len(h))[:, None] if term.variable.kind.value != "real" else h**0 * 0)
-    )
+    # Far places are odd as well as even, and fractional if they may be, or (-1)**n and sin(pi*x) would seem to settle.
+    far = np.sign(place.mid) * (np.rint(1 / h) + np.arange(len(h))[:, None] * (1 if is_integer(term.variable) else 0.7))
     places = np.where(np.isinf(place.mid), far, place.mid + side * h)
     values = _at_many(term, rounded(places), scope)
     guess, drift = _extrapolated(values, 1 / abs(far[:, 0]) if np.isinf(place.mid).all() else steps)
@@ -199,5 +197,5 @@ def _root(term: Bind, which: Ball, scope: Scope) -> Ball:
         root[rows] = np.where(wanted.any(axis=1), np.where(wanted, ordered, 0.0).sum(axis=1), np.nan)
         error[rows] = 8 * EPSILON * size / np.maximum(distances.min(axis=(1, 2)), 1e-3)
         scope.tied = scope.tied | np.isin(np.arange(scope.size), rows[together.any(axis=(1, 2))])
-    scope.doubt = scope.doubt | doubt
+    scope.give_up(doubt)
     return Ball(root, error)

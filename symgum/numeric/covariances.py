@@ -11,7 +11,7 @@ from symgum.numeric.balls import Array, rounded
 from symgum.numeric.comparisons import LIKELY, SURE, UNKNOWN, compare
 from symgum.numeric.laws import Entry
 from symgum.numeric.outcome import Unsupported
-from symgum.terms import Expr, free_symbols
+from symgum.terms import Add, Expr, free_symbols
 
 if TYPE_CHECKING:
     from symgum.numeric.scope import Scope
@@ -22,6 +22,12 @@ _LARGEST_SIZE = 512
 
 def is_endless(entry: Entry) -> bool:
     return bool(entry.variables) and not any(g.op in ("<", "<=") or _bounds(entry, g.left) for g in entry.guards)
+
+
+def is_toeplitz(entry: Entry) -> bool:
+    """Whether the entry is the same all along a diagonal."""
+    shifted = entry.column == entry.row or (isinstance(entry.column, Add) and entry.row in entry.column.terms)
+    return shifted and entry.row in entry.variables and entry.row not in free_symbols(entry.value)
 
 
 def _bounds(entry: Entry, side: Expr) -> bool:

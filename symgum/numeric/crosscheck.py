@@ -1,6 +1,6 @@
 """Tests a claim at points that meet its assumptions, and reports a disagreement only once it is sure of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -9,15 +9,16 @@ from symgum.errors import LimitError
 from symgum.numeric.balls import Array, rounded
 from symgum.numeric.branches import flattened, negated, opened
 from symgum.numeric.comparisons import LIKELY, SURE
-from symgum.numeric.covariances import is_endless
+from symgum.numeric.covariances import is_endless, is_toeplitz
 from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import split_laws
+from symgum.numeric.matrices import has_matrix, lowered, size_names
 from symgum.numeric.outcome import CrossCheck, Unsupported
 from symgum.numeric.sampling import POINTS, meets, sample, symbols_of
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import awkward_chances, random_values
 from symgum.numeric.spaces import STANDARD_ERRORS, Trajectories
-from symgum.numeric.truth import has_quantifier, scalar_unknowns, truth
+from symgum.numeric.truth import has_quantifier, is_search, scalar_unknowns, truth
 from symgum.terms import (
     FALSE,
     MOMENTS,
@@ -26,7 +27,6 @@ from symgum.terms import (
     Formula,
     Iff,
     Implies,
-    Kind,
     Named,
     Not,
     Quant,
@@ -42,7 +42,8 @@ SUBSTITUTION = "substitution at random and boundary points"
 INSTANCE = "direct evaluation"
 LOADINGS = "propagation of noise loadings"
 SIMULATION = f"simulation, within {STANDARD_ERRORS} standard errors"
-EIGENVALUES = "Toeplitz eigenvalues"
+EIGENVALUES = "eigenvalues of the covariance matrix"
+TOEPLITZ = "Toeplitz eigenvalues"
 LANDING = "sampled parameters land in the set"
 REACHING = "sampled points are reached"
 NO_WITNESS = "a search finds no solution"
@@ -58,7 +59,13 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
     """Whether `claim` holds for all values of its free symbols that meet the `assumptions`, as far as samples show."""
     with np.errstate(all="ignore"):
         try:
-            return _crosscheck(claim, assumptions)
+            parts = [claim, *assumptions]
+            if not any(map(has_matrix, parts)):
+                return _crosscheck(claim, assumptions)
+            names = size_names(parts)
+            # Sizes differ from one another, so that a missing transpose does not go unnoticed.
+            choices = [{name: 2 + (n + shift) % 2 for n, name in enumerate(names)} for shift in range(1 + bool(names))]
+            return _combined(_crosscheck(lowered(claim, s), [lowered(a, s) for a in assumptions]) for s in choices)
         except (Unsupported, LimitError) as error:
             return CrossCheck(None, detail=error.message)
 
@@ -66,11 +73,15 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
 def _crosscheck(claim: Formula, assumptions: Sequence[Formula]) -> CrossCheck:
     taken = {symbol.name for symbol in symbols_of([claim, *assumptions])}
     standing = tuple(flattened(assumptions, taken))
+    return _combined(_check(*goal) for goal in _goals(claim, standing, taken, ()))
+
+
+def _combined(checks: Iterable[CrossCheck]) -> CrossCheck:
     outcomes = []
-    for premises, conclusion, methods in _goals(claim, standing, taken, ()):
-        outcomes.append(_check(premises, conclusion, methods))
-        if outcomes[-1].agrees is False:
-            return outcomes[-1]
+    for outcome in checks:
+        if outcome.agrees is False:
+            return outcome
+        outcomes.append(outcome)
     # An implication whose premise cannot be met leaves nothing to test, and does not spoil the other parts.
     tested = [outcome for outcome in outcomes if outcome.detail != _NO_POINT] or outcomes
     methods = tuple(dict.fromkeys(method for outcome in tested for method in outcome.methods))
@@ -94,17 +105,13 @@ def _goals(
         case Implies(premise, conclusion):
             names = set(taken)
             more = tuple(dict.fromkeys([*premises, *flattened([premise], names)]))
-            landing = (LANDING,) if any(map(_is_search, conjuncts(premise))) else ()
+            landing = (LANDING,) if any(map(is_search, conjuncts(premise))) else ()
             yield from _goals(conclusion, more, names, methods + landing)
         case And(parts) if any(isinstance(part, Quant | Iff | Implies | Named) for part in parts):
             for part in parts:
                 yield from _goals(part, premises, taken, methods)
         case _:
             yield premises, claim, methods
-
-
-def _is_search(claim: object) -> bool:
-    return isinstance(claim, Quant) and claim.op == "exists" and any(v.kind is Kind.REAL for v in claim.variables)
 
 
 def _related(premises: tuple[Formula, ...], conclusion: Formula) -> tuple[Formula, ...]:
@@ -126,14 +133,18 @@ def _check(premises: tuple[Formula, ...], conclusion: Formula, methods: tuple[st
     points = _points(related, conclusion)
     methods = _methods(related, conclusion, points, methods)
     grade = truth(conclusion, points)
-    if failure := _failure(related, conclusion, points, grade) or _aimed_failure(related, conclusion):
+    failure = _failure(related, conclusion, points, grade)
+    if not failure and (aimed := _aimed_at_failure(related, conclusion)):
+        grade = truth(conclusion, aimed)
+        failure = _failure(related, conclusion, aimed, grade)
+    if failure:
         if any(map(_is_partial, others)):
             return CrossCheck(None, methods, "it fails where an assumption could be tested only in part")
         return CrossCheck(False, methods, failure)
     agreeing = np.flatnonzero(grade >= LIKELY)
     if len(agreeing) <= 2 * np.count_nonzero(grade < 0):
         return CrossCheck(None, methods, "floating point and search do not decide it at the points tried")
-    if LOADINGS in methods and not points.laws.entries and not has_quantifier(conclusion):
+    if points.laws.drawn and not points.laws.entries and _has_moment(conclusion) and not has_quantifier(conclusion):
         methods += (SIMULATION,)
         if failure := _simulated_failure(conclusion, points, agreeing):
             return CrossCheck(False, methods, failure)
@@ -147,7 +158,7 @@ def _points(premises: tuple[Formula, ...], conclusion: Formula) -> Scope:
     size = max(base.size, POINTS // 2 if premises else 2 * POINTS) if extra else base.size
     if not free_symbols(conclusion):
         size = 1
-    elif any(map(_is_search, walk(conclusion))):
+    elif any(map(is_search, walk(conclusion))):
         size = _SEARCHED_POINTS if extra else min(size, _SEARCHED_POINTS)
     elif not premises:
         size = 2 * POINTS
@@ -163,17 +174,21 @@ def _methods(
 ) -> tuple[str, ...]:
     nodes = list(walk(conclusion))
     found = list(known)
-    if any(map(_is_search, nodes)):
-        closed = WITNESS if _is_search(conclusion) else NO_WITNESS
+    if any(map(is_search, nodes)):
+        closed = WITNESS if is_search(conclusion) else NO_WITNESS
         found.append(REACHING if free_symbols(conclusion) and not isinstance(conclusion, Not) else closed)
     inner = [split_laws(flattened([n.body], set()), n.variables)[0] for n in _quantifiers([*premises, conclusion])]
-    if any(laws.entries for laws in (points.laws, *inner)):
-        found.append(EIGENVALUES)
+    if entries := [entry for laws in (points.laws, *inner) for entry in laws.entries]:
+        found.append(TOEPLITZ if all(map(is_toeplitz, entries)) else EIGENVALUES)
     if not found:
         found.append(SUBSTITUTION if free_symbols(conclusion) or has_quantifier(conclusion) else INSTANCE)
-    if points.laws.drawn and any(isinstance(node, Call) and node.name in MOMENTS for node in nodes):
+    if points.laws.drawn and any(map(_has_moment, [conclusion, *premises])):
         found.append(LOADINGS)
     return tuple(found)
+
+
+def _has_moment(claim: Formula) -> bool:
+    return any(isinstance(node, Call) and node.name in MOMENTS for node in walk(claim))
 
 
 def _quantifiers(parts: Sequence[Formula]) -> list[Quant]:
@@ -188,20 +203,20 @@ def _is_partial(premise: Formula) -> bool:
     return has_quantifier(premise) and not (isinstance(body, Rel) and body.op == "==")
 
 
-def _aimed_failure(premises: tuple[Formula, ...], conclusion: Formula) -> str:
+def _aimed_at_failure(premises: tuple[Formula, ...], conclusion: Formula) -> Scope | None:
     """A claim that fails only on a thin set is not hit by chance, so sample its failure directly."""
     thin = any(isinstance(node, Not) or (isinstance(node, Rel) and node.op == "!=") for node in conjuncts(conclusion))
     if not thin or has_quantifier(conclusion) or not free_symbols(conclusion):
-        return ""
+        return None
     points = sample((*premises, negated(conclusion)), persist=False)
-    return _failure(premises, conclusion, points, truth(conclusion, points)) if points.size else ""
+    return points if points.size else None
 
 
 def _failure(premises: tuple[Formula, ...], conclusion: Formula, points: Scope, grade: Array) -> str:
     """A point where the conclusion surely fails, in words; empty if there is none."""
     if not len(suspects := np.flatnonzero(grade < 0)):
         return ""
-    table = np.array([value.spread((points.size,)).mid[suspects] for s, value in points.values.items() if s != SEED])
+    table = np.array([points.column(s)[suspects] for s in points.values if s != SEED])
     table = table.reshape(-1, len(suspects))
     untidy = (table * 32 != np.rint(table * 32)).sum(axis=0)
     suspects = suspects[np.lexsort((abs(table).sum(axis=0), untidy))]
@@ -213,7 +228,7 @@ def _failure(premises: tuple[Formula, ...], conclusion: Formula, points: Scope, 
     # on a boundary or well away from it, where a quantifier that survives the sizes tried can be believed.
     tried = set()
     for row in [*suspects[: _SUSPECTS // 2], *suspects[_SUSPECTS // 2 :][:: len(suspects) // _SUSPECTS + 1]]:
-        values = {s: float(value.spread((points.size,)).mid[row]) for s, value in points.values.items()}
+        values = {s: float(points.column(s)[row]) for s in points.values}
         simple = {symbol: _simple(value, 32 if partial else 1000) for symbol, value in values.items()}
         if (key := tuple(value for s, value in simple.items() if s != SEED)) in tried:
             continue
@@ -237,7 +252,7 @@ def _simple(value: float, largest_denominator: int) -> Fraction:
 
 def _simulated_failure(conclusion: Formula, points: Scope, rows: Array) -> str:
     """Runs the model at the few points that have the fewest zero parameters."""
-    zeros = sum(value.spread((points.size,)).mid[rows] == 0 for value in points.values.values())
+    zeros = sum(points.column(symbol)[rows] == 0 for symbol in points.values)
     few = points.bind({}, rows[np.argsort(zeros, kind="stable")[:_SIMULATED_POINTS]]).under(points.laws)
     few.use(Trajectories(few, _RUNS))
     failed = np.flatnonzero(truth(conclusion, few) == -SURE)
@@ -245,5 +260,5 @@ def _simulated_failure(conclusion: Formula, points: Scope, rows: Array) -> str:
 
 
 def _described(points: Scope, row: int) -> str:
-    shown = {s.name: v.spread((points.size,)).mid[row] for s, v in points.values.items() if not s.name.startswith("#")}
+    shown = {s.name: points.column(s)[row] for s in points.values if not s.name.startswith("#")}
     return "it fails" + " at " * bool(shown) + ", ".join(f"{name} = {value + 0:.6g}" for name, value in shown.items())

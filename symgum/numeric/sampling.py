@@ -13,8 +13,8 @@ from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import NO_LAWS, split_laws
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import propose
-from symgum.numeric.truth import all_true, has_quantifier, scalar_unknowns
-from symgum.terms import Formula, Kind, Sym, free_symbols
+from symgum.numeric.truth import all_true, has_quantifier, is_search, scalar_unknowns
+from symgum.terms import Formula, Kind, Sym, free_symbols, walk
 
 POINTS = 240
 _ENOUGH = 12
@@ -45,7 +45,8 @@ def sample(assumptions: tuple[Formula, ...], persist: bool = True) -> Scope:
     alternatives = branches(conditions)
     rng = np.random.default_rng(0)
     costly = laws != NO_LAWS or any(map(has_quantifier, conditions))
-    share = max(24, (POINTS // 2 if costly else POINTS) // max(len(alternatives), 1)) if symbols else 1
+    total = POINTS // 4 if any(map(is_search, (n for c in conditions for n in walk(c)))) else POINTS // (1 + costly)
+    share = max(24, total // max(len(alternatives), 1)) if symbols else 1
     found: list[Scope] = []
     for width, steps in ((1, 12), (1, 40), (8, 40)):
         for branch in alternatives:
@@ -69,8 +70,7 @@ def _varied(points: Scope, rows: Array, unknowns: list[Sym], count: int) -> Arra
     """At most `count` of the rows, evenly spread, with a repeated point only where there are too few others."""
     if len(rows) <= count:
         return rows
-    key = sum((points.values[s].mid * np.sqrt(n + np.pi) for n, s in enumerate(unknowns)), np.zeros(points.size))
-    distinct = np.sort(np.unique(key[rows], return_index=True)[1])
+    distinct = np.sort(points.bind({}, rows).distinct(unknowns)[0])
     if len(distinct) >= count:
         return rows[distinct[np.linspace(0, len(distinct) - 1, count).astype(int)]]
     return np.concatenate([rows[distinct], np.delete(rows, distinct)])[:count]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 
 import numpy as np
@@ -30,6 +30,7 @@ class Scope:
     def __init__(self, values: Mapping[Sym, Ball], size: int, laws: Laws = NO_LAWS, thorough: bool = False) -> None:
         self.values, self.size, self.laws, self.thorough = dict(values), size, laws, thorough
         self.doubt: Array = np.False_
+        self.unsettled: Array = np.False_
         self.tied: Array = np.False_
         self.origin: Array = slice(None)  # where these points are among those of the space
         self._root = self
@@ -53,6 +54,15 @@ class Scope:
         inner.origin = self.origin if rows is None else np.arange(self._root.size)[self.origin][rows]
         return inner
 
+    def column(self, symbol: Sym) -> Array:
+        return self.values[symbol].spread((self.size,)).mid
+
+    def distinct(self, symbols: Iterable[Sym]) -> tuple[Array, Array]:
+        """The first row with each combination of values of the symbols, and each row's place among those."""
+        columns = np.array([np.zeros(self.size), *map(self.column, symbols)]).T.copy()
+        keys = columns.view(f"V{columns.strides[0]}").ravel()
+        return np.unique(keys, return_index=True, return_inverse=True)[1:]
+
     def under(self, laws: Laws) -> Scope:
         """These points, with random variables that follow `laws`."""
         return Scope(self.values, self.size, laws, self.thorough)
@@ -62,7 +72,13 @@ class Scope:
         inner = self.bind(values)
         value = inner.value(term)
         self.doubt, self.tied = self.doubt | (inner.doubt & where), self.tied | (inner.tied & where)
+        self.unsettled = self.unsettled | (inner.unsettled & where)
         return value
+
+    def give_up(self, where: Array) -> None:
+        """Marks points at which a value is no more than a guess."""
+        self.unsettled = self.unsettled | _by_point(where)
+        self.doubt = self.doubt | self.unsettled
 
     def value(self, term: Expr) -> Ball:
         if (known := self._known.get(term)) is None:

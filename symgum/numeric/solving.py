@@ -60,7 +60,9 @@ def random_values(symbol: Sym, awkward: Array, rng: np.random.Generator, width: 
         return rng.integers(0 if symbol.kind is Kind.NATURAL else -3 * width, 6 * width, size).astype(float)
     kind, scale, value, pick = rng.random((4, size))
     plain = (2 * value - 1) * np.where(scale < 0.65, 1.2, 3.0 * width)
-    return np.where(kind < awkward, _AWKWARD[(pick * len(_AWKWARD)).astype(int)], plain)
+    special = _AWKWARD[(pick * len(_AWKWARD)).astype(int)]
+    # Degenerate cases need several zeros at once.
+    return np.where(kind < awkward, np.where((scale % 0.1 < 0.04) & (awkward > 0.5), 0.0, special), plain)
 
 
 def awkward_chances(size: int) -> Array:
@@ -143,10 +145,16 @@ def propose(
         x = np.array([starts[symbol] for symbol in plan.moved])
         fixed = outer.bind({s: Ball(v) for s, v in starts.items() if s not in plan.moved})
         x[:, :count], miss[:count] = _newton(plan, x[:, :count], fixed, laws, rng, steps, solved is not None)
+        if plan.zeros:
+            x[:, count:] = _simple(x[:, count:])
         for symbol, column in zip(plan.moved, x, strict=True):
             slack = np.where((column == starts[symbol]) | (column == 0), 0.0, 2 * EPSILON * (1 + abs(column)))
             values[symbol] = Ball(column, EPSILON * abs(column) + slack)
     return Proposal(_completed(plan, outer.bind(values), laws), miss)
+
+
+def _simple(x: Array) -> Array:
+    return np.rint(x * _GRID) / _GRID
 
 
 def _newton(
@@ -154,7 +162,7 @@ def _newton(
 ) -> tuple[Array, Array]:
     """Levenberg-Marquardt on the equations and the broken inequalities of every point at once."""
     gaps, (n, count), equations = (*plan.zeros, *plan.signs), x.shape, len(plan.zeros)
-    start, x = x, x.copy()
+    x = x.copy()
     # Some points keep their awkward values, so that the special cases are met.
     free = ~(np.isin(x, _AWKWARD) & (rng.random(x.shape) < (0.7 if boundaries else 0.3)))
     inside = (rng.random((len(gaps), count)) < 0.7) | np.array([False] * equations + list(plan.strict))[:, None]
@@ -176,14 +184,15 @@ def _newton(
         table = table.reshape(len(gaps), n + 1, -1)
         value, slopes = table[:, 0], (table[:, 1:] - table[:, :1]) / _STEP
         broken = np.concatenate([abs(value[:equations]), -value[equations:]]).max(axis=0, initial=0.0)
-        miss[rows] = np.fmin(miss[rows], broken)
+        reach = 1 + (here * here).max(axis=0)
+        miss[rows] = np.fmin(miss[rows], broken * reach)  # so that running off to infinity is no approach
         norm = np.sqrt((slopes * slopes).sum(axis=1))
         active = (held[:, rows] | (value < threshold[:, rows])) & np.isfinite(norm)
         weight = np.where(active, 1 / (norm + 1e-9), 0.0)
         residual = np.where(active, (value - margin[:, rows]) * weight, 0.0)
         jacobian = np.where(active[:, None] & free[:, rows], slopes * weight[:, None], 0.0).transpose(2, 0, 1)
         distance = (residual * residual).sum(axis=0)
-        damping = np.minimum(0.3 * distance / (1 + (here * here).max(axis=0)), 1e6) + 1e-10
+        damping = np.minimum(0.3 * distance / reach, 1e6) + 1e-10
         transposed = jacobian.transpose(0, 2, 1)
         normal = transposed @ jacobian + damping[:, None, None] * np.eye(n)
         step = np.linalg.solve(normal, transposed @ residual.T[:, :, None])[:, :, 0].T
@@ -194,5 +203,5 @@ def _newton(
         if not len(rows):
             break
     # Near a multiple root a point passes for a solution while it is still far off: only a simple value is believed.
-    simple = np.rint(x * _GRID) / _GRID
-    return np.where((x != start) & (~regular | (abs(x - simple) < 1e-7)), simple, x), miss
+    simple = _simple(x)
+    return np.where(~regular | (abs(x - simple) < 1e-7), simple, x), miss

@@ -78,10 +78,10 @@ class Space(ABC):
         times = np.where(valid, np.rint(index), 0).astype(int)
         if (latest := int(times.max(initial=0))) > _LATEST_TIME:
             raise Unsupported(f"{sequence.name} is needed after time {_LATEST_TIME}")
-        scope.doubt = scope.doubt | ~valid  # the laws say nothing of such a member
+        scope.give_up(~valid)  # the laws say nothing of such a member
         if sequence.kind is Kind.RANDOM:
             self._reach(latest)
-        members = [self._member(sequence, time) for time in range(latest + 1)]
+        members = [self.at(sequence, time) for time in range(latest + 1)]
         if not times.ndim:
             return members[-1].take(scope.origin)
         points = np.arange(self.scope.size)[scope.origin]
@@ -91,7 +91,7 @@ class Space(ABC):
     def _reach(self, time: int) -> None:  # noqa: B027
         """Raises BeyondHorizon if the outcomes do not cover this time."""
 
-    def _member(self, sequence: Sym, time: int) -> Ball:
+    def at(self, sequence: Sym, time: int) -> Ball:
         key = sequence, time
         if key not in self._members:
             if key in self._pending:

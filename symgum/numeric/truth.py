@@ -31,6 +31,7 @@ from symgum.terms import (
     Quant,
     Rel,
     Sym,
+    Term,
     Truth,
     free_symbols,
     walk,
@@ -57,6 +58,11 @@ def all_true(parts: Iterable[Formula], scope: Scope) -> Array:
 @lru_cache(maxsize=8192)
 def has_quantifier(claim: Formula) -> bool:
     return isinstance(claim, Quant) or any(has_quantifier(c) for c in claim.children() if isinstance(c, Formula))
+
+
+def is_search(claim: Term) -> bool:
+    """Whether it asks for real numbers that meet some conditions."""
+    return isinstance(claim, Quant) and claim.op == "exists" and any(v.kind is Kind.REAL for v in claim.variables)
 
 
 def scalar_unknowns(symbols: Iterable[Sym], parts: Iterable[Formula]) -> list[Sym]:
@@ -94,9 +100,9 @@ def _truth(claim: Formula, scope: Scope) -> Array:
         case Quant(op, variables, body) if _are_whole(variables, body):
             return _for_whole(variables, body, scope) if op == "forall" else -_for_whole(variables, Not(body), scope)
         case Quant("exists"):
-            return _exists(claim, scope)
+            return _once_per_point(claim, scope)
         case Quant():
-            return -_exists(Quant("exists", claim.variables, negated(claim.body)), scope)
+            return -_once_per_point(Quant("exists", claim.variables, negated(claim.body)), scope)
         case Model() if set(model_rules(claim)) <= set(scope.laws.rules):
             return np.int8(SURE)
     raise Unsupported("a model can be assumed, or said to exist, but not tested")
@@ -131,6 +137,15 @@ def _instances(variables: tuple[Sym, ...], values: list[tuple[int, ...]], body: 
     return truth(body, inner).reshape(len(values), scope.size)
 
 
+def _once_per_point(claim: Quant, scope: Scope) -> Array:
+    """Searches are dear, and samples repeat their awkward values."""
+    symbols = free_symbols(claim)
+    if not all(symbol in scope.values for symbol in symbols):
+        return _exists(claim, scope)
+    first, same = scope.distinct(symbols)
+    return _exists(claim, scope.bind({}, first))[same]
+
+
 def _exists(claim: Quant, scope: Scope) -> Array:
     """Sure where a witness is found. That none exists is sure only after a thorough search came nowhere near."""
     outer = free_symbols(claim)
@@ -153,11 +168,11 @@ def _exists(claim: Quant, scope: Scope) -> Array:
         return grade if searched else np.maximum(grade, -LIKELY)
     rng = np.random.default_rng(1)
     grade = np.full(scope.size, -SURE if scope.thorough and searched else -LIKELY)
-    rounds = [(1, 30), (1, 60), (4, 60)] if scope.thorough else [(1, 14), (1, 24)]
+    rounds = [(1, 30), (4, 50)] if scope.thorough else [(1, 12), (1, 16)]
     for (width, steps), branch in product(rounds, branches(rest)):
         if not len(rows := np.flatnonzero(grade < LIKELY)):
             break
-        starts = 4 * max(1, min(32, (120 if scope.thorough else 48) // len(rows)))
+        starts = 4 * max(1, (64 if scope.thorough else 24) // len(rows))
         found = propose(branch, unknowns, scope.bind({}, np.repeat(rows, starts)), laws, rng, steps=steps, width=width)
         verdict = tested(found.scope)
         sure = SURE if not any(map(has_quantifier, rest)) else verdict
