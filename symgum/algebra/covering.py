@@ -14,7 +14,7 @@ from typing import NamedTuple
 from symgum.algebra.points import Point
 from symgum.algebra.projection import Factor
 from symgum.algebra.reals import Real, between
-from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE
+from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE
 
 # What must be invariant: the sign; the order of vanishing too; the number and order of the real roots too.
 SIGN, ORDER, ROOTS = 1, 2, 3
@@ -96,6 +96,11 @@ class Quantified(Claim):
     def __init__(self, every: bool, depth: int, body: Claim) -> None:
         self.every, self.depth, self.body = every, depth, body
         self.cost = (depth, 1, *body.cost)
+        # Off the roots of this factor, if there is one, the body cannot settle the matter.
+        parts = body.parts if isinstance(body, Junction) and body.every != every else [body]
+        atoms = [part for part in parts if isinstance(part, Atom) and part.signs == (EVERY ^ NULL if every else NULL)]
+        factors = [atom.powers[0][0] for atom in atoms if len(atom.powers) == 1 and atom.depth == depth + 1]
+        self.equation = min(factors, key=lambda factor: factor.size, default=None)
 
     def at(self, point: Point, pinned: int) -> Outcome | None:
         if point.depth <= self.depth and (early := self.body.at(point, pinned)):
@@ -110,6 +115,16 @@ class Quantified(Claim):
 
     def _decide(self, base: Point, pinned: int) -> Outcome:
         axis = Axis(base, pinned)
+        if self.equation and (roots := base.roots(self.equation)) is not None:
+            reasons = axis.delineation(self.equation)
+            for index, root in enumerate(roots):
+                sample = Sample(root, End(root, self.equation, index))
+                holds, more = decided(self.body, *axis.lift(sample))
+                more = axis.project(axis.cell(sample, {self.equation: SIGN, **more}))
+                if holds != self.every:
+                    return holds, more
+                merge(reasons, more)
+            return self.every, reasons
         while sample := axis.uncovered():
             holds, reasons = decided(self.body, *axis.lift(sample))
             cell = axis.cover(sample, reasons)
@@ -175,7 +190,12 @@ class Axis:
         return self.base.at(sample.value), self.pinned + (self.pinned == self.base.depth and sample.root is not None)
 
     def cover(self, sample: Sample, reasons: Reasons) -> Cell:
-        """Add the cell around the sample in which the reasons have no root, or the root that it is."""
+        self.cells.append(cell := self.cell(sample, reasons))
+        self._remove(cell)
+        return cell
+
+    def cell(self, sample: Sample, reasons: Reasons) -> Cell:
+        """The interval around the sample in which the reasons have no root, or the root that it is."""
         base, value, reasons = self.base, sample.value, dict(reasons)
         pending = [factor for factor in reasons if factor.level == base.depth]
         for factor in pending:
@@ -194,10 +214,7 @@ class Axis:
                     break
                 elif low is None or low.value < root:
                     low = End(root, factor, index)
-        cell = Cell(value, section or low, section or high, reasons)
-        self.cells.append(cell)
-        self._remove(cell)
-        return cell
+        return Cell(value, section or low, section or high, reasons)
 
     def _remove(self, cell: Cell) -> None:
         low, high = cell.low, cell.high
@@ -248,15 +265,15 @@ class Axis:
         reasons = {factor: need for factor, need in cell.reasons.items() if factor.level < base.depth}
         own = [factor for factor in cell.reasons if factor.level == base.depth]
         if low and cell.is_section:
-            self._delineate(low.factor, reasons)
+            merge(reasons, self.delineation(low.factor))
             for factor in own:
                 add(reasons, factor.resultant(low.factor), ORDER)
                 need = cell.reasons[factor]
                 if need == ROOTS or need == ORDER and not base.at(cell.sample).sign(factor):
-                    self._delineate(factor, reasons)
+                    merge(reasons, self.delineation(factor))
             return reasons
         for factor in own:
-            self._delineate(factor, reasons)
+            merge(reasons, self.delineation(factor))
             if roots := base.roots(factor):
                 if low and roots[0] < cell.sample:
                     add(reasons, factor.resultant(low.factor), ORDER)
@@ -266,17 +283,18 @@ class Axis:
             add(reasons, low.factor.resultant(high.factor), ORDER)
         return reasons
 
-    def _delineate(self, factor: Factor, reasons: Reasons) -> None:
-        """Keep its degree and the number of its roots. If it vanishes on the line, keep it so."""
-        for power in reversed(range(factor.degree + 1)):
+    def delineation(self, factor: Factor) -> Reasons:
+        """Reasons that keep its degree and the number of its roots. If it vanishes on the line, they keep it so."""
+        reasons: Reasons = {}
+        for power in reversed(range(factor.degree + 1)) if self.pinned < self.base.depth else ():
             if not factor.coefficients[power].is_zero():
                 factors = factor.coefficient_factors(power)
                 vanishing = next((f for f in factors if not self.base.sign(f)), None)
-                if vanishing is None:
-                    add(reasons, factors, SIGN)
+                add(reasons, [vanishing] if vanishing else factors, SIGN)
+                if not vanishing:
                     add(reasons, factor.discriminant if power else (), ORDER)
-                    return
-                add(reasons, [vanishing], SIGN)
+                    break
+        return reasons
 
 
 def _contains(cell: Cell, value: Real) -> bool:

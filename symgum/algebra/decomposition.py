@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -72,12 +72,24 @@ class Decomposition:
         self.origin = Point(self.space)
         self.seen: dict[Factor, None] = {}  # the polynomials in the free variables that were reasons for something
         self._shuffle = Random(seed) if seed else None
+        self.bound_orders: list[tuple[int, ...]] = []
         self.claim = self._compile(node, {variable: level for level, variable in enumerate(order)})
         self.tree: Tree | None = None
 
     def build(self) -> None:
         """If this runs out of work, calling it again goes on from about where it stopped."""
         self.tree = self._cover(self.claim, self.origin, 0, [], None)[0]
+
+    def share_left(self) -> float:
+        """While it is being built, a guess at the ratio of what is left to what is done, by the first variable."""
+        roots = {root for factor in self.seen if factor.level == 0 for root in self.origin.roots(factor) or ()}
+        left = sum(min(root.degree, 4) ** 2 + 1 for root in roots if root not in self.origin.children)
+        return (left + 1) / max(len(self.origin.children), 1)
+
+    def learned_order(self) -> list[int]:
+        """An order for the free variables that suits the polynomials met so far."""
+        top = [factor.poly for factor in self.seen if factor.level == len(self.order) - 1]
+        return [self.order[level] for level in _by_weight(top, range(len(self.order)))]
 
     def holds(self, point: Point) -> bool:
         return decided(self._lookup(), point, 0)[0]
@@ -105,6 +117,9 @@ class Decomposition:
                 if not patience[0]:
                     raise _Enough
             return outcome
+        if (key := (claim, pinned, "tree")) in base.memo:
+            found: tuple[Tree, Reasons] = base.memo[key]
+            return found
         axis, above = Axis(base, pinned), {}
         while sample := axis.uncovered():
             above[sample.value], reasons = self._cover(claim, *axis.lift(sample), samples, patience)
@@ -116,7 +131,10 @@ class Decomposition:
             factor, root = (cell.high.factor, cell.high.index) if cell.high else (None, 0)
             stretches.append(Stretch(factor, root, cell.is_section, above[cell.sample]))
         constant = len(stretches) == 1 and isinstance(stretches[0].inside, bool)
-        return stretches[0].inside if constant else tuple(stretches), axis.project_all(chain)
+        found = stretches[0].inside if constant else tuple(stretches), axis.project_all(chain)
+        if patience is None:
+            base.memo[key] = found
+        return found
 
     def moved(self, poly: Poly, levels: Mapping[int, int]) -> Poly:
         """The polynomial in the space, with each of its variables at its level."""
@@ -134,7 +152,8 @@ class Decomposition:
                 block = block_of(node)
                 if len(block.variables) != 1:
                     body = block.body
-                    for variable in reversed(variable_order(body, block.variables, self._shuffle)):
+                    self.bound_orders.append(order := tuple(variable_order(body, block.variables, self._shuffle)))
+                    for variable in reversed(order):
                         body = _narrow(variable, body)
                     return self._compile(body if holds else negate(body), levels)
                 depth = 1 + max((levels[n] for n in block.free), default=-1)
@@ -157,8 +176,11 @@ def variable_order(node: Node, variables: Sequence[int], shuffle: Random | None 
     """Brown's heuristic: last comes the variable of least degree, then in the lowest terms, then in the fewest."""
     if shuffle:
         return shuffle.sample(variables, len(variables))
-    factors = {piece.text: piece.poly for leaf in signs_in(node) for piece in pieces(leaf.poly)}
-    monomials = [powers for poly in factors.values() for powers in poly.monoms()]
+    return _by_weight({p.text: p.poly for leaf in signs_in(node) for p in pieces(leaf.poly)}.values(), variables)
+
+
+def _by_weight(polys: Iterable[Poly], variables: Sequence[int]) -> list[int]:
+    monomials = [powers for poly in polys for powers in poly.monoms()]
 
     def weight(n: int) -> tuple[int, ...]:
         having = [powers for powers in monomials if powers[n]]

@@ -7,11 +7,13 @@ from itertools import pairwise
 from math import prod
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from symgum.algebra.projection import Factor, Space, coefficients, resultant_cost
 from symgum.algebra.reals import Real, between, real_roots
 from symgum.algebra.ring import Poly, primitive
+
+_FIRST_BITS = 30
 
 
 class Point:
@@ -22,34 +24,61 @@ class Point:
         self.prefixes: tuple[Point, ...] = (*(parent.prefixes if parent else ()), self)
         self.values: tuple[Real, ...] = (*parent.values, value) if parent and value else ()
         self.depth = len(self.values)
-        self.is_rational = all(value.degree == 1 for value in self.values)
+        self.is_rational: bool = parent.is_rational and value.degree == 1 if parent and value else True
         self.memo: dict[Hashable, Any] = {}
-        self._children: dict[Real, Point] = {}
+        self.children: dict[Real, Point] = {}
         self._reduced: dict[Factor, Poly] = {}
+        self._lines: dict[Factor, fmpz_poly] = {}
         self._signs: dict[Factor, int] = {}
         self._roots: dict[Factor, list[Real] | None] = {}
         # For a next coordinate, a polynomial that vanishes at it and whose leading coefficient is not zero here.
         self._equations: dict[Real, Poly] = {}
 
     def at(self, value: Real) -> Point:
-        if value not in self._children:
-            self._children[value] = Point(self.space, self, value)
-        return self._children[value]
+        if value not in self.children:
+            self.children[value] = Point(self.space, self, value)
+        return self.children[value]
 
     def sign(self, factor: Factor) -> int:
         point = self.prefixes[factor.level + 1]
         if (found := point._signs.get(factor)) is None:
             self.space.work.spend(1)
-            known = self.prefixes[factor.level]._roots.get(factor, ())
-            found = 0 if known is None or point.values[-1] in known else point._sign(point.reduced(factor))
-            point._signs[factor] = found
+            found = point._signs[factor] = self.prefixes[factor.level]._sign_at(factor, point)
+        return found
+
+    def _sign_at(self, factor: Factor, child: Point) -> int:
+        value = child.values[-1]
+        known = self._roots.get(factor, ())
+        if known is None or value in known:
+            return 0
+        if not self.is_rational:
+            return child._sign(child.reduced(factor))
+        line = self._line(factor)
+        if value.degree == 1:
+            exact = line(value.low)
+            return (exact > 0) - (exact < 0)
+        bits = _FIRST_BITS
+        while (ball := _at_ball(line, value, bits)).contains(0):
+            if bits == _FIRST_BITS and (fmpq_poly(line) % value.poly).is_zero():
+                return 0
+            bits *= 4
+        return 1 if ball > 0 else -1
+
+    def _line(self, factor: Factor) -> fmpz_poly:
+        """Over a rational point, a positive multiple of the factor along the next axis."""
+        if (found := self._lines.get(factor)) is None:
+            found = self._lines[factor] = univariate(self.reduced(factor), self.depth)
         return found
 
     def roots(self, factor: Factor) -> list[Real] | None:
         """The real roots in the factor's last variable, in order; None if it vanishes on that whole line."""
         point = self.prefixes[factor.level]
         if factor not in point._roots:
-            point._roots[factor] = point._find_roots(point.reduced(factor))
+            self.space.work.spend(4 + 8 * factor.degree)
+            if point.is_rational:
+                point._roots[factor] = real_roots(line) if (line := point._line(factor)) else None
+            else:
+                point._roots[factor] = point._find_roots(point.reduced(factor))
         return point._roots[factor]
 
     def reduced(self, factor: Factor) -> Poly:
@@ -68,14 +97,17 @@ class Point:
         """Of a polynomial in the irrational coordinates."""
         if poly.is_constant():
             return 0 if poly.is_zero() else 1 if poly.leading_coefficient() > 0 else -1
+        if not (ball := self._enclosure(poly, _FIRST_BITS)).contains(0):
+            return 1 if ball > 0 else -1
         degrees = {n: int(degree) for n, degree in enumerate(poly.degrees()) if degree}
         if len(degrees) == 1:
             (n,) = degrees
             if (fmpq_poly(univariate(poly, n)) % self.values[n].poly).is_zero():
                 return 0
-        poly, bits, gap = primitive(poly), 64, None
+        poly = primitive(poly)
+        gap = self._gap_bits(poly, degrees)
+        bits = min(gap + 128, 512)
         while (ball := self._enclosure(poly, bits)).contains(0):
-            gap = gap or self._gap_bits(poly, degrees)
             if ball.abs_upper() < arb((1, -gap)):
                 return 0
             bits = gap + 128 if bits < gap < 16 * bits else 4 * bits
@@ -86,10 +118,10 @@ class Point:
         self.space.work.spend(
             (2 + len(poly) / 3 + sum(self.values[n].degree for n in used)) * (1 + (bits / 4000) ** 1.5)
         )
+        if len(used) == 1 and len(poly) > 5:
+            return _at_ball(univariate(poly, used[0]), self.values[used[0]], bits)
         balls = {n: self.values[n].ball(bits) for n in used}
-        with ctx.workprec(bits):
-            if len(used) == 1:
-                return arb(univariate(poly, used[0])(balls[used[0]]))
+        with ctx.workprec(bits + 30):
             powers: dict[tuple[int, Any], arb] = {}
             total = arb(0)
             for exponents, coefficient in poly.terms():
@@ -123,7 +155,7 @@ class Point:
     def _find_roots(self, poly: Poly) -> list[Real] | None:
         axis = self.depth
         self.space.work.spend(4 + len(poly))
-        if self.is_rational or not any(degree > 0 for degree in poly.degrees()[:axis]):
+        if not any(degree > 0 for degree in poly.degrees()[:axis]):
             return None if poly.is_zero() else real_roots(univariate(poly, axis))
         parts = coefficients(poly, axis)
         while parts and not self._sign(parts[-1]):
@@ -135,13 +167,20 @@ class Point:
         candidates = real_roots(norm)
         # A root of odd order shows as a change of sign between the candidates.
         fences = [between(low, high).low for low, high in pairwise([None, *candidates, None])]
-        signs = [self._sign(poly.subs({axis: fence})) for fence in fences]
+        rough = arb_poly([self._enclosure(part, _FIRST_BITS) for part in parts])
+        guesses = [rough(arb(fence)) for fence in fences]
+        signs = [
+            self._sign(poly.subs({axis: fence})) if guess.contains(0) else 1 if guess > 0 else -1
+            for fence, guess in zip(fences, guesses, strict=True)
+        ]
         found, turning = [], None
         for candidate, (before, after) in zip(candidates, pairwise(signs), strict=True):
             if before == after:
+                if len(parts) == 2 or not rough(candidate.ball(_FIRST_BITS)).contains(0):
+                    continue
                 point = self.at(candidate)
                 there = point._with_last(poly)
-                if len(parts) == 2 or not point._enclosure(there, 128).contains(0):
+                if not point._enclosure(there, 8 * _FIRST_BITS).contains(0):
                     continue
                 if turning is None:  # this also gives the candidate a low degree, which keeps the exact test cheap
                     turning = self._find_roots(poly.derivative(axis)) or []
@@ -170,6 +209,12 @@ class Point:
             if norm.is_zero():
                 return self._norm(poly, minimal=True)
         return norm
+
+
+def _at_ball(poly: fmpz_poly, value: Real, bits: int) -> arb:
+    ball = value.ball(bits)
+    with ctx.workprec(bits + 30):
+        return arb(poly(ball))
 
 
 def univariate(poly: Poly, variable: int) -> fmpz_poly:

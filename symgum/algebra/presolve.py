@@ -13,6 +13,7 @@ from symgum.algebra.blocks import (
     simplify,
     variables_in,
 )
+from symgum.algebra.inequalities import fourier_motzkin, one_quadratic, test_points
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import (
@@ -30,36 +31,52 @@ from symgum.algebra.signs import (
     required,
     sign,
 )
-from symgum.algebra.splitting import LINEAR_RULES, NONZERO, Branch, solve_quadratic, split
-from symgum.algebra.virtual import Value, at_value, just_past
+from symgum.algebra.splitting import (
+    NONZERO,
+    Branch,
+    Rule,
+    combine_equations,
+    reduce_by_equation,
+    solve_linear,
+    solve_outright,
+    solve_quadratic,
+    split,
+    split_equations,
+)
 from symgum.algebra.work import Work
 
-_MOST_COPIED_COMPARISONS = 40
+_FOR_FULL_PRESOLVE = 150_000
 
 
-def presolve(node: Node, work: Work) -> Node:
-    """An equivalent formula."""
+def presolve(node: Node, work: Work, lightly: bool = False) -> Node:
+    """An equivalent formula. Done `lightly`, or if the polynomials swell, it takes only the cheapest steps."""
+    if not lightly:
+        with work.attempt(_FOR_FULL_PRESOLVE):
+            return _presolve(node, _ALL_RULES, work)
+    return _presolve(node, _LIGHT_RULES, work)
 
+
+def _presolve(node: Node, rules: tuple[Rule, ...], work: Work) -> Node:
     def change(leaf: Sign | Flag) -> Node:
         if isinstance(leaf, Sign):
             return leaf
-        found = _exists(block_of(leaf).variables, presolve(block_of(leaf).body, work), work)
+        found = _exists(block_of(leaf).variables, _presolve(block_of(leaf).body, rules, work), rules, work)
         return found if leaf.holds else negate(found)
 
     return simplify(map_leaves(node, change))
 
 
-def _exists(variables: tuple[int, ...], body: Node, work: Work) -> Node:
+def _exists(variables: tuple[int, ...], body: Node, rules: tuple[Rule, ...], work: Work) -> Node:
     if isinstance(body, Join) and not body.every:
-        return join(False, (_exists(variables, part, work) for part in body.parts))
+        return join(False, (_exists(variables, part, rules, work) for part in body.parts))
     parts, bound_twice = [], {n for n, times in Counter(_bound_in(body)).items() if times > 1}
     for part in required(body):  # a block within a block joins it
         inner = block_of(part) if isinstance(part, Flag) and part.holds else None
         if inner and not bound_twice.intersection(inner.variables):
             variables, part = variables + inner.variables, inner.body
         parts.append(part)
-    branches = split(Branch(variables, join(True, parts)), (*LINEAR_RULES, _lower_powers, _take_square_root), work)
-    return join(False, (_finish(branch, work) for branch in branches))
+    branches = split(Branch(variables, join(True, parts)), rules, work)
+    return join(False, (_finish(branch, rules, work) for branch in branches))
 
 
 def _bound_in(node: Node) -> Iterator[int]:
@@ -69,12 +86,16 @@ def _bound_in(node: Node) -> Iterator[int]:
             yield from (*block_of(leaf).variables, *_bound_in(block_of(leaf).body))
 
 
-def _finish(branch: Branch, work: Work) -> Node:
+def _finish(branch: Branch, rules: tuple[Rule, ...], work: Work) -> Node:
     used = variables_in(branch.body)
     variables = tuple(n for n in branch.unknowns if n in used)
-    for n in reversed(variables):
-        if (found := _test_points(branch.body, n)) is not None:
-            return _exists(tuple(m for m in variables if m != n), simplify(found), work)
+    methods = (fourier_motzkin, one_quadratic, test_points) if rules is _ALL_RULES else (fourier_motzkin,)
+    options = [(n, *apart(branch.body, (n,))) for n in reversed(variables)]
+    for method in methods:
+        for n, outside, inside in sorted(options, key=lambda option: len(required(option[2]))):
+            if not is_quantified(inside) and (found := method(inside, n, known_from(outside))) is not None:
+                rest = tuple(m for m in variables if m != n)
+                return _exists(rest, simplify(join(True, [outside, found])), rules, work)
     outside, inside = apart(branch.body, variables)
     return join(True, [outside, Flag(Block(variables, inside), True) if variables else inside])
 
@@ -115,29 +136,5 @@ def _take_square_root(branch: Branch) -> list[Branch] | None:
     return solve_quadratic(branch) if any(len(c) == 3 and c[1].is_zero() for c in terms) else None
 
 
-def _test_points(body: Node, variable: int) -> Node | None:
-    """That some value of a variable satisfies a formula that is linear in it, if that can be said briefly."""
-    outside, inside = apart(body, (variable,))
-    comparisons = [leaf for leaf in signs_in(inside) if leaf.poly.degrees()[variable] > 0]
-    if any(leaf.poly.degrees()[variable] > 1 for leaf in comparisons) or is_quantified(inside):
-        return None
-    known = known_from(outside)
-    options = []
-    for direction in (1, -1):
-        # Going that way, the set starts at infinity, at a point where a comparison comes true, or just past one.
-        starts: dict[tuple[str, int], tuple[Node, Value]] = {}
-        for leaf in comparisons:
-            rest, slope = coefficients(leaf.poly, variable)
-            slopes = NONZERO if leaf.signs in (NULL, NONZERO) else leaf.signs & NONZERO
-            guard = simplify(sign(slope * direction, slopes), known)
-            if guard is not False:
-                starts[str(leaf.poly), leaf.signs] = guard, Value(-rest, slope)
-        options.append((direction, starts))
-    direction, starts = min(options, key=lambda option: len(option[1]))
-    if len(starts) > 1 and len(starts) * len(comparisons) > _MOST_COPIED_COMPARISONS:
-        return None
-    cases = [just_past(inside, variable, None, direction)]
-    for (_, signs), (guard, value) in starts.items():
-        there = at_value(inside, variable, value) if signs & NULL else just_past(inside, variable, value, direction)
-        cases.append(join(True, [guard, there]))
-    return join(True, [outside, join(False, cases)])
+_LIGHT_RULES: tuple[Rule, ...] = (solve_outright, split_equations, _lower_powers)
+_ALL_RULES = (*_LIGHT_RULES, reduce_by_equation, solve_linear, combine_equations, _take_square_root)

@@ -5,37 +5,37 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from math import isqrt
 
 from flint import arb, ctx, fmpq, fmpz_poly
 
 _SHIFT, _DOUBLE = fmpz_poly([1, 1]), fmpz_poly([0, 2])
+_UNKNOWN = arb("nan")
 
 
 class Real:
     """Real root number `index`, from 0, of an irreducible polynomial. It is its only root in [low, high]."""
 
-    __slots__ = ("_ball", "_rising", "degree", "high", "index", "key", "low", "poly")
+    __slots__ = ("_ball", "_good", "_rising", "degree", "high", "index", "key", "low", "poly", "_hash")
 
     def __init__(self, coefficients: tuple[int, ...], index: int, low: fmpq, high: fmpq) -> None:
         self.key, self.index, self.degree = (coefficients, index), index, len(coefficients) - 1
         self.poly = fmpz_poly(list(coefficients))
-        self.low, self.high = low, high
+        self.low, self.high, self._hash = low, high, hash(self.key)
         self._rising = self.degree == 1 or self.poly(high) > 0
-        self._ball: arb | None = None
+        self._ball, self._good = _UNKNOWN, 0
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Real) and self.key == other.key
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        return self._hash
 
     def __lt__(self, other: Real) -> bool:
-        if self.key == other.key:
-            return False
         while True:
             if self.high < other.low:
                 return True
-            if other.high < self.low:
+            if other.high < self.low or self.key == other.key:
                 return False
             (self if self.high - self.low > other.high - other.low else other).halve()
 
@@ -52,26 +52,24 @@ class Real:
 
     def ball(self, bits: int) -> arb:
         """An enclosure with this many good bits, by the interval Newton method."""
+        if self._good >= bits:
+            return self._ball
         if self.degree == 1:
             with ctx.workprec(bits):
                 return arb(self.low)
-        ball, halvings = self._ball, 4
-        if ball is not None and ball.rel_accuracy_bits() >= bits:
-            return ball
-        slope, spare = self.poly.derivative(), 64 + self.poly.height_bits()
-        while ball is None or ball.rel_accuracy_bits() < bits:
-            good = 0 if ball is None else max(ball.rel_accuracy_bits(), 0)
-            with ctx.workprec(min(2 * good, bits) + spare):
-                if ball is not None:
-                    middle = ball.mid()
-                    closer = middle - self.poly(middle) / slope(ball)
-                    if closer.is_finite() and closer.rad() * 2 < ball.rad():
-                        ball = closer
-                        continue
+        slope, spare, halvings = self.poly.derivative(), 64 + self.poly.height_bits(), 3
+        ball = self._ball
+        while (good := ball.rel_accuracy_bits()) < bits:
+            with ctx.workprec(min(2 * max(good, 0), bits) + spare):
+                middle = ball.mid()
+                closer = middle - self.poly(middle) / slope(ball)
+                if closer.is_finite() and closer.rel_accuracy_bits() > good:
+                    ball = closer
+                    continue
                 for _ in range(halvings):
                     self.halve()
                 ball, halvings, spare = arb(self.low).union(arb(self.high)), 2 * halvings, spare + 2 * halvings
-        self._ball = ball
+        self._ball, self._good = ball, good
         return ball
 
 
@@ -83,6 +81,12 @@ def real_roots(poly: fmpz_poly) -> list[Real]:
     """The distinct real roots of a nonzero polynomial, in order."""
     if poly.degree() == 1:
         return [rational(fmpq(-poly[0], poly[1]))]
+    return _real_roots(tuple(map(int, poly.coeffs())))
+
+
+@lru_cache(maxsize=20_000)
+def _real_roots(coefficients: tuple[int, ...]) -> list[Real]:
+    poly = fmpz_poly(list(coefficients))
     factors = [factor if factor.leading_coefficient() > 0 else -factor for factor, _ in poly.factor()[1]]
     return sorted(root for factor in factors for root in _roots_of_irreducible(tuple(map(int, factor.coeffs()))))
 
@@ -92,6 +96,11 @@ def _roots_of_irreducible(coefficients: tuple[int, ...]) -> tuple[Real, ...]:
     if len(coefficients) == 2:
         value = fmpq(-coefficients[0], coefficients[1])
         return (Real(coefficients, 0, value, value),)
+    if len(coefficients) == 3:
+        c, b, a = coefficients
+        near = isqrt(max(b * b - 4 * a * c, 0) << 64)
+        ends = [fmpq((-b << 32) + root, a << 33) for root in (-near - 1, -near, near, near + 1)]
+        return (Real(coefficients, 0, *ends[:2]), Real(coefficients, 1, *ends[2:])) if near else ()
     mirrored = tuple(-c if n % 2 else c for n, c in enumerate(coefficients))
     spans = [(-high, -low) for low, high in _positive_roots(mirrored)][::-1] + list(_positive_roots(coefficients))
     return tuple(Real(coefficients, n, low, high) for n, (low, high) in enumerate(spans))
@@ -117,7 +126,7 @@ def _positive_roots(coefficients: tuple[int, ...]) -> Iterator[tuple[fmpq, fmpq]
 def between(low: Real | None, high: Real | None) -> Real:
     """The simplest rational number strictly between the two. None is an infinite end."""
     while True:
-        guess = rational(_simplest(low and low.low, high and high.high))
+        guess = rational(_simplest(low.low if low else None, high.high if high else None))
         if low is not None and not low < guess:
             low.halve()
         elif high is not None and not guess < high:

@@ -1,11 +1,13 @@
 """The rules that rest on deciding the first-order theory of the reals. They raise `OutOfWork` or `OutOfTime`."""
 
+from collections.abc import Iterator
+
 from symgum.algebra.decision import decompose, is_satisfiable, is_true
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.points import Point
 from symgum.algebra.presolve import presolve
-from symgum.algebra.signs import negate
+from symgum.algebra.signs import Node, negate
 from symgum.algebra.work import Work
 from symgum.proof.kernel import Fact, derive, require
 from symgum.terms import FALSE, TRUE, Formula, Iff
@@ -35,8 +37,12 @@ class Elimination:
     def cells(self) -> Decomposition:
         if self._cells is None:
             free = range(len(self.problem.free))
-            self._cells = decompose(self.node, free, len(self.problem.ring.atoms), self._work)
+            self._cells = decompose(self._forms(), free, len(self.problem.ring.atoms), self._work)
         return self._cells
+
+    def _forms(self) -> Iterator[Node]:
+        yield self.node
+        yield presolve(self.problem.node, self._work, lightly=True)
 
     def check(self, answer: Formula, enough: int) -> tuple[Fact | None, list[Point]]:
         """That the polynomial `answer` is equivalent, if so; and the points tried, with up to `enough` differences."""

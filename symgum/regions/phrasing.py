@@ -165,7 +165,7 @@ def tidy(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
     if max(below.terms(), key=lambda term: (not any(term[0]), term[0]))[1] < 0:
         above, below = -above, -below
     expanded = _collected(ring, above * scale.numerator)
-    if below != 1 or scale.denominator != 1:
+    if not below.is_one() or scale.denominator != 1:
         expanded = Div(expanded, ring.term(below * scale.denominator))
     if len(pieces(top)) == 1 == pieces(top)[0].power and len(pieces(bottom)) == 1 == pieces(bottom)[0].power:
         return expanded

@@ -1,8 +1,8 @@
 """Short equivalents of formulas, by a decomposition or, where that is too large, by dropping what is implied."""
 
-from symgum.algebra.blocks import is_quantified, signs_in, simplify
+from symgum.algebra.blocks import is_quantified, signs_in, simplify, variables_in
 from symgum.algebra.decision import is_satisfiable
-from symgum.algebra.signs import Join, Node, join, negate
+from symgum.algebra.signs import Join, Node, join, negate, required
 from symgum.algebra.work import OutOfWork, Work
 from symgum.proof.elimination import Elimination, valid
 from symgum.proof.kernel import Fact
@@ -12,6 +12,7 @@ from symgum.terms import Formula, Iff
 
 _WITH_A_FALLBACK = 250_000
 _A_SMALL_QUESTION = 20_000
+_FEW_VARIABLES = 3
 
 
 def shortest(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
@@ -21,9 +22,13 @@ def shortest(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
         return elimination.truth()
     if is_quantified(node):
         return describe(elimination, work)
-    with work.attempt(_WITH_A_FALLBACK):
-        return describe(elimination, work)
-    answer = Phrasing(problem.names).formula(pruned(node, len(problem.ring.atoms), work))
+    size = len(problem.ring.atoms)
+    if len(variables_in(node)) > _FEW_VARIABLES:
+        node = pruned(node, size, work)
+    if len(variables_in(node)) <= _FEW_VARIABLES or any(isinstance(part, Join) for part in required(node)):
+        with work.attempt(_WITH_A_FALLBACK):
+            return describe(elimination, work)
+    answer = Phrasing(problem.names).formula(pruned(node, size, work))
     if fact := valid(Iff(elimination.formula, answer), work):
         return answer, fact
     raise OutOfWork
