@@ -9,8 +9,7 @@ from symgum.authoring.narrative import located
 from symgum.authoring.sets import Sets
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
-from symgum.proof.record import Block, Display, Record, Result
-from symgum.terms import conjuncts
+from symgum.proof.record import Block, Display, Record
 
 
 class CrossCheckError(SymgumError):
@@ -29,21 +28,15 @@ class Derivation(Sets):
 
 
 def _blocks(page: Iterable[Any]) -> tuple[Block, ...]:
-    return tuple(_block(item) if isinstance(item, Statement) else item for item in page)
+    groups = ([_block(item)] if isinstance(item, Statement) else item() if callable(item) else [item] for item in page)
+    return tuple(block for group in groups for block in group)
 
 
 def _block(statement: Statement) -> Block:
-    if statement.result is None:
+    if (result := statement.result) is None:
         return statement.chain if isinstance(statement, Calc) else Display((statement.claim,), note=statement.note)
-    proof = (statement.chain,) if isinstance(statement, Calc) else _blocks(statement.proof)
-    return _cross_checked(replace(statement.result, proof=proof), statement)
-
-
-def _cross_checked(result: Result, statement: Statement) -> Result:
-    from symgum.numeric.crosscheck import crosscheck  # imports NumPy
-
-    check = result.numeric or crosscheck(result.statement, [*result.assumptions, *conjuncts(result.given)])
-    if check.agrees is False:
+    if (check := statement.cross_check()).agrees is False:
         remedy = "check what it cites or leaves open; if nothing, this is a fault in symgum"
         raise located(CrossCheckError(f"NumPy disagrees with {result.label}: {check.detail}", remedy), statement.place)
-    return replace(result, numeric=check)
+    proof = (statement.chain,) if isinstance(statement, Calc) else _blocks(statement.proof)
+    return replace(result, proof=proof, numeric=check)

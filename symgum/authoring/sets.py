@@ -7,7 +7,8 @@ from itertools import combinations
 from typing import Any
 
 from symgum.algebra.work import OutOfWork, Work
-from symgum.authoring.narrative import located, script_place, sentence
+from symgum.authoring.crosschecks import check_area
+from symgum.authoring.narrative import located, sentence
 from symgum.authoring.scopes import By, listed
 from symgum.authoring.solving import Solving
 from symgum.authoring.statements import Statement
@@ -16,8 +17,8 @@ from symgum.proof import kernel, tactics
 from symgum.proof.drawings import Dot, PlaneSets, Shape, Window
 from symgum.proof.elimination import valid
 from symgum.proof.kernel import Fact
-from symgum.proof.record import Case, Paragraph, Result
-from symgum.regions.eliminate import region
+from symgum.proof.record import Block, Case, Paragraph, Result
+from symgum.regions.eliminate import Region, region
 from symgum.regions.outline import outline
 from symgum.regions.sets import RealSet
 from symgum.regions.solve import as_formula, solve
@@ -37,6 +38,7 @@ from symgum.terms import (
     substitute,
     walk,
 )
+from symgum.workers import later
 
 
 class Sets(Solving):
@@ -59,7 +61,7 @@ class Sets(Solving):
             raise located(SymgumError(f"open: {plain(claim)}: {found.reason}"))
         statement = self._new_result(Statement(), label, **options)
         lead = self._reason(note, by)
-        statement.proof = [*([Paragraph(sentence(lead))] if lead else []), *found.steps]
+        statement.proof = [*([Paragraph(sentence(lead))] if lead else []), later(_steps_of, replace(found, fact=None))]
         statement.establish(self._prove(Iff(claim, found.answer), [found.fact, *facts]))
 
         statement.as_derived = statement.fact
@@ -119,8 +121,6 @@ class Sets(Solving):
 
     def area(self, points: Statement, x: Sym, y: Sym, name: Sym, label: str | None = None, title: str = "") -> Result:
         """The area of a set that `region` gave, called `name`."""
-        from symgum.numeric.area import crosscheck_area  # imports NumPy
-
         found = RealSet((x, y), points.answer).area()
         result = Result(
             self._claim_label(label),
@@ -130,10 +130,10 @@ class Sets(Solving):
             cites=points.fact.cites,
             answer=found.value,
             proof=found.steps,
-            numeric=crosscheck_area(points.answer, x, y, found.value),
         )
         self._add(holder := Statement())
-        holder.result, holder.proof, holder.place = result, list(found.steps), script_place()
+        holder.result, holder.proof = result, list(found.steps)
+        holder.cross_check = later(check_area, points.answer, x, y, found.value)
         return result
 
     def draw_sets(
@@ -150,6 +150,10 @@ class Sets(Solving):
         shapes = [outline(points.answer, x, y, window, name) for name, points in sets.items()]
         dots = tuple(Dot((float(p), float(q)), True, name) for name, (p, q) in (marks or {}).items())
         self.figure(label, PlaneSets(x, y, window, (*shapes, *([Shape("", dots=dots)] if dots else []))), caption)
+
+
+def _steps_of(found: Region) -> tuple[Block, ...]:
+    return found.steps
 
 
 def _is_real(claim: Formula) -> bool:

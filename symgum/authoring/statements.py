@@ -6,13 +6,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Self
 
+from symgum.authoring.crosschecks import check_claim
 from symgum.authoring.narrative import Place, located, script_place
 from symgum.errors import InputError
+from symgum.numeric.outcome import CrossCheck
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Prose, Result, Verdict
 from symgum.syntax.plain_printer import plain
 from symgum.terms import Expr, Formula, Iff, Implies, Quant, Rel, Term, all_of, expr, free_symbols
+from symgum.workers import later
 
 
 class Statement:
@@ -21,10 +24,11 @@ class Statement:
     def __init__(self, fact: Fact | None = None, label: str | None = None) -> None:
         self._fact, self.label = fact, label
         self.result: Result | None = None
-        self.proof: list[Any] = []  # a result's blocks and steps
+        self.proof: list[Any] = []  # a result's blocks and steps, or calls that give blocks
         self.note: Prose = ()  # a step's reason
         self.place: Place = script_place()
         self.own_answer: Term | None = None
+        self.cross_check: Callable[[], CrossCheck] = lambda: CrossCheck(None)
         self.as_derived: Fact | None = None  # a set's fact before any restating
         self.on_restate: Callable[[Any], None] | None = None
 
@@ -47,6 +51,7 @@ class Statement:
                 answer=self.own_answer if self.own_answer is not None else _right_side(fact.claim),
                 reason="; ".join(fact.holes),
             )
+            self.cross_check = later(check_claim, fact.claim, fact.hyps + fact.given)
 
     @property
     def claim(self) -> Formula:
