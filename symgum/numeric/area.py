@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from symgum.numeric.balls import Array
+from symgum.numeric.branches import branches
 from symgum.numeric.evaluate import evaluate
 from symgum.numeric.outcome import CrossCheck, Unsupported
 from symgum.numeric.spaces import STANDARD_ERRORS
-from symgum.terms import Expr, Formula, Sym
+from symgum.terms import Expr, Formula, Rel, Sym
 
 Window = tuple[float, float, float, float]  # left, right, bottom, top
 _CELLS = 100
@@ -36,7 +37,9 @@ def crosscheck_area(formula: Formula, x: Sym, y: Sym, claimed: Expr) -> CrossChe
     try:
         expected = float(evaluate(claimed, {}))
         window = _window(formula, x, y)
-        if window is None and expected > 0:
+        if window is None and not _lies_on_curves(formula):
+            window = _window(formula, x, y, 50 * _SCOUTS)
+        if window is None and expected > 0 and not _lies_on_curves(formula):
             return CrossCheck(None, detail="no sampled point lies in the set")
         estimate = area(formula, x, y, window or (-2.0, 2.0, -2.0, 2.0))
     except Unsupported as error:
@@ -57,6 +60,10 @@ def crosscheck_area(formula: Formula, x: Sym, y: Sym, claimed: Expr) -> CrossChe
     return CrossCheck(False, methods, f"sampling finds an area of {estimate.value:.3g}")
 
 
+def _lies_on_curves(formula: Formula) -> bool:
+    return all(any(isinstance(part, Rel) and part.op == "==" for part in branch) for branch in branches([formula]))
+
+
 def _window(formula: Formula, x: Sym, y: Sym, count: int = _SCOUTS, outside: Window | None = None) -> Window | None:
     """A box round the points of the set among scouts of every magnitude, leaving out those within `outside`."""
     rng = np.random.default_rng(1)
@@ -69,5 +76,5 @@ def _window(formula: Formula, x: Sym, y: Sym, count: int = _SCOUTS, outside: Win
 
 
 def _padded(values: Array) -> tuple[float, float]:
-    padding = float(np.ptp(values)) * (0.1 + 4 / len(values)) or 1.0
+    padding = float(np.ptp(values)) * (0.1 + 6 / len(values)) or 1.0
     return float(values.min()) - padding, float(values.max()) + padding

@@ -19,20 +19,22 @@ _SETTLED = 1e-8
 
 
 def bound_value(term: Bind, scope: Scope) -> Ball:
-    args = [scope.value(arg) for arg in term.args]
+    first, last = scope.value(term.args[0]), scope.value(term.args[-1])
     match term.op:
         case "sum" | "product":
-            return _series(term, *args, scope) if np.isinf(args[1].mid).any() else _accumulated(term, *args, scope)
+            return (
+                _series(term, first, scope) if np.isposinf(last.mid).all() else _accumulated(term, first, last, scope)
+            )
         case "integral":
-            return _integral(term, *args, scope)
+            return _integral(term, first, last, scope)
         case "between":
-            return _limit(term, args[1], scope, -1) - _limit(term, args[0], scope, 1)
+            return _limit(term, last, scope, -1) - _limit(term, first, scope, 1)
         case "derivative":
-            return _derivative(term, *args, scope)
+            return _derivative(term, first, scope)
         case "limit":
-            below, above = (_limit(term, *args, scope, side, approach=True) for side in (-1, 1))
+            below, above = (_limit(term, first, scope, side, approach=True) for side in (-1, 1))
             return _settled(Ball(above.mid, above.error + below.error), abs(above.mid - below.mid), scope)
-    return _root(term, *args, scope)
+    return _root(term, first, scope)
 
 
 def _at_many(term: Bind, places: Ball, scope: Scope) -> Ball:
@@ -67,7 +69,7 @@ def _accumulated(term: Bind, lower: Ball, upper: Ball, scope: Scope) -> Ball:
     return total
 
 
-def _series(term: Bind, lower: Ball, upper: Ball, scope: Scope) -> Ball:
+def _series(term: Bind, lower: Ball, scope: Scope) -> Ball:
     """Partial results if they settle; otherwise extrapolated, as suits tails that are powers of 1/n."""
     steps = np.arange(_SERIES_TERMS)[:, None]
     terms = _at_many(term, rounded(lower.mid + steps), scope)
@@ -80,6 +82,7 @@ def _series(term: Bind, lower: Ball, upper: Ball, scope: Scope) -> Ball:
     # Even counts alone would give 1 - 1 + 1 - ... a sum.
     drift = drift + abs(guess.mid - _extrapolated(Ball(partial[..., counts - 2, :]), 1 / (counts - 1))[0].mid)
     direct = change <= drift
+    scope.give_up(~(np.fmin(change, drift) <= 1e-4 * abs(partial).max(axis=-2)))  # tiny terms that are still growing
     return _settled(Ball(np.where(direct, last, guess.mid), error), np.where(direct, change, drift), scope)
 
 
@@ -114,6 +117,8 @@ def _integral(term: Bind, lower: Ball, upper: Ball, scope: Scope) -> Ball:
     edge = np.roll(spoiled, 1, axis=-2) | np.roll(spoiled, -1, axis=-2) | (abs(t) == t.max())
     total = terms.each(lambda part: part.sum(axis=-2))
     coarse = 2 * terms.mid[..., ::2, :].sum(axis=-2)
+    # A narrow peak between the places shows only as tiny terms that disagree, or as none.
+    scope.give_up(~(abs(total.mid - coarse) < 1e-4 * abs(terms.mid).sum(axis=-2)) & (a != b))
     return _settled(total, abs(total.mid - coarse) + (abs(terms.mid) * edge).sum(axis=-2), scope)
 
 

@@ -91,7 +91,8 @@ def _compare_random(relation: Rel, scope: Scope) -> Array:
         return np.minimum(compare(Eq(E(difference), 0), scope), compare(Eq(Var(difference), 0), scope))
     if not scope.space.concrete:
         raise Unsupported("an inequality between Gaussian variables is not a statement about their moments")
-    return graded(relation.op, *scope.random_values(relation.left, relation.right)).min(axis=0)
+    left, right = scope.random_values(relation.left, relation.right)
+    return graded(relation.op, left, right).min(axis=0)
 
 
 @lru_cache(maxsize=8192)

@@ -134,9 +134,13 @@ def _check(premises: tuple[Formula, ...], conclusion: Formula, methods: tuple[st
     methods = _methods(related, conclusion, points, methods)
     grade = truth(conclusion, points)
     failure = _failure(related, conclusion, points, grade)
-    if not failure and (aimed := _aimed_at_failure(related, conclusion)):
-        grade = truth(conclusion, aimed)
-        failure = _failure(related, conclusion, aimed, grade)
+    # A thin set of failures, or a degenerate corner of the parameters, is not hit by chance: aim at it.
+    if not failure and (LANDING in methods or _fails_thinly(conclusion)) and free_symbols(conclusion):
+        searches = any(map(has_quantifier, [conclusion, *filter(_is_partial, related)]))
+        if not searches and (aimed := sample((*related, negated(conclusion)), persist=False)).size:
+            failure = _failure(related, conclusion, aimed, truth(conclusion, aimed))
+            if not failure and _fails_thinly(conclusion):
+                return CrossCheck(None, methods, "at some points only rounding separates it from failing")
     if failure:
         if any(map(_is_partial, others)):
             return CrossCheck(None, methods, "it fails where an assumption could be tested only in part")
@@ -203,13 +207,8 @@ def _is_partial(premise: Formula) -> bool:
     return has_quantifier(premise) and not (isinstance(body, Rel) and body.op == "==")
 
 
-def _aimed_at_failure(premises: tuple[Formula, ...], conclusion: Formula) -> Scope | None:
-    """A claim that fails only on a thin set is not hit by chance, so sample its failure directly."""
-    thin = any(isinstance(node, Not) or (isinstance(node, Rel) and node.op == "!=") for node in conjuncts(conclusion))
-    if not thin or has_quantifier(conclusion) or not free_symbols(conclusion):
-        return None
-    points = sample((*premises, negated(conclusion)), persist=False)
-    return points if points.size else None
+def _fails_thinly(conclusion: Formula) -> bool:
+    return any(isinstance(part, Not) or (isinstance(part, Rel) and part.op == "!=") for part in conjuncts(conclusion))
 
 
 def _failure(premises: tuple[Formula, ...], conclusion: Formula, points: Scope, grade: Array) -> str:
@@ -234,11 +233,10 @@ def _failure(premises: tuple[Formula, ...], conclusion: Formula, points: Scope, 
             continue
         tried.add(key)
         numbers = {symbol: expr(value) for symbol, value in simple.items()}
-        exact = substitute(conclusion, numbers)
+        exact, *exact_conditions = (substitute(part, numbers) for part in (conclusion, *conditions))
         for thorough in (False, True):
             point = Scope({s: rounded([float(value)]) for s, value in simple.items()}, 1, points.laws, thorough)
-            verdict = truth(exact, point)[0]
-            if verdict >= 0 or not meets([substitute(c, numbers) for c in conditions], point)[0]:
+            if not meets(exact_conditions, point)[0] or (verdict := truth(exact, point)[0]) >= 0:
                 break
             if thorough and verdict == -SURE:
                 return _described(point, 0)

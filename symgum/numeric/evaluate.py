@@ -22,7 +22,7 @@ def evaluate(term: Expr | Formula, values: Mapping[Sym, Array], model: Model | N
     """
     arrays = np.broadcast_arrays(*[np.asarray(value, dtype=float) for value in values.values()])
     shape = arrays[0].shape if arrays else ()
-    laws = Laws(tuple(model_rules(model)) if model else ())
+    laws = Laws(tuple(model_rules(model)) if model is not None else ())
     scope = Scope(
         {s: rounded(array.ravel()) for s, array in zip(values, arrays, strict=True)}, int(np.prod(shape)), laws
     )
@@ -43,7 +43,7 @@ def evaluate(term: Expr | Formula, values: Mapping[Sym, Array], model: Model | N
 
 def to_function(term: Expr | Formula, symbols: Sequence[Sym], model: Model | None = None) -> Callable[..., Array]:
     """`term` as a function of one number or array for each of the `symbols`. See `evaluate`."""
-    drawn = {draw.target.base for draw in model.body} if model else set()
+    drawn = [draw.target.base for draw in model.body] if model is not None else []
     if missing := [s.name for s in free_symbols(term) if s not in symbols and s not in drawn]:
         raise InputError(f"the formula also depends on {', '.join(missing)}", "list every symbol, or substitute it")
 

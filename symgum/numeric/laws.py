@@ -58,6 +58,10 @@ class Laws(NamedTuple):
     def drawn(self) -> tuple[Sym, ...]:
         return tuple(dict.fromkeys(rule.sequence for rule in self.rules if rule.variance is not None))
 
+    @property
+    def sequences(self) -> set[Sym]:
+        return {rule.sequence for rule in self.rules} | {entry.sequence for entry in self.entries}
+
     def joined(self, other: Laws, replacing: Collection[Sym]) -> Laws:
         return Laws(
             (*(rule for rule in self.rules if rule.sequence not in replacing), *other.rules),

@@ -12,7 +12,7 @@ from symgum.numeric.covariances import realisable
 from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import NO_LAWS, split_laws
 from symgum.numeric.scope import Scope
-from symgum.numeric.solving import propose
+from symgum.numeric.solving import Effort, propose
 from symgum.numeric.truth import all_true, has_quantifier, is_search, scalar_unknowns
 from symgum.terms import Formula, Kind, Sym, free_symbols, walk
 
@@ -48,12 +48,12 @@ def sample(assumptions: tuple[Formula, ...], persist: bool = True) -> Scope:
     total = POINTS // 4 if any(map(is_search, (n for c in conditions for n in walk(c)))) else POINTS // (1 + costly)
     share = max(24, total // max(len(alternatives), 1)) if symbols else 1
     found: list[Scope] = []
-    for width, steps in ((1, 12), (1, 40), (8, 40)):
+    for effort in (Effort(12), Effort(40, patient=True), Effort(40, width=8, patient=True)):
         for branch in alternatives:
-            size = (2 if costly else 4) * share * (1 if steps < 40 else 4)
+            size = (2 if costly else 4) * share * (4 if effort.patient else 1)
             seeds = Scope({SEED: rounded(rng.integers(0, 2**30, size))}, size)
-            solved = max(48, size // 4) if steps < 40 else size
-            points = propose(branch, unknowns, seeds, laws, rng, steps=steps, solved=solved, width=width).scope
+            moved = size if effort.patient else max(48, size // 4)
+            points = propose(branch, unknowns, seeds, laws, rng, effort._replace(moved=moved)).scope
             # A branch implies the conditions, so it is enough to test that.
             rows = np.flatnonzero(meets(branch, points))
             found.append(points.bind({}, _varied(points, rows, unknowns, share)))

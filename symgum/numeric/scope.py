@@ -101,7 +101,7 @@ class Scope:
                 return self.space.free_variable(term, self)
             case Sym() if term in self.values:
                 return self.values[term]
-            case Num(value) if _HUGE**-1 < value < _HUGE or not value:
+            case Num(value) if max(value.numerator, value.denominator) < _HUGE:
                 return rounded(float(value))
             case Add(terms):
                 return reduce(Ball.__add__, map(self.value, terms))
@@ -111,8 +111,8 @@ class Scope:
                 return -self.value(arg)
             case Div(top, bottom):
                 return self.value(top) * self._singular(functions.reciprocal, self.value(bottom))
-            case Pow(base, Num(value)) if value.denominator == 1 and value <= 16:
-                return functions.whole_power(self.value(base), int(value))
+            case Pow(base, Num(value)) if value.denominator == 1 and value.numerator <= 16:
+                return functions.whole_power(self.value(base), value.numerator)
             case Pow(base, exponent):
                 return self._in_range(self._singular(functions.power, self.value(base), self.value(exponent)), base)
             case Call(name, args) if name in MOMENTS:
@@ -120,8 +120,8 @@ class Scope:
             case Call("abs" | "sqrt" | "min" | "max" as name, args):
                 return functions.call(name, *map(self.value, args))
             case Call(name, args) if name not in ("transpose", "trace", "det", "identity"):
-                value = self._singular(lambda *xs: functions.call(name, *xs), *map(self.value, args), jumps=name)
-                return self._in_range(value, Const("euler") if name == "exp" else None)
+                result = self._singular(lambda *xs: functions.call(name, *xs), *map(self.value, args), jumps=name)
+                return self._in_range(result, Const("euler") if name == "exp" else None)
             case Const(name):
                 return rounded(_CONSTANTS[name])
             case Index(Sym(shape=()) as sequence, indices):

@@ -70,15 +70,16 @@ class Space(ABC):
         return scope.values[location] + scope.values[scale] * value if location in scope.values else value
 
     def member(self, sequence: Sym, indices: Sequence[Array], scope: Scope) -> Ball:
-        laws = self.scope.laws
-        if len(indices) > 1 or not any(law.sequence == sequence for law in (*laws.rules, *laws.entries)):
+        if len(indices) > 1 or sequence not in self.scope.laws.sequences:
             return self._unruled(sequence, indices, scope)
         (index,) = indices
         valid = (index >= 0) & (abs(index - np.rint(index)) < 1e-9)
         times = np.where(valid, np.rint(index), 0).astype(int)
+        scope.give_up(~valid)  # the laws say nothing of such a member
+        if not times.ndim and (sequence, int(times)) in self._members:
+            return self._members[sequence, int(times)].take(scope.origin)
         if (latest := int(times.max(initial=0))) > _LATEST_TIME:
             raise Unsupported(f"{sequence.name} is needed after time {_LATEST_TIME}")
-        scope.give_up(~valid)  # the laws say nothing of such a member
         if sequence.kind is Kind.RANDOM:
             self._reach(latest)
         members = [self.at(sequence, time) for time in range(latest + 1)]

@@ -13,12 +13,15 @@ from symgum.numeric.covariances import FAR_SIZE, FARTHEST_SIZE, realisable
 from symgum.numeric.laws import NO_LAWS, model_rules, sequences_in, split_laws
 from symgum.numeric.outcome import Unsupported
 from symgum.numeric.scope import Scope
-from symgum.numeric.solving import propose
+from symgum.numeric.solving import REACHED, Effort, propose
 from symgum.numeric.spaces import shape_parameters
 from symgum.terms import (
+    MOMENTS,
     WHOLE_KINDS,
     And,
     Bind,
+    Call,
+    Expr,
     Formula,
     Iff,
     Implies,
@@ -34,10 +37,16 @@ from symgum.terms import (
     Term,
     Truth,
     free_symbols,
+    is_random,
+    rational_value,
     walk,
 )
 
-_REACHED, _NEARLY = 1e-8, 1e-3
+_NEARLY = 1e-3
+# Rounds of search, each with the starts that it shares among the points still open.
+_QUICK = (Effort(32, starts=192), Effort(32, starts=256), Effort(32, starts=256))
+_THOROUGH = (Effort(40, starts=256), Effort(50, width=4, patient=True, starts=256))
+_TAME = 1000
 
 
 def truth(claim: Formula, scope: Scope) -> Array:
@@ -146,6 +155,14 @@ def _once_per_point(claim: Quant, scope: Scope) -> Array:
     return _exists(claim, scope.bind({}, first))[same]
 
 
+def _is_tame(claim: Formula) -> bool:
+    """Whether it is algebraic with modest numbers, so that any witness should be within the reach of a search."""
+    nodes = list(walk(claim))
+    numbers = [value for node in nodes if isinstance(node, Expr) and (value := rational_value(node)) is not None]
+    algebraic = all(node.name in ("abs", "sqrt", "min", "max", *MOMENTS) for node in nodes if isinstance(node, Call))
+    return algebraic and all(max(abs(value.numerator), value.denominator) <= _TAME for value in numbers)
+
+
 def _exists(claim: Quant, scope: Scope) -> Array:
     """Sure where a witness is found. That none exists is sure only after a thorough search came nowhere near."""
     outer = free_symbols(claim)
@@ -154,9 +171,8 @@ def _exists(claim: Quant, scope: Scope) -> Array:
     own, rest = split_laws(parts, symbols)
     laws = None if own == NO_LAWS else scope.laws.joined(own, symbols)
     unknowns = scalar_unknowns(symbols, parts)
-    lawful = {law.sequence for law in (*own.rules, *own.entries)}
     # A search covers only real numbers and sequences that the laws fix, so only then does its failure count.
-    searched = all(s in lawful or (s in unknowns and s.kind is Kind.REAL) for s in symbols)
+    searched = all(s in own.sequences or (s in unknowns and s.kind is Kind.REAL) for s in symbols)
     searched = searched and not any(free in free_symbols(p) for p in rest for free, *_ in own.entries)
 
     def tested(points: Scope) -> Array:
@@ -167,17 +183,23 @@ def _exists(claim: Quant, scope: Scope) -> Array:
         grade = tested(scope if laws is None else scope.under(laws))
         return grade if searched else np.maximum(grade, -LIKELY)
     rng = np.random.default_rng(1)
-    grade = np.full(scope.size, -SURE if scope.thorough and searched else -LIKELY)
-    rounds = [(1, 30), (4, 50)] if scope.thorough else [(1, 12), (1, 16)]
-    for (width, steps), branch in product(rounds, branches(rest)):
-        if not len(rows := np.flatnonzero(grade < LIKELY)):
+    by_distance = searched and not own.entries
+    grade = np.full(scope.size, -SURE if scope.thorough and searched and _is_tame(claim) else -LIKELY)
+    for effort in _THOROUGH if scope.thorough else _QUICK:
+        before = np.count_nonzero(grade < LIKELY)
+        for branch in branches(rest):
+            if not len(rows := np.flatnonzero(grade < LIKELY)):
+                return grade
+            starts = 4 * max(1, (effort.starts or 0) // (4 * len(rows)))
+            problems = scope.bind({}, np.repeat(rows, starts))
+            found = propose(branch, unknowns, problems, laws, rng, effort._replace(starts=starts))
+            verdict = tested(found.scope)
+            # At a multiple root the solver converges too slowly for a tie, so a very small miss counts too.
+            measured = by_distance and all(isinstance(part, Rel) and not is_random(part) for part in branch)
+            doubtful = scope.thorough & ((found.miss < _NEARLY) | (verdict == UNKNOWN))
+            near = np.where((found.miss < REACHED) & measured, LIKELY, np.where(doubtful, UNKNOWN, -SURE))
+            reached = np.where(verdict >= LIKELY, verdict if any(map(has_quantifier, rest)) else SURE, near)
+            grade[rows] = np.maximum(grade[rows], reached.reshape(len(rows), starts).max(axis=1))
+        if not scope.thorough and np.count_nonzero(grade < LIKELY) == before:
             break
-        starts = 4 * max(1, (64 if scope.thorough else 24) // len(rows))
-        found = propose(branch, unknowns, scope.bind({}, np.repeat(rows, starts)), laws, rng, steps=steps, width=width)
-        verdict = tested(found.scope)
-        sure = SURE if not any(map(has_quantifier, rest)) else verdict
-        closed = all(isinstance(part, Rel) and part.op in ("==", "<=", ">=") for part in branch)
-        near = np.where((found.miss > 0) & (found.miss < _NEARLY), (found.miss < _REACHED) & closed, -SURE)
-        reached = np.where(verdict >= LIKELY, sure, np.maximum(near, np.where(verdict == UNKNOWN, -LIKELY, -SURE)))
-        grade[rows] = np.maximum(grade[rows], reached.reshape(len(rows), starts).max(axis=1))
     return grade

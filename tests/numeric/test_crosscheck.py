@@ -1,8 +1,13 @@
 """Each true claim must agree, and each corruption of it must be rejected."""
 
+import subprocess
+import sys
+
 import pytest
 
+from symgum.numeric.balls import rounded
 from symgum.numeric.crosscheck import crosscheck
+from symgum.numeric.spaces import Loadings
 from symgum.syntax.plain_reader import read_expr, read_formula
 from symgum.terms import Draw, Kind, Model, Sym
 
@@ -50,7 +55,6 @@ CASES = [
     ("A*A^n == A^(n + 1)", [], [("A*A^n == A^(n + 1)", "A*A^(n - 1) == A^n")]),
     ("abs(A)^n >= 1 + n*(abs(A) - 1)", [], [("1 + n", "1.01 + n")]),
     ("1 + a^16 > 1", ["a != 0"], [("> 1", "> 1.001")]),
-    ("(a + 10^12)^2 - 10^24 - 2*10^12*a == a^2 or a == a", [], []),
     ("1/3 + 1/6 == 1/2", [], [("1/2", "1/2 + 1/10^30"), ("==", "<")]),
     ("3*a <= 1", ["a <= 1/3"], [("<=", "<")]),
     ("a == 1", ["a^4 - 4*a^3 + 6*a^2 - 4*a + 1 == 0"], [("1", "2")]),
@@ -74,7 +78,7 @@ CASES = [
         [MODEL, "a == 2 and b == 0 and c == 1 and eta == 1 and alpha == 1 and beta == 1"],
         [("!=", "==")],
     ),
-    ("Var(W[n]) == 1 + n*(1 - A)*(1 - A + 2*B) + 0", [SPEC, SUMS, "n < T"], [("2*B", "B")]),
+    ("Var(W[n]) == 1 + n*(1 - A)*(1 - A + 2*B)", [SPEC, SUMS, "n < T"], [("2*B", "B")]),
     ("abs(B) <= 1", [SPEC, "T >= 2"], [("<= 1", "< 1"), ("<= 1", "<= 0.8")]),
     (
         f"iff({VALID}, {S})",
@@ -93,6 +97,27 @@ CASES = [
     ),
     (f"exists(a, b, c, eta, alpha, beta, A, B, {ADMISSIBLE} and {MAP} and A == 1/2 and B == 1/4)", [], [("1/4", "1")]),
     ("not exists(a, b, a^2 + b^2 == 1 and a + b == 2)", [], [("== 2", "== 1.3")]),
+    ("not exists(a, b, a > 0 and a == -(b - 1/2)^2)", [], [("not ", ""), ("a > 0", "a >= 0")]),
+    ("sum(j, j, 1, n) == n*(n + 1)/2", [], [("n + 1", "n - 1")]),
+    ("sum(z[j] - z[j+1], j, 0, n) == z[0] - z[n+1]", [], [("z[n+1]", "z[n]")]),
+    ("sum(z[j], j, 1, n)^2 <= n*sum(z[j]^2, j, 1, n)", [], [("n*", "")]),
+    ("z[n] == a^n", ["z[0] == 1", "forall(n, z[n+1] == a*z[n])"], [("a^n", "a^(n + 1)")]),
+    ("sum(binomial(n, j)*a^j, j, 0, n) == (1 + a)^n", [], [("j, 0", "j, 1")]),
+    ("product(j, j, 1, n) == factorial(n)", [], [("(n)", "(n + 1)")]),
+    ("sum(a^j, j, 0, inf) == 1/(1 - a)", ["abs(a) < 1"], [("j, 0", "j, 1")]),
+    ("integral(exp(-a*u^2), u, -inf, inf) == sqrt(pi/a)", ["a > 0"], [("pi", "2*pi")]),
+    ("integral(u^(a - 1)*(1 - u)^(b - 1), u, 0, 1) == beta(a, b)", ["a > 0 and b > 0"], [("a, b", "a, b + 1")]),
+    ("derivative(f(u)^2, u, a) == 2*f(a)*derivative(f(u), u, a)", [], [("2*f", "f")]),
+    ("limit((1 + a/u)^u, u, inf) == exp(a)", [], [("exp(a)", "exp(-a)")]),
+    ("Var(X) == E(X^2) - E(X)^2 and E(X^2) >= E(X)^2", [], [(" - E(X)^2", ""), (">=", "<=")]),
+    ("E(X^2) == a^2 + b", ["E(X) == a and Var(X) == b"], [("a^2", "a")]),
+    ("Var(sum(x[j], j, 0, n)) == (n + 1)*beta", [MODEL, "b == 0"], [("n + 1", "n")]),
+    ("transpose(M*N) == transpose(N)*transpose(M)", [], [("(M*N)", "(N*M)")]),
+    ("trace(M*N) == trace(N*M) and det(M*N) == det(M)*det(N)", [], [("det(M)*", "det(M) + ")]),
+    ("(M*N)^-1 == N^-1*M^-1", ["det(M) != 0 and det(N) != 0"], [("(M*N)", "(N*M)")]),
+    ("transpose(M^2) == M*M*identity(m)", ["M == transpose(M)"], [("M*M*", "M*")]),
+    ("transpose(V)*V >= 0", [], [(">= 0", ">= 1")]),
+    ("[[a, b], [0, a]]^2 == [[a^2, 2*a*b], [0, a^2]]", [], [("2*a", "a")]),
 ]
 
 
@@ -111,3 +136,78 @@ def test_corrupted_claims_are_rejected(claim, assumptions):
     outcome = check(claim, *assumptions)
     assert outcome.agrees is False, outcome
     assert "fails" in outcome.detail
+
+
+@pytest.mark.parametrize(
+    ("claim", "assumptions", "reason"),
+    [
+        ("a == 1", ["a > 1", "a < 0"], "no point"),
+        ("implies(a^2 < 0, a == 7)", [], "no point"),
+        ("b == b", ["a^2 == -1"], "no point"),
+        ("Var(x[1]) == 5", [MODEL, "beta < 0"], "no point"),
+        ("Var(y[1]) == 5", [SPEC, "T == 3 and A == 0 and B == 1"], "no point"),
+        ("E(x[1]^4) == 3*Var(x[1])^2", [MODEL], "linear"),
+        ("7*a^2 != 3", [], "rounding"),
+        ("M*V == V*M", [], "sizes"),
+    ],
+)
+def test_what_cannot_be_tested_is_not_decided(claim, assumptions, reason):
+    outcome = check(claim, *assumptions)
+    assert outcome.agrees is None
+    assert reason in outcome.detail
+
+
+@pytest.mark.parametrize(
+    ("claim", "assumptions"),
+    [
+        ("1 + a^40 > 1", ["a != 0"]),
+        ("exp(100*a) + 1 > exp(100*a)", []),
+        ("a^(1000*n) > 0", ["a > 0"]),
+        ("exp(900*a)/exp(899*a) == exp(a)", []),
+        ("(a + 10^12)^2 - 10^24 - 2*10^12*a == a^2", []),
+        ("floor(a/49*49) == floor(a)", []),
+        ("sign(a^20 + 1 - 1) == 1", ["a != 0"]),
+        ("exists(u, 0 < u < 1/10^9)", []),
+        ("exists(u, log(u) == 40 + a^2)", []),
+        ("exists(n, n*a > 1)", ["a > 0"]),
+        ("exists(n, n == 57)", []),
+        ("a^2 == 2", ["(a^2 - 2)^4 == 0"]),
+        (S, [VALID, "abs(A - 1) < 1/100 and -1/100 < B < 0"]),
+        (S, [VALID, "abs(A) < 1/100 and 1/2 <= B < 501/1000"]),
+        ("10^400*a == a*10^400", []),
+        ("sum(1/(j + 1), j, 0, inf) > 100", []),
+        ("limit(u*sin(1/u), u, 0) == 0", []),
+        ("integral(sin(u)/u, u, 0, inf) == pi/2", []),
+        ("integral(abs(u - 1/3), u, 0, 1) == 5/18", []),
+        ("limit(log(u)/u, u, inf) == 0", []),
+        ("integral(exp(-(u - 50)^2*100), u, -inf, inf) == sqrt(pi)/10", []),
+        ("a < inf", []),
+    ],
+)
+def test_what_floating_point_cannot_see_raises_no_alarm(claim, assumptions):
+    outcome = check(claim, *assumptions)
+    assert outcome.agrees is not False, outcome.detail
+
+
+def test_methods_name_what_was_done():
+    assert "simulation, within 5 standard errors" in check("Var(x[0]) == b^2*eta + beta", MODEL).methods
+    assert check(f"iff({VALID}, {S})").methods == ("Toeplitz eigenvalues",)
+    assert check(reachable("c == 0", HMM)).methods == (
+        "sampled parameters land in the set",
+        "sampled points are reached",
+    )
+
+
+def test_simulation_rejects_on_its_own(monkeypatch):
+    """With the loadings made to agree with a wrong claim, the trajectories still do not."""
+    moment = Loadings.moment
+    monkeypatch.setattr(Loadings, "moment", lambda *args: moment(*args) * rounded(2))
+    outcome = check("Var(x[0]) == 2*(b^2*eta + beta)", MODEL)
+    assert outcome.agrees is False
+    assert outcome.detail.startswith("in simulation")
+
+
+def test_the_cross_check_imports_no_algebra():
+    code = "import sys, symgum.numeric.crosscheck, symgum.numeric.area; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"sympy", "flint", "z3", "scipy", "symgum.algebra"} & set(loaded)
