@@ -8,18 +8,18 @@ for a section), and where a polynomial vanishes on a whole line its partial deri
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Generic, NamedTuple, TypeVar
 
 from symgum.algebra.points import Point
 from symgum.algebra.projection import Factor
 from symgum.algebra.reals import Real, between
-from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE
 
 # What must be invariant: the sign; the order of vanishing too; the number and order of the real roots too.
 SIGN, ORDER, ROOTS = 1, 2, 3
 Reasons = dict[Factor, int]
-Outcome = tuple[bool, Reasons]
+T = TypeVar("T")
+_WORTH_RECALLING = 2  # with fewer variables, no two samples share a cell
 
 
 def add(reasons: Reasons, factors: Iterable[Factor], need: int) -> None:
@@ -32,112 +32,6 @@ def merge(reasons: Reasons, more: Reasons) -> None:
     for factor, need in more.items():
         if reasons.get(factor, 0) < need:
             reasons[factor] = need
-
-
-class Claim:
-    """A formula in a space. It is decided at points of this `depth`, and perhaps at shallower ones."""
-
-    depth: int
-    cost: tuple[int, ...]  # cheap claims are tried first, since their reasons are cheap to project
-
-    def at(self, point: Point, pinned: int) -> Outcome | None:
-        """The cell is known to be one point in the first `pinned` coordinates, so they need no reasons."""
-        raise NotImplementedError
-
-
-class Atom(Claim):
-    """The sign of a product is in a mask."""
-
-    def __init__(self, negative: bool, powers: list[tuple[Factor, int]], signs: int) -> None:
-        self.negative, self.powers, self.signs = negative, sorted(powers, key=lambda pair: pair[0].size), signs
-        last = self.powers[-1][0]
-        self.depth = last.level + 1
-        self.cost = (self.depth, 0, signs not in (NULL, NEGATIVE | POSITIVE), *last.size)
-        self.reasons = {factor: SIGN for factor, _ in powers}
-
-    def at(self, point: Point, pinned: int) -> Outcome | None:
-        negative = self.negative
-        for factor, power in self.powers:
-            if factor.level >= point.depth:
-                return None
-            if not (sign := point.sign(factor)):
-                return bool(self.signs & NULL), {factor: SIGN}
-            negative ^= sign < 0 and power % 2 == 1
-        return bool(self.signs & (NEGATIVE if negative else POSITIVE)), self.reasons
-
-
-class Junction(Claim):
-    """All of the parts, or else any."""
-
-    def __init__(self, every: bool, parts: Iterable[Claim]) -> None:
-        self.every, self.parts = every, sorted(parts, key=lambda part: part.cost)
-        self.depth = max((part.depth for part in self.parts), default=0)
-        self.cost = self.parts[-1].cost if self.parts else ()
-
-    def at(self, point: Point, pinned: int) -> Outcome | None:
-        found = []
-        for part in self.parts:
-            outcome = part.at(point, pinned)
-            if outcome is not None:
-                if outcome[0] != self.every:
-                    return outcome
-                found.append(outcome[1])
-        if len(found) < len(self.parts):
-            return None
-        reasons: Reasons = {}
-        for more in found:
-            merge(reasons, more)
-        return self.every, reasons
-
-
-class Quantified(Claim):
-    """The body holds for every value of variable number `depth`, or else for some."""
-
-    def __init__(self, every: bool, depth: int, body: Claim) -> None:
-        self.every, self.depth, self.body = every, depth, body
-        self.cost = (depth, 1, *body.cost)
-        # Off the roots of this factor, if there is one, the body cannot settle the matter.
-        parts = body.parts if isinstance(body, Junction) and body.every != every else [body]
-        atoms = [part for part in parts if isinstance(part, Atom) and part.signs == (EVERY ^ NULL if every else NULL)]
-        factors = [atom.powers[0][0] for atom in atoms if len(atom.powers) == 1 and atom.depth == depth + 1]
-        self.equation = min(factors, key=lambda factor: factor.size, default=None)
-
-    def at(self, point: Point, pinned: int) -> Outcome | None:
-        if point.depth <= self.depth and (early := self.body.at(point, pinned)):
-            return early
-        if point.depth < self.depth:
-            return None
-        base, key = point.prefixes[self.depth], (self, min(pinned, self.depth))
-        if key not in base.memo:
-            base.memo[key] = self._decide(base, key[1])
-        outcome: Outcome = base.memo[key]
-        return outcome
-
-    def _decide(self, base: Point, pinned: int) -> Outcome:
-        axis = Axis(base, pinned)
-        if self.equation and (roots := base.roots(self.equation)) is not None:
-            reasons = axis.delineation(self.equation)
-            for index, root in enumerate(roots):
-                sample = Sample(root, End(root, self.equation, index))
-                holds, more = decided(self.body, *axis.lift(sample))
-                more = axis.project(axis.cell(sample, {self.equation: SIGN, **more}))
-                if holds != self.every:
-                    return holds, more
-                merge(reasons, more)
-            return self.every, reasons
-        while sample := axis.uncovered():
-            holds, reasons = decided(self.body, *axis.lift(sample))
-            cell = axis.cover(sample, reasons)
-            if holds != self.every:
-                return holds, axis.project(cell)
-        return self.every, axis.project_all(axis.chain())
-
-
-def decided(claim: Claim, point: Point, pinned: int) -> Outcome:
-    outcome = claim.at(point, pinned)
-    if outcome is None:
-        raise ValueError("the point is too shallow for the claim")
-    return outcome
 
 
 class End(NamedTuple):
@@ -305,3 +199,49 @@ def _contains(cell: Cell, value: Real) -> bool:
 
 def _reaches_past(cell: Cell, value: Real) -> bool:
     return (cell.low is None or not value < cell.low.value) and (cell.high is None or value < cell.high.value)
+
+
+class Memory(Generic[T]):
+    """Findings at points of one depth. Each serves in the whole cell on which its reasons are invariant."""
+
+    def __init__(self, find: Callable[[Point, int], tuple[T, Reasons]]) -> None:
+        self._find = find
+        self._exact: dict[tuple[Point, int], tuple[T, Reasons]] = {}
+        self._around: dict[Point, list[tuple[list[Cell], tuple[T, Reasons]]]] = {}
+
+    def at(self, point: Point, pinned: int) -> tuple[T, Reasons]:
+        if (point, pinned) not in self._exact:
+            earlier = self._earlier(point.prefixes[-2]) if point.depth >= _WORTH_RECALLING else []
+            point.space.work.spend(len(earlier) / 2)
+            recalled = next((found for cells, found in reversed(earlier) if _is_in(cells[-1], point)), None)
+            self._exact[point, pinned] = recalled or self._remember(point, pinned)
+        return self._exact[point, pinned]
+
+    def _earlier(self, point: Point) -> list[tuple[list[Cell], tuple[T, Reasons]]]:
+        """Findings, each with a cell on every axis, whose first cells have this point."""
+        if point not in self._around:
+            options = self._earlier(point.prefixes[-2]) if point.depth else []
+            point.space.work.spend(len(options))
+            self._around[point] = [option for option in options if _is_in(option[0][point.depth - 1], point)]
+        return self._around[point]
+
+    def _remember(self, point: Point, pinned: int) -> tuple[T, Reasons]:
+        found = self._find(point, pinned)
+        if point.depth >= _WORTH_RECALLING and pinned < point.depth:
+            cells, reasons = list[Cell](), found[1]
+            for base, value in zip(point.prefixes[-2::-1], point.values[::-1], strict=True):
+                cells.insert(0, (axis := Axis(base, 0)).cell(Sample(value, None), reasons))
+                reasons = axis.project(cells[0])
+            for base in point.prefixes[:-1]:
+                self._earlier(base).append((cells, found))
+        return found
+
+
+def _is_in(cell: Cell, point: Point) -> bool:
+    """Whether the last coordinate is in the cell, which must exist over the others."""
+    value, low, high = point.values[-1], cell.low, cell.high
+    if low:
+        root = (point.roots(low.factor) or [])[low.index]
+        if low is high or not root < value:
+            return low is high and root == value
+    return high is None or value < (point.roots(high.factor) or [])[high.index]

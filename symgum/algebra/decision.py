@@ -12,7 +12,7 @@ from symgum.algebra.solver import run_z3
 from symgum.algebra.work import OutOfWork, Work
 
 _FIRST_TURN = 40_000
-_MOST_ENTRANTS = 18
+_MOST_ENTRANTS = 19
 _Z3_BUDGET = 1_000_000
 
 
@@ -20,10 +20,10 @@ def decompose(forms: Iterable[Node], free: Sequence[int], size: int, work: Work)
     """A race between equivalent formulas and between orders. Each round adds some, and favours the most advanced."""
     waiting, spent = _entrants(iter(forms), free, size, work), dict[Decomposition, float]()
     for turn in count():
-        share = _FIRST_TURN * 1.5**turn
+        share = _FIRST_TURN * 1.25**turn
         ranked = sorted(spent, key=lambda entrant: spent[entrant] * entrant.share_left())
-        fresh = ((entrant, _FIRST_TURN * (0.5 if spent else 1)) for entrant in islice(waiting, 3 if turn else 4))
-        known = ((entrant, share * (8 if not rank else 0.3 / rank)) for rank, entrant in enumerate(ranked))
+        fresh = ((entrant, _FIRST_TURN * (0.5 if spent else 1)) for entrant in islice(waiting, 2 if turn else 7))
+        known = ((entrant, share * (3 if not rank else 1 / rank**2)) for rank, entrant in enumerate(ranked))
         for entrant, units in chain(fresh, known):
             before = work.spent
             with work.attempt(units):
@@ -43,10 +43,10 @@ def _entrants(forms: Iterator[Node], free: Sequence[int], size: int, work: Work)
     orders = list(dict.fromkeys(map(tuple, [usual, first.learned_order(), usual[::-1], *shuffled])))
     tried = {(True, first.order, tuple(first.bound_orders))}
     for seed in range(1, _MOST_ENTRANTS):
-        if seed == 2:
+        if seed == 6:
             nodes += [form for form in forms if not _alike(form, nodes[0])]
-        node = nodes[-1] if seed % 3 == 0 else nodes[0]
-        entrant = Decomposition(node, orders[seed % len(orders)], size, work, seed * (seed >= min(len(orders), 4)))
+        node = nodes[-1] if seed % 6 == 0 else nodes[0]
+        entrant = Decomposition(node, orders[seed % len(orders)], size, work, seed * (seed >= min(len(orders), 7)))
         if (key := (node is nodes[0], entrant.order, tuple(entrant.bound_orders))) not in tried:
             tried.add(key)
             yield entrant

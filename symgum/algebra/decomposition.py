@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 from symgum.algebra.blocks import Block, block_of, pieces, signs_in, variables_in, variables_of
-from symgum.algebra.covering import ROOTS, Atom, Axis, Claim, Junction, Outcome, Quantified, Reasons, decided
+from symgum.algebra.claims import Atom, Claim, Junction, Outcome, Quantified, decided
+from symgum.algebra.covering import ROOTS, Axis, Memory, Reasons
 from symgum.algebra.points import Point
 from symgum.algebra.presolve import apart
 from symgum.algebra.projection import Factor, Space
@@ -74,11 +75,12 @@ class Decomposition:
         self._shuffle = Random(seed) if seed else None
         self.bound_orders: list[tuple[int, ...]] = []
         self.claim = self._compile(node, {variable: level for level, variable in enumerate(order)})
+        self._stacks = [Memory(lambda base, pinned: self._stack(self._part, base, pinned)) for _ in order]
         self.tree: Tree | None = None
 
     def build(self) -> None:
         """If this runs out of work, calling it again goes on from about where it stopped."""
-        self.tree = self._cover(self.claim, self.origin, 0, [], None)[0]
+        self.tree = self._part(self.origin, 0)[0]
 
     def share_left(self) -> float:
         """While it is being built, a guess at the ratio of what is left to what is done, by the first variable."""
@@ -98,8 +100,19 @@ class Decomposition:
         """Whether the answer defines the same set, and the points tried. It stops after `enough` differences."""
         claim = Agreement(self._lookup(), self._compile(answer, {n: level for level, n in enumerate(self.order)}))
         samples: list[Point] = []
+        differences: list[Point] = []
+
+        def check(base: Point, pinned: int) -> tuple[Tree, Reasons]:
+            if (outcome := claim.at(base, pinned)) is None:
+                return self._stack(check, base, pinned)
+            samples.append(base)
+            differences.extend([] if outcome[0] else [base])
+            if len(differences) >= enough:
+                raise _Enough
+            return outcome
+
         with suppress(_Enough):
-            return self._cover(claim, self.origin, 0, samples, [enough])[0] is True, samples
+            return check(self.origin, 0)[0] is True, samples
         return False, samples
 
     def _lookup(self) -> Lookup:
@@ -107,22 +120,16 @@ class Decomposition:
             raise ValueError("the decomposition is not built")
         return Lookup(self.tree, len(self.order))
 
-    def _cover(
-        self, claim: Claim, base: Point, pinned: int, samples: list[Point], patience: list[int] | None
+    def _part(self, base: Point, pinned: int) -> tuple[Tree, Reasons]:
+        return self.claim.at(base, pinned) or self._stacks[base.depth].at(base, pinned)
+
+    def _stack(
+        self, part: Callable[[Point, int], tuple[Tree, Reasons]], base: Point, pinned: int
     ) -> tuple[Tree, Reasons]:
-        if outcome := claim.at(base, pinned):
-            samples.append(base)
-            if patience and not outcome[0]:
-                patience[0] -= 1
-                if not patience[0]:
-                    raise _Enough
-            return outcome
-        if (key := (claim, pinned, "tree")) in base.memo:
-            found: tuple[Tree, Reasons] = base.memo[key]
-            return found
+        """Cover the line over a point, and join neighbouring cells whose trees are the same."""
         axis, above = Axis(base, pinned), {}
         while sample := axis.uncovered():
-            above[sample.value], reasons = self._cover(claim, *axis.lift(sample), samples, patience)
+            above[sample.value], reasons = part(*axis.lift(sample))
             self.seen.update(dict.fromkeys(axis.cover(sample, reasons).reasons))
         chain, stretches = axis.chain(), list[Stretch]()
         for cell in chain:
@@ -131,10 +138,7 @@ class Decomposition:
             factor, root = (cell.high.factor, cell.high.index) if cell.high else (None, 0)
             stretches.append(Stretch(factor, root, cell.is_section, above[cell.sample]))
         constant = len(stretches) == 1 and isinstance(stretches[0].inside, bool)
-        found = stretches[0].inside if constant else tuple(stretches), axis.project_all(chain)
-        if patience is None:
-            base.memo[key] = found
-        return found
+        return stretches[0].inside if constant else tuple(stretches), axis.project_all(chain)
 
     def moved(self, poly: Poly, levels: Mapping[int, int]) -> Poly:
         """The polynomial in the space, with each of its variables at its level."""

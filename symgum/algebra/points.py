@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from itertools import pairwise
 from math import prod
 from typing import Any
@@ -25,7 +24,6 @@ class Point:
         self.values: tuple[Real, ...] = (*parent.values, value) if parent and value else ()
         self.depth = len(self.values)
         self.is_rational: bool = parent.is_rational and value.degree == 1 if parent and value else True
-        self.memo: dict[Hashable, Any] = {}
         self.children: dict[Real, Point] = {}
         self._reduced: dict[Factor, Poly] = {}
         self._lines: dict[Factor, fmpz_poly] = {}

@@ -1,6 +1,8 @@
 """The `symgum` command. Only the module of the command that was asked for is imported."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,12 +14,17 @@ from symgum.errors import SymgumError
 COMMANDS = {
     "new": "start a small derivation that already builds",
     "build": "run derivations and write their reports",
+    "solve": "find every real solution, as disjoint cases",
+    "region": "eliminate quantifiers, and draw the set",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:  # the process is ours and short, and collecting cycles would take a tenth of it
+        gc.set_threshold(200_000, 20, 20)
+        atexit.register(gc.freeze)
     try:
         arguments = _parser(words[0] if words else "").parse_args(words)
         status: int = arguments.run(arguments)

@@ -12,7 +12,7 @@ from symgum.algebra.covering import End
 from symgum.algebra.reals import Real, between, rational
 from symgum.algebra.work import Work
 from symgum.errors import SymgumError
-from symgum.proof.elimination import valid
+from symgum.proof.areas import Strip, area_by_strips
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Case, Cases, Chain, Link, Paragraph, Verdict
 from symgum.regions.phrasing import Phrasing
@@ -25,14 +25,10 @@ from symgum.terms import (
     Const,
     Expr,
     Formula,
-    Iff,
-    Ne,
     Sym,
     all_of,
-    any_of,
     decimal,
     expr,
-    implies,
     substitute,
     sum_of,
     walk,
@@ -44,10 +40,10 @@ _DIGITS = 10
 
 @dataclass(frozen=True)
 class Area:
-    """`fact` says that, off finitely many curves, the set is a union of strips; `integral` adds up their heights.
+    """`integral` adds up the heights of the set's strips.
 
-    Between graphs of polynomials the `value` is proved, by antiderivatives. Otherwise it comes from quadrature, in
-    closed form if SymPy has one that agrees, and the verdict is `numeric`.
+    A bounded set between graphs of polynomials has a `fact`: off some curves it is those strips, and the integral is
+    `value`. Otherwise the verdict is `numeric`, and the value is from quadrature or a closed form that agrees with it.
     """
 
     value: Expr
@@ -81,23 +77,21 @@ def area(formula: Formula, x: Sym, y: Sym, timeout: float | None = None) -> Area
     phrasing = Phrasing([x, y])
     sides = [_sides(strip, phrasing) for strip in strips]
     pieces = [(_within(left, x, right), _within(floor, y, ceiling)) for left, right, floor, ceiling in sides]
-    curves = [Ne(phrasing.expanded(factor.poly), 0) for factor in plane.factors]
-    generic = all_of([*curves, *(Ne(x, number_term(cut)) for strip in strips for cut in strip[:2] if cut)])
-    fact = valid(implies(generic, Iff(formula, any_of(across & up for across, up in pieces))), work)
-    opening = "Apart from curves, which have no area, the set " + (
-        "consists of these strips." if strips else "is empty."
-    )
-    steps: list[Block] = [Paragraph((opening,))]
-    steps += [Cases(tuple(Case(all_of(piece)) for piece in pieces))] if pieces else []
-    if any(strip.floor is None or strip.ceiling is None for strip in strips):
-        return Area(_INFINITY, Verdict.PROVED if fact else Verdict.OPEN, _INFINITY, fact, tuple(steps))
+    opening = "Apart from curves, which have no area, the set "
+    steps: tuple[Block, ...] = (Paragraph((opening + ("consists of these strips." if strips else "is empty."),)),)
+    steps += (Cases(tuple(Case(all_of(piece)) for piece in pieces)),) if pieces else ()
+    polynomial, fact = all(strip.is_polynomial() for strip in strips), None
+    if any(None in (strip if strip.is_polynomial() else strip[2:]) for strip in strips):
+        return Area(_INFINITY, Verdict.NUMERIC, _INFINITY, None, steps)
     parts = [Bind("integral", x, simplest(high - low), (left, right)) for left, right, low, high in sides]
-    if all(strip.is_polynomial() for strip in strips):
-        value, verdict = _exactly(parts, phrasing), Verdict.PROVED if fact else Verdict.OPEN
-    else:
-        value, verdict = _by_quadrature(parts, strips, plane), Verdict.NUMERIC
-    steps += [Chain(sum_of(parts), (Link("==", value),))] if parts else []
-    return Area(value, verdict, sum_of(parts), fact, tuple(steps))
+    value = _by_antiderivatives(parts, phrasing) if polynomial else _by_quadrature(parts, strips, plane)
+    if polynomial:
+        cuts = [cut for strip in strips for cut in (strip.left, strip.right) if cut]
+        curves = [phrasing.expanded(factor.poly) for factor in plane.factors]
+        curves += [sum_of(c * x**power for power, c in enumerate(cut.key[0]) if c) for cut in dict.fromkeys(cuts)]
+        fact = area_by_strips(formula, x, y, sides, curves, value, work)
+    steps += (Chain(sum_of(parts), (Link("==", value),)),) if parts else ()
+    return Area(value, Verdict.PROVED if fact else Verdict.NUMERIC, sum_of(parts), fact, steps)
 
 
 def _strips(plane: Plane) -> list[_Strip]:
@@ -122,22 +116,20 @@ def _curves(strip: _Strip) -> list[object]:
     return [end and (end.factor, end.index) for end in (strip.floor, strip.ceiling)]
 
 
-def _sides(strip: _Strip, phrasing: Phrasing) -> tuple[Expr, Expr, Expr, Expr]:
+def _sides(strip: _Strip, phrasing: Phrasing) -> Strip:
     left, right = (number_term(cut) if cut else None for cut in (strip.left, strip.right))
     low, high = (root_term(end.factor.poly, 1, end.index, phrasing) if end else None for end in strip[2:])
-    return left or -_INFINITY, right or _INFINITY, low or -_INFINITY, high or _INFINITY
+    return Strip(left or -_INFINITY, right or _INFINITY, low or -_INFINITY, high or _INFINITY)
 
 
 def _within(low: Expr, variable: Sym, high: Expr) -> Formula:
     return all_of([TRUE if low == -_INFINITY else low < variable, TRUE if high == _INFINITY else variable < high])
 
 
-def _exactly(integrals: list[Bind], phrasing: Phrasing) -> Expr:
+def _by_antiderivatives(integrals: list[Bind], phrasing: Phrasing) -> Expr:
     total: Expr = ZERO
     for integral in integrals:
         left, right = integral.args
-        if left == -_INFINITY or right == _INFINITY:
-            return _INFINITY
         variable = phrasing.ring.atoms.index(integral.variable)
         primitive = phrasing.ring.term(phrasing.ring.ratio(integral.body)[0].integral(variable))
         total += substitute(primitive, {integral.variable: right}) - substitute(primitive, {integral.variable: left})

@@ -7,7 +7,6 @@ from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Verdict
-from symgum.regions.explaining import explain
 from symgum.regions.shortening import shortest
 from symgum.terms import Formula
 
@@ -26,6 +25,8 @@ class Region:
     @cached_property
     def steps(self) -> tuple[Block, ...]:
         """The case split that leads to the answer. It is worked out when first asked for."""
+        from symgum.regions.explaining import explain
+
         return () if self.answer is None else explain(self.formula, self.answer, Work(self.timeout))
 
 
@@ -39,7 +40,11 @@ def region(formula: Formula, timeout: float | None = None) -> Region:
     return Region(formula, Verdict.PROVED, answer, fact, timeout=timeout)
 
 
+def out_of_time(timeout: float | None) -> str:
+    return f"out of time after {timeout:g} s"
+
+
 def why_open(stop: Exception, timeout: float | None) -> str:
     if isinstance(stop, OutOfTime):
-        return f"out of time after {timeout:g} s"
+        return out_of_time(timeout)
     return "out of work: the polynomials grow too large, so try fewer variables or lower degrees"

@@ -1,6 +1,6 @@
 """The case split behind an elimination, for a reader. What each case contributes is proved like the answer itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from symgum.algebra.blocks import block_of, is_quantified, known_from, pieces, signs_in, simplify, variables_in
@@ -10,7 +10,7 @@ from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.presolve import presolve
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
-from symgum.algebra.signs import NULL, Flag, Node, Sign, join, required
+from symgum.algebra.signs import NULL, Flag, Node, Sign, join, leaves, required
 from symgum.algebra.splitting import LINEAR_RULES, Branch, split
 from symgum.algebra.virtual import Value, at_value
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
@@ -23,6 +23,7 @@ from symgum.regions.values import explicit, root_term
 from symgum.syntax.plain_printer import plain
 from symgum.terms import TRUE, Eq, Expr, Formula, Iff, Not, Rel, Sym, all_of, any_of, conjuncts, exists, fresh
 
+_KINDS = {2: "quadratic", 3: "cubic", 4: "quartic"}
 _MOST_CASES = 12
 _MOST_LISTED_TERMS = 30
 _FOR_A_CASE_SPLIT = 600_000
@@ -33,7 +34,7 @@ def explain(formula: Formula, answer: Formula, work: Work) -> tuple[Block, ...]:
         with work.attempt(_FOR_A_CASE_SPLIT):
             if steps := _by_equations(FirstOrder(formula), answer, work):
                 return steps
-        return _by_cells(Elimination(formula, work))
+        return _by_cells(Elimination(formula, work), answer)
     except (OutOfWork, OutOfTime):
         return (Paragraph(("The equivalence was decided exactly, in too many cases to list.",)),)
 
@@ -51,7 +52,7 @@ def _by_equations(problem: FirstOrder, answer: Formula, work: Work) -> tuple[Blo
     cases, shares = zip(*(_case(branch, problem.names, work) for branch in possible), strict=True)
     if not valid(Iff(any_of(shares), answer if top.holds else Not(answer)), work):
         return ()
-    bound = [piece for n in block.variables for piece in (", ", problem.names[n])][1:]
+    bound = _with_commas(problem.names[n] for n in block.variables)
     opening = ("We look for " if top.holds else "We look for a counterexample, that is, for values of ", *bound, ". ")
     if len(cases) == 1:
         return Paragraph((*opening, "The equations leave one case.")), Cases(cases)
@@ -70,16 +71,16 @@ def _case(branch: Branch, names: Sequence[Expr], work: Work) -> tuple[Case, Form
     standing = join(True, [part for part in required(when) if solved.isdisjoint(variables_in(part))])
     rest = pruned(simplify(branch.body, known_from(standing)), size, work, standing)
     stated = conjuncts(supposed := phrasing.formula(when))
-    values = {name: value for name, value in explicit(branch, phrasing).items() if Eq(name, value) not in stated}
+    values = {u: value for u, value in explicit(branch, phrasing).items() if Eq(u, value) not in stated}
     said: Prose = ()
     if found := _product(rest, standing, branch.unknowns):
         variable, scale = found
         gen, taken = scale.context().gen(variable), set(map(plain, names))
-        name = fresh(Sym("s"), taken) if "s" in taken else Sym("s")
-        said = ("With ", Eq(name, phrasing.expression(scale * gen)), ", what")
+        product = fresh(Sym("s"), taken) if "s" in taken else Sym("s")
+        said = ("With ", Eq(product, phrasing.expression(scale * gen)), ", what")
         changed = [at_value(part, variable, Value(gen, scale)) for part in (standing, rest)]
         standing, rest = (simplify(part, known_from(standing)) for part in changed)
-        names = [name if n == variable else other for n, other in enumerate(names)]
+        names = [product if n == variable else other for n, other in enumerate(names)]
     whole, active = simplify(join(True, [standing, rest])), variables_in(rest).intersection(branch.unknowns)
     inner = Phrasing(names, min(active) if len(active) == 1 else None)
     bound = [name for n in branch.unknowns if isinstance(name := names[n], Sym)]
@@ -105,7 +106,7 @@ def _product(node: Node, context: Node, unknowns: Sequence[int]) -> tuple[int, P
 
 
 def _landmarks(node: Node, phrasing: Phrasing) -> Prose:
-    """The discriminant of each quadratic in the last variable, and its values where a linear condition is tight."""
+    """Where roots in the one variable left can appear or meet: discriminants, and values at the linear bounds."""
     if (variable := phrasing.focus) is None:
         return ()
     factors = {p.text: p.poly for leaf in signs_in(node) for p in pieces(leaf.poly)}.values()
@@ -113,9 +114,11 @@ def _landmarks(node: Node, phrasing: Phrasing) -> Prose:
     name = phrasing.names[variable]
     said: Prose = ()
     for poly in factors:
-        if poly.degrees()[variable] == 2 and len(poly) <= _MOST_LISTED_TERMS:
-            said += ("The quadratic ", phrasing.in_powers(poly, variable))
-            said += (" has the discriminant ", phrasing.expression(poly.discriminant(variable)))
+        if (kind := _KINDS.get(int(poly.degrees()[variable]))) and len(poly) <= _MOST_LISTED_TERMS:
+            said += ("As a ", kind, " in ", name, ", ", phrasing.in_powers(poly, variable))
+            found = poly.discriminant(variable)
+            short = sum(len(piece.poly) for piece in pieces(found)) <= _MOST_LISTED_TERMS
+            said += (" has the discriminant ", phrasing.expression(found)) if short else (" has a long discriminant",)
             for rest, slope in ends:
                 value = sum((c * (-rest / slope) ** k for k, c in enumerate(coefficients(poly, variable))), poly * 0)
                 said += ("; at ", Eq(name, phrasing.expression(-rest, slope)), " it is ", phrasing.expression(value))
@@ -123,17 +126,26 @@ def _landmarks(node: Node, phrasing: Phrasing) -> Prose:
     return said
 
 
-def _by_cells(elimination: Elimination) -> tuple[Block, ...]:
-    problem = elimination.problem
-    phrasing, steps = Phrasing(problem.names), list[Block]()
-    if is_quantified(problem.node) and 0 < sum(len(leaf.poly) for leaf in signs_in(elimination.node)) <= 100:
-        if elimination.node != simplify(problem.node):
-            steps += [Paragraph(("Algebra reduces the formula to",)), Display((phrasing.formula(elimination.node),))]
-    if isinstance(elimination.node, bool):
-        method = "Substituting each root of the comparisons in turn settles the formula, whatever the other values."
-        return (Paragraph((method,)),)
+def _in_one_variable(node: Node, names: Sequence[Expr]) -> list[Block]:
+    blocks = [block_of(leaf) for leaf in leaves(node) if isinstance(leaf, Flag)]
+    simple = [block for block in blocks if len(block.variables) == 1 and not is_quantified(block.body)]
+    said = (_landmarks(block.body, Phrasing(names, block.variables[0])) for block in simple)
+    return [Paragraph(prose) for prose in dict.fromkeys(said) if prose]
+
+
+def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
+    problem, node = elimination.problem, elimination.node
+    phrasing, steps = Phrasing(problem.names), _in_one_variable(problem.node, problem.names)
+    if not steps and is_quantified(problem.node) and node != simplify(problem.node):
+        if isinstance(node, bool) or phrasing.formula(node) == answer:
+            return (
+                Paragraph(("Removing the variables one at a time, by comparing their bounds, leaves ", answer, ".")),
+            )
+        if sum(len(leaf.poly) for leaf in signs_in(node)) <= _MOST_LISTED_TERMS:
+            steps += [Paragraph(("Algebra reduces the formula to",)), Display((phrasing.formula(node),))]
+        steps += _in_one_variable(node, problem.names)
     method = (
-        "The truth can change only where roots of these polynomials appear or meet, that is, at a zero of a leading "
+        "The truth can change only where roots of the polynomials appear or meet, that is, at a zero of a leading "
         "coefficient, a discriminant or a resultant. These zeros cut the space into cells, and one exact point decides "
         "each cell."
     )
@@ -143,8 +155,13 @@ def _by_cells(elimination: Elimination) -> tuple[Block, ...]:
     if len(inside) <= _MOST_CASES:
         return (*steps, Paragraph((method, " The formula holds in these.")), Cases(tuple(map(Case, inside))))
     bounds = [restored(factor.poly, elimination) for factor in dict.fromkeys(bounds_in(cells.tree or False))]
-    shown = tuple(phrasing.expression(poly) for poly in bounds if len(poly) <= _MOST_LISTED_TERMS)
-    return (*steps, Paragraph((method, " The cells are bounded by zeros of")), Display(shown[: 2 * _MOST_CASES]))
+    shown = [phrasing.expression(poly) for poly in bounds if len(poly) <= _MOST_LISTED_TERMS][:_MOST_CASES]
+    more = " and others." if len(shown) < len(bounds) else "."
+    return (*steps, Paragraph((method, " The set is bounded by zeros of ", *_with_commas(shown), more)))
+
+
+def _with_commas(terms: Iterable[Expr]) -> Prose:
+    return tuple(piece for term in terms for piece in (", ", term))[1:]
 
 
 def _true_cells(

@@ -1,6 +1,7 @@
 """Sign formulas as a person prints them: `-1 <= x <= 1`, `y == x*(2*x**2 - 1)`, `b**2 >= 4*a*c`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from symgum.algebra.blocks import block_of, pieces, variables_of
 from symgum.algebra.projection import coefficients
@@ -17,7 +18,9 @@ from symgum.terms import (
     Div,
     Expr,
     Formula,
+    Mul,
     Neg,
+    Num,
     Rel,
     Sym,
     Term,
@@ -25,6 +28,7 @@ from symgum.terms import (
     any_of,
     exists,
     forall,
+    product_of,
     sum_of,
 )
 
@@ -122,7 +126,7 @@ class Phrasing:
                 yield Rel(op, sum_of(_by_powers(ring, poly, n)), ZERO), 0
                 return
         if len(factors) > 1 and (len(used) > 1 or len(poly) > 2):
-            product = ring.factored(poly)
+            product = _factored(ring, poly)
             yield Rel(MIRRORED[op], product.arg, ZERO) if isinstance(product, Neg) else Rel(op, product, ZERO), 14
         for rank, n in enumerate(self._subjects(poly)):
             solved = self._solved(leaf, n)
@@ -139,6 +143,7 @@ class Phrasing:
             terms = coefficients(poly, n)
             if len(terms) == 3 and terms[2].is_constant() and terms[1]:  # complete the square
                 root = primitive(poly.derivative(n))
+                root = root if max(root.coeffs()) > 0 else -root
                 scale = root.derivative(n) ** 2 / terms[2]
                 facing = op if scale.leading_coefficient() > 0 else MIRRORED[op]
                 rest = root**2 - scale * poly
@@ -169,8 +174,27 @@ def tidy(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
         expanded = Div(expanded, ring.term(below * scale.denominator))
     if len(pieces(top)) == 1 == pieces(top)[0].power and len(pieces(bottom)) == 1 == pieces(bottom)[0].power:
         return expanded
-    factored = ring.factored(top, bottom)
+    factored = _factored(ring, top, bottom)
     return factored if _length(factored) <= _length(expanded) + 3 else expanded
+
+
+def _factored(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
+    """With `1 - x**2` for `(1 - x)*(x + 1)`, and with constants first in every factor if they are in one."""
+
+    def neater(term: Expr) -> Expr:
+        if not isinstance(term, Mul):
+            return term.map(neater) if isinstance(term, Neg | Div) else term
+        factors = list(term.factors)
+        for p, q in combinations([f for f in factors if isinstance(f, Add) and len(f.terms) == 2], 2):
+            if p in factors and q in factors and len(both := ring.ratio(p * q)[0]) == 2:
+                factors[factors.index(p)] = ring.term(both)
+                factors.remove(q)
+        if any(isinstance(f, Add) and isinstance(f.terms[0], Num) for f in factors):
+            ends = [f.terms if isinstance(f, Add) and isinstance(f.terms[-1], Num) else (f,) for f in factors]
+            factors = [sum_of([terms[-1], *terms[:-1]]) for terms in ends]
+        return product_of(factors)
+
+    return neater(ring.factored(top, bottom))
 
 
 def _collected(ring: Ring, poly: Poly) -> Expr:
@@ -185,7 +209,7 @@ def _collected(ring: Ring, poly: Poly) -> Expr:
 def _by_powers(ring: Ring, poly: Poly, variable: int) -> Iterator[Expr]:
     for power, coefficient in reversed(list(enumerate(coefficients(poly, variable)))):
         if coefficient:
-            part = ring.factored(coefficient)
+            part = _factored(ring, coefficient)
             if power:
                 gen = ring.term(ring.context.gen(variable) ** power)
                 part = gen if part == ONE else -gen if part == -ONE else part * gen

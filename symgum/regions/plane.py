@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import combinations, pairwise
 
 from symgum.algebra.blocks import is_quantified, signs_in
-from symgum.algebra.covering import End, decided
+from symgum.algebra.claims import decided
+from symgum.algebra.covering import End
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.reals import Real, between

@@ -15,14 +15,13 @@ from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError
 from symgum.proof.elimination import Elimination, valid
 from symgum.proof.kernel import Fact
-from symgum.proof.record import Block, Case, Cases, Paragraph, Prose, Verdict
+from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
 from symgum.regions.eliminate import why_open
 from symgum.regions.phrasing import Phrasing
 from symgum.regions.shortening import pruned, shortest
 from symgum.regions.values import explicit, interval_note, root_term, simplest
 from symgum.terms import (
     FALSE,
-    TRUE,
     Call,
     Eq,
     Expr,
@@ -89,8 +88,8 @@ def _steps(routes: list[Case]) -> tuple[Block, ...]:
     if not routes:
         return (Paragraph(("Factoring the equations and solving them ends in a contradiction in every case.",)),)
     method = (
-        "Factor the equations and solve them one at a time, with a case for each divisor or discriminant that may "
-        "vanish. Putting the values into the other conditions gives the range of each case; the rest are impossible."
+        "Factor the equations and solve them in the order shown, with a case for each divisor or discriminant that may "
+        "vanish. Putting the values into the other conditions gives the ranges, and rules out every other case."
     )
     return Paragraph((method,)), Cases(tuple(routes))
 
@@ -118,8 +117,7 @@ def _cases(formula: Formula, unknowns: tuple[Sym, ...], work: Work) -> Iterator[
         for case in _remaining(Case(when, values), branch, phrasing, work):
             ordered = {unknown: case.values[unknown] for unknown in unknowns if unknown in case.values}
             new = {unknown: value for unknown, value in ordered.items() if unknown not in values}
-            note: Prose = () if case.when in (supposed, TRUE) else ("This is a solution exactly if ", case.when)
-            yield replace(case, values=ordered), replace(route, values={**route.values, **new}, note=note)
+            yield replace(case, values=ordered), replace(route, values={**route.values, **new})
 
 
 def _radicals(formula: Formula, unknowns: tuple[Sym, ...]) -> dict[Call, Sym]:
