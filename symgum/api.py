@@ -5,10 +5,34 @@ from symgum.authoring.derivation import Derivation
 from symgum.authoring.failures import StepError
 from symgum.authoring.processes import Drawn, Normal
 from symgum.authoring.statements import Statement
+from symgum.authoring.vocabulary import (
+    Beta,
+    Derivative,
+    Gamma,
+    Integral,
+    Limit,
+    Max,
+    Min,
+    Product,
+    binomial,
+    cos,
+    det,
+    erf,
+    factorial,
+    identity,
+    inf,
+    matrix,
+    pi,
+    sin,
+    tan,
+    tanh,
+    trace,
+)
 from symgum.errors import InputError, SymgumError
 from symgum.proof.record import Case, Verdict
 from symgum.report.rendering import render
 from symgum.report.settings import Settings
+from symgum.syntax.latex_printer import latex
 from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read
 from symgum.terms import (
@@ -22,6 +46,7 @@ from symgum.terms import (
     Ne,
     Sum,
     Sym,
+    Term,
     Var,
     all_of,
     any_of,
@@ -38,41 +63,67 @@ from symgum.terms import (
 )
 
 __all__ = [
+    "Beta",
     "Case",
     "Cov",
     "Derivation",
+    "Derivative",
     "Drawn",
     "E",
     "Eq",
     "Expr",
     "Formula",
+    "Gamma",
     "Iff",
     "InputError",
+    "Integral",
+    "Limit",
+    "Max",
+    "Min",
     "Named",
     "Ne",
     "Normal",
+    "Product",
     "Settings",
     "Statement",
     "StepError",
     "Sum",
     "Sym",
     "SymgumError",
+    "Term",
     "Var",
     "Verdict",
     "all_of",
     "any_of",
+    "binomial",
     "build",
+    "cos",
+    "det",
+    "erf",
     "exists",
     "exp",
     "expr",
+    "factorial",
     "forall",
+    "identity",
     "implies",
+    "inf",
+    "latex",
     "log",
+    "matrix",
     "named",
+    "pi",
     "plain",
     "rational_value",
     "read",
     "render",
+    "sin",
     "sqrt",
     "substitute",
+    "tan",
+    "tanh",
+    "trace",
 ]
+
+# Jupyter looks for this method, and `terms` may not import the printer.
+Term._repr_latex_ = lambda term: f"$\\displaystyle {latex(term)}$"  # type: ignore[attr-defined]

@@ -8,16 +8,18 @@ from typing import Any, Self
 
 from symgum.algebra.ring import Ring, canonical, factor
 from symgum.analysis.moments import expand_moments
+from symgum.authoring import rewriting
 from symgum.authoring.narrative import located
-from symgum.authoring.scopes import By, Scopes
+from symgum.authoring.scopes import By, Scopes, equations_in
 from symgum.authoring.statements import Statement
-from symgum.errors import RuleError
+from symgum.errors import InputError, RuleError
 from symgum.gaussian.covariance import Calculus
 from symgum.gaussian.unrolling import moments_in, rewritten
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Chain, Link, Prose
-from symgum.terms import ONE, Add, Call, Expr, Rel, Relation, Var, substitute, sum_of
+from symgum.syntax.plain_printer import plain
+from symgum.terms import Bind, Expr, Rel, Relation, substitute, walk
 
 
 class Calc(Statement):
@@ -50,8 +52,33 @@ class Calc(Statement):
     def gt(self, term: Any, by: By = (), note: str = "") -> Self:
         return self._link(">", term, by, self._scopes._reason(note, by))
 
+    def expand(self, note: str = "expanding") -> Self:
+        return self.eq(rewriting.expanded(self.last), note=note)
+
     def factor(self, note: str = "factoring") -> Self:
         return self.eq(factor(self.last), note=note)
+
+    def collect(self, *symbols: Any, note: str = "collecting terms") -> Self:
+        return self.eq(rewriting.collected(self.last, [canonical(self._scopes.expr(s)) for s in symbols]), note=note)
+
+    def complete_square(self, symbol: Any, note: str = "completing the square") -> Self:
+        return self.eq(rewriting.square_completed(self.last, self._scopes.expr(symbol)), note=note)
+
+    def substitute(self, equations: By, note: str = "") -> Self:
+        """Replace the left side of each equation, where it stands as written, by its right side."""
+        changed = substitute(self.last, {equation.left: equation.right for equation in equations_in(equations)})
+        if changed == self.last:
+            raise located(InputError(f"no left side of these equations stands in {plain(self.last)}", "use .eq(...)"))
+        return self.eq(changed, equations, note)
+
+    def differentiate(self, note: str = "differentiating") -> Self:
+        """Carry out the derivatives."""
+        slopes = [node for node in walk(self.last) if isinstance(node, Bind) and node.op == "derivative"]
+        return self.eq(substitute(self.last, {node: rewriting.by_sympy(node, "doit") for node in slopes}), note=note)
+
+    def evaluate(self, note: str = "evaluating") -> Self:
+        """Carry out the sums, integrals, limits and determinants, as far as SymPy can."""
+        return self.eq(rewriting.by_sympy(self.last, "doit"), note=note)
 
     def unfold(self, times: int = 100) -> Self:
         """Rewrite the moments through the draws of their later variables, a link for each round."""
@@ -62,7 +89,8 @@ class Calc(Statement):
             if not steps:
                 break
             following = substitute(current, {moment: rewritten(moment, fact) for moment, (fact, _) in steps.items()})
-            self._link("==", _collected(following), (), self._reason_for([used for _, used in steps.values()]))
+            following = rewriting.collected(following, [a for a in Ring.ordered(following).atoms if moments_in(a)])
+            self._link("==", following, (), self._reason_for([used for _, used in steps.values()]))
         return self
 
     def _link(self, op: Relation, term: Any, by: By, note: Prose) -> Self:
@@ -84,21 +112,3 @@ def _overall(ops: set[Relation]) -> Relation:
     if ops & {"<", "<="} and ops & {">", ">="}:
         raise located(RuleError("a chain cannot go both up and down", "start a new chain"))
     return next(op for op in ("<", ">", "<=", ">=", "==") if op in ops)
-
-
-def _collected(term: Expr) -> Expr:
-    """A sum with one term for each moment."""
-    ring = Ring.ordered(term)
-    top, bottom = ring.ratio(term)
-    parts = []
-    for moment in [atom for atom in ring.used(top) if moments_in(atom)]:
-        slope = top.derivative(ring.atoms.index(moment))
-        top -= slope * ring.gens[moment]
-        if isinstance(moment, Call) and moment.name == "Cov" and moment.args[0] == moment.args[1]:
-            moment = Var(moment.args[0])
-        scale = ring.factored(slope, bottom)
-        parts.append(moment if scale == ONE else -moment if scale == -ONE else scale * moment)
-    if not top.is_zero():
-        rest = ring.term(top) if bottom.is_one() else ring.factored(top, bottom)
-        parts += rest.terms if isinstance(rest, Add) else [rest]
-    return sum_of(parts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 from symgum.authoring.chains import Calc
@@ -10,6 +11,7 @@ from symgum.authoring.sets import Sets
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
 from symgum.proof.record import Block, Display, Record
+from symgum.report.rendering import render
 
 
 class CrossCheckError(SymgumError):
@@ -18,6 +20,23 @@ class CrossCheckError(SymgumError):
 
 class Derivation(Sets):
     """Symbols, assumptions, results and prose, in the order of the report. Each step is checked as it is made."""
+
+    def __getitem__(self, label: str) -> Statement:
+        """The result or assumption with this label, for use here or in another derivation."""
+        if label not in self._statements:
+            raise located(InputError(f"no result has the label {label}", f"choose from {', '.join(self._statements)}"))
+        return self._statements[label]
+
+    def assert_proved(self) -> None:
+        """For tests: fails unless there are results, all of them proved, and NumPy disagrees with none."""
+        results = self.record().results
+        left = [f"{r.label} is {r.verdict}: {r.reason}" for r in results if r.verdict not in ("proved", "assumed")]
+        if left or not results:
+            raise AssertionError("\n".join(left) or "the derivation has no results")
+
+    def _repr_html_(self) -> str:
+        """For Jupyter. The frame keeps the report's styles off the notebook."""
+        return f'<iframe srcdoc="{escape(render(self.record(), "html"))}" width="100%" height="600"></iframe>'
 
     def record(self) -> Record:
         """Everything so far, with each result cross-checked in floating point."""

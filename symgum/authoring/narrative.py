@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from symgum.syntax.plain_reader import read, read_expr, read_formula
 from symgum.terms import Expr, Formula, Kind, Sym, Term, expr, formula, free_symbols, substitute
 
 T = TypeVar("T", bound=Term)
+Size = int | str | Sym
 Place = tuple[str, int]
 _ENGINE = Path(__file__).parent.parent
 _MARKUP = re.compile(r"`([^`]+)`|\[\[([^\]]+)\]\]")
@@ -37,7 +38,7 @@ def located(error: SymgumError, place: Place | None = None) -> SymgumError:
     return error
 
 
-def enumeration(items: Sequence[Term | Ref]) -> Prose:
+def enumeration(items: Sequence[Term | Ref | str]) -> Prose:
     """a, b and c."""
     joints = ["", *[", "] * (len(items) - 2), " and "]
     return tuple(part for joint, item in zip(joints, items, strict=False) for part in (joint, item) if part != "")
@@ -58,21 +59,41 @@ class Narrative:
         self._references: dict[str, Place] = {}
         self._pages: list[list[Any]] = [[]]  # the document, then each proof that is open
 
-    def reals(self, names: str) -> tuple[Sym, ...]:
-        return self._declare(names, Kind.REAL)
+    def reals(self, names: str, tex: Mapping[str, str] | None = None) -> tuple[Sym, ...]:
+        """Declare symbols, separated by spaces. `tex` gives the LaTeX of any that need their own."""
+        return self._declare(names, Kind.REAL, tex)
 
-    def integers(self, names: str) -> tuple[Sym, ...]:
-        return self._declare(names, Kind.INTEGER)
+    def integers(self, names: str, tex: Mapping[str, str] | None = None) -> tuple[Sym, ...]:
+        return self._declare(names, Kind.INTEGER, tex)
 
-    def naturals(self, names: str) -> tuple[Sym, ...]:
+    def naturals(self, names: str, tex: Mapping[str, str] | None = None) -> tuple[Sym, ...]:
         """Symbols that range over 0, 1, 2, ..."""
-        return self._declare(names, Kind.NATURAL)
+        return self._declare(names, Kind.NATURAL, tex)
 
-    def processes(self, names: str) -> tuple[Sym, ...]:
+    def random(self, names: str, tex: Mapping[str, str] | None = None) -> tuple[Sym, ...]:
         """Random variables of finite variance, or sequences of them."""
-        return self._declare(names, Kind.RANDOM)
+        return self._declare(names, Kind.RANDOM, tex)
 
-    def _declare(self, names: str, kind: Kind, shape: tuple[int | str, ...] = ()) -> tuple[Sym, ...]:
+    processes = random
+
+    def functions(self, names: str, tex: Mapping[str, str] | None = None) -> tuple[Sym, ...]:
+        """Unknown real functions."""
+        return self._declare(names, Kind.FUNCTION, tex)
+
+    def matrices(
+        self, names: str, rows: Size, columns: Size, tex: Mapping[str, str] | None = None, random: bool = False
+    ) -> tuple[Sym, ...]:
+        """Matrices that commute with nothing. A size is a number, or a name for any size; a vector has one column."""
+        shape = tuple(size.name if isinstance(size, Sym) else size for size in (rows, columns))
+        for size in shape:
+            if isinstance(size, str):
+                self._declare(size, Kind.NATURAL, None)
+        return self._declare(names, Kind.RANDOM if random else Kind.REAL, tex, shape)
+
+    def _declare(
+        self, names: str, kind: Kind, tex: Mapping[str, str] | None, shape: tuple[int | str, ...] = ()
+    ) -> tuple[Sym, ...]:
+        self.notation |= tex or {}
         declared = tuple(Sym(name, kind, shape) for name in names.replace(",", " ").split())
         for symbol in declared:
             if not symbol.name.isidentifier():

@@ -41,8 +41,8 @@ class Proofs(Scopes):
         if self._in_proof:
             raise located(InputError("a proof cannot add an assumption", "use `with assuming(...)` for a case"))
         claim = self._assumption(claims, forall)
-        statement = Statement(self._suppose(claim, must_be_possible=True), self._claim_label(label, "assumption"))
-        self._add(Display((claim,), statement.label, tag))
+        statement = Statement(self._suppose(claim, must_be_possible=True))
+        self._add(Display((claim,), self._labelled(statement, label, "assumption"), tag))
         if len(self._scopes) > 1:
             description = self._scopes[-1].description
             self._scopes[-1].description = (*description, *[" and "] * bool(description), Ref(str(statement.label)))
@@ -66,7 +66,8 @@ class Proofs(Scopes):
                 yield self.assume(*claims, forall=forall, label=label, tag=tag)
             return
         claim = self._assumption(claims, forall)
-        named = claims[0].label if len(claims) == 1 and isinstance(claims[0], Statement) else None
+        earlier = claims[0] if len(claims) == 1 and isinstance(claims[0], Statement) else Statement()
+        named = earlier.label if earlier.source is self else None
         description = self.prose(note) or (
             (Ref(named),) if named else enumeration(claim.parts if isinstance(claim, And) else [claim] * bool(claims))
         )

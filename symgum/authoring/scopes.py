@@ -14,7 +14,7 @@ from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Paragraph, Prose, Ref, Result, Verdict
 from symgum.syntax.plain_printer import plain
-from symgum.terms import TRUE, And, Formula, Sym, all_of, imported_assumptions
+from symgum.terms import TRUE, And, Formula, Rel, Sym, all_of, conjuncts, imported_assumptions
 
 By = Statement | Iterable[Statement]
 
@@ -35,10 +35,21 @@ def listed(by: By) -> list[Statement]:
     return statements
 
 
+def equations_in(by: By) -> list[Rel]:
+    found = []
+    for statement in listed(by):
+        equations = [part for part in conjuncts(statement.claim) if isinstance(part, Rel) and part.op == "=="]
+        if not equations:
+            raise located(InputError(f"{plain(statement.claim)} holds no equation", "choose a time with .at(t=0)"))
+        found += equations
+    return found
+
+
 class Scopes(Narrative):
     def __init__(self, title: str) -> None:
         super().__init__(title)
         self._scopes = [Scope()]
+        self._statements: dict[str, Statement] = {}
 
     @property
     def _in_proof(self) -> bool:
@@ -129,10 +140,17 @@ class Scopes(Narrative):
         return fact
 
     def _reason(self, note: str, by: By) -> Prose:
-        labels = list(dict.fromkeys(statement.label for statement in listed(by) if statement.label))
-        if note or not labels:
-            return self.prose(note)
-        return "by ", *enumeration([Ref(label) for label in labels])
+        mentions = list(dict.fromkeys(self._mention(statement) for statement in listed(by) if statement.label))
+        return self.prose(note) if note or not mentions else ("by ", *enumeration(mentions))
+
+    def _mention(self, statement: Statement) -> Ref | str:
+        source = statement.source or self
+        return Ref(str(statement.label)) if source is self else f"{statement.label} of “{source.title}”"
+
+    def _labelled(self, statement: Statement, label: str | None, stem: str = "result") -> str:
+        statement.label, statement.source = self._claim_label(label, stem), self
+        self._statements[statement.label] = statement
+        return statement.label
 
     def _new_result(
         self,
@@ -143,11 +161,9 @@ class Scopes(Narrative):
         tag: str | None = None,
     ) -> Statement:
         """Give the statement its place in the report, before it is established."""
-        statement.label = self._claim_label(label)
+        label = self._labelled(statement, label)
         described = [scope.description for scope in self._scopes if scope.description]
         premises = tuple(part for n, text in enumerate(described) for part in (" and " if n else "Under ", *text))
-        statement.result = Result(
-            statement.label, TRUE, Verdict.OPEN, kind, self.prose(title), premises=premises, tag=tag
-        )
+        statement.result = Result(label, TRUE, Verdict.OPEN, kind, self.prose(title), premises=premises, tag=tag)
         self._add(statement)
         return statement

@@ -1,19 +1,17 @@
 """Steps whose answer SymPy finds and the checker certifies."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from symgum.algebra.ring import canonical
-from symgum.authoring.narrative import enumeration, located
+from symgum.authoring.narrative import enumeration
 from symgum.authoring.processes import Processes
-from symgum.authoring.scopes import By, listed
+from symgum.authoring.scopes import By, equations_in, listed
 from symgum.authoring.statements import Statement
-from symgum.errors import InputError
 from symgum.gaussian.unrolling import Unroller, moments_in
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
-from symgum.syntax.plain_printer import plain
-from symgum.terms import Eq, Expr, Formula, Rel, Sym, all_of, any_of, conjuncts, substitute, sum_of
+from symgum.terms import Eq, Expr, Formula, Rel, Sym, all_of, any_of, substitute, sum_of
 
 
 class Solving(Processes):
@@ -27,10 +25,10 @@ class Solving(Processes):
         wanted = [self.expr(u) for u in (unknowns if isinstance(unknowns, list | tuple) else [unknowns])]
         facts = self._facts([*listed(by), *listed(equations)])
         unroll = Unroller(tactics.split(facts))
-        values = {eq.left: eq.right for eq in _equations(listed(by)) if isinstance(eq.left, Sym)}
+        values = {eq.left: eq.right for eq in equations_in(by) if isinstance(eq.left, Sym)}
         # A moment to solve for gets a name, tied to it by one more equation.
         names = [u if isinstance(u, Sym) else Sym(f"unknown {n}") for n, u in enumerate(wanted)]
-        stated = [*_equations(listed(equations)), *(Eq(n, u) for n, u in zip(names, wanted, strict=True) if n != u)]
+        stated = [*equations_in(equations), *(Eq(n, u) for n, u in zip(names, wanted, strict=True) if n != u)]
         zeros = [substitute(unroll(eq.left - eq.right), values) for eq in stated]
         branches = proposals.solutions(zeros, names, [canonical(m) for m in moments_in(sum_of(zeros))])
         claim = any_of(all_of(Eq(u, b[n]) for u, n in zip(wanted, names, strict=True)) for b in branches)
@@ -80,13 +78,3 @@ class Solving(Processes):
             statement.establish(self._prove(claim_for(answer), [statement.fact, same]))
 
         statement.on_restate = restate
-
-
-def _equations(statements: Iterable[Statement]) -> list[Rel]:
-    found = []
-    for statement in statements:
-        equations = [part for part in conjuncts(statement.claim) if isinstance(part, Rel) and part.op == "=="]
-        if not equations:
-            raise located(InputError(f"{plain(statement.claim)} holds no equation", "choose a time with .at(t=0)"))
-        found += equations
-    return found

@@ -7,14 +7,15 @@ from dataclasses import replace
 from typing import Any, Self
 
 from symgum.authoring.crosschecks import check_claim
-from symgum.authoring.narrative import Place, located, script_place
+from symgum.authoring.narrative import Narrative, Place, located, script_place
 from symgum.errors import InputError
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Prose, Result, Verdict
+from symgum.syntax.latex_printer import latex
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Expr, Formula, Iff, Implies, Quant, Rel, Term, all_of, expr, free_symbols
+from symgum.terms import Expr, Formula, Iff, Implies, Quant, Rel, Sym, Term, all_of, expr, free_symbols
 from symgum.workers import later
 
 
@@ -23,6 +24,7 @@ class Statement:
 
     def __init__(self, fact: Fact | None = None, label: str | None = None) -> None:
         self._fact, self.label = fact, label
+        self.source: Narrative | None = None  # the derivation that gave the label
         self.result: Result | None = None
         self.proof: list[Any] = []  # a result's blocks and steps, or calls that give blocks
         self.note: Prose = ()  # a step's reason
@@ -85,7 +87,9 @@ class Statement:
         fact = kernel.instantiate(fact, outer)
         if inner and isinstance(fact.claim, Quant):  # by position, since `instantiate` may have renamed them
             fact = kernel.specialize(fact, {fact.claim.variables[n]: value for n, value in inner.items()})
-        return Statement(fact, self.label)
+        instance = Statement(fact, self.label)
+        instance.source = self.source
+        return instance
 
     def restate(self, answer: Any) -> Self:
         """Prove that the answer can be written in this form, and print that."""
@@ -99,6 +103,18 @@ class Statement:
         from symgum.terms.sympy_bridge import to_sympy
 
         return to_sympy(self.answer)
+
+    def to_function(self, *symbols: Sym) -> Callable[..., Any]:
+        """The answer as a NumPy function of these symbols; by default, of all its symbols in alphabetical order."""
+        from symgum.numeric.evaluate import to_function
+
+        return to_function(self.answer, symbols or sorted(free_symbols(self.answer), key=lambda symbol: symbol.name))
+
+    def _repr_latex_(self) -> str:
+        """For Jupyter."""
+        notation = self.source.notation if self.source else {}
+        conditions = rf"\text{{ given }} {latex(self.given, notation)}" if self.fact.given else ""
+        return rf"$\displaystyle {latex(self.claim, notation)} \qquad \text{{{self.verdict}}}{conditions}$"
 
     def __repr__(self) -> str:
         conditions = f" given {plain(self.given)}" if self.fact.given else ""
