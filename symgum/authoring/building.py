@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from symgum.authoring.derivation import Derivation
 from symgum.authoring.scripts import BUNDLED, blaming, find_scripts, run_script
 from symgum.errors import InputError
 from symgum.proof.record import Record
 from symgum.report.files import write_files
+from symgum.report.pdf import compile_pdf, require_pdflatex
 from symgum.report.references import Targets
 from symgum.report.rendering import report_files
 from symgum.report.settings import Settings, project_settings
@@ -20,8 +22,8 @@ _EMBEDDED_FIGURE = re.compile(rb"base64,[A-Za-z0-9+/=]*")
 class Build:
     """`records` are by report name. `faults` are what TeX's log showed: overfull lines and broken references."""
 
-    records: dict[str, Record]
-    files: list[Path]
+    records: dict[str, Record] = field(default_factory=dict)
+    files: list[Path] = field(default_factory=list)
     stale: list[Path] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
@@ -40,55 +42,57 @@ def build(
     """
     settings = settings or project_settings()
     folder = Path(settings.output if output is None else output)
-    if pdf and not check:
-        from symgum.report.pdf import require_pdflatex
-
+    if pdf := pdf and not check:
         require_pdflatex()
         settings = replace(settings, formats=tuple(dict.fromkeys((*settings.formats, "tex"))))
     own = Path(settings.derivations)
-    records = _records(targets or [own if own.is_dir() else BUNDLED], own, timeout)
-    labels = {name: Targets(record) for name, record in records.items()}
-    unknown = [label for label in settings.export if not any(label in known for known in labels.values())]
-    # The project's own list may name results of derivations that are not being built.
-    if unknown and (not targets or unknown[0] not in project_settings().export):
-        known = ", ".join(label for found in labels.values() for label in found)
-        raise InputError(f"nothing to export has the label {unknown[0]!r}", f"the labels are {known}")
+    derivations = _derivations(targets or [own if own.is_dir() else BUNDLED], own, timeout)
+    built = Build()
     files: dict[Path, bytes] = {}
-    faults: list[str] = []
-    for name, record in records.items():
-        exports = tuple(label for label in settings.export if label in labels[name])
-        made = report_files(record, name, replace(settings, export=exports), figures=not check)
-        if pdf and not check:
-            from symgum.report.pdf import compile_pdf
-
-            made[f"{name}.pdf"], found = compile_pdf(f"{name}.tex", made, search=Path())
-            faults += [f"{folder / name}.tex: {fault}" for fault in found]
+    for name, (script, derivation) in derivations.items():
+        with blaming(script):
+            record = built.records[name] = derivation.record()
+        exports = tuple(label for label in settings.export if label in Targets(record))
+        made = report_files(record, name, replace(settings, export=exports), drawn=not check)
+        if pdf:
+            made[f"{name}.pdf"], faults = compile_pdf(f"{name}.tex", made, search=Path())
+            built.faults += [f"{folder / name}.tex: {fault}" for fault in faults]
         if clash := next((folder / file for file in made if folder / file in files), None):
             raise InputError("two reports need this file", "rename a script or a label", str(clash))
         files |= {folder / file: content for file, content in made.items()}
+    # The project's own list may name results of derivations that are not being built.
+    _require_labels(set(settings.export) - set(project_settings().export if targets else ()), built.records.values())
+    built.files = list(files)
     if check:
-        return Build(records, list(files), [path for path, content in files.items() if _is_stale(path, content)])
-    write_files(files)
-    return Build(records, list(files), faults=faults)
+        built.stale = [path for path, content in files.items() if _is_stale(path, content)]
+    else:
+        write_files(files)
+    return built
 
 
-def _records(targets: Iterable[str | Path], own: Path, timeout: float | None) -> dict[str, Record]:
+def _derivations(targets: Iterable[str | Path], own: Path, timeout: float | None) -> dict[str, tuple[Path, Derivation]]:
+    """Each with its script, by the name of its report."""
     groups = {target: find_scripts(target, own) for target in targets}
-    records: dict[str, Record] = {}
+    found: dict[str, tuple[Path, Derivation]] = {}
     done: set[Path] = set()
     for target, scripts in groups.items():
-        fresh, before = [script for script in scripts if script.resolve() not in done], len(records)
+        fresh, before = [script for script in scripts if script.resolve() not in done], len(found)
         for script in fresh:
             done.add(script.resolve())
             for name, derivation in run_script(script, timeout).items():
-                if name in records:
+                if name in found:
                     raise InputError(f"another script also makes a report named {name}", "rename one", str(script))
-                with blaming(script):
-                    records[name] = derivation.record()
-        if fresh == scripts and len(records) == before:
+                found[name] = script, derivation
+        if fresh == scripts and len(found) == before:
             remedy = 'write name = Derivation("Title") at the top level of a script'
             raise InputError("no derivation was made", remedy, str(target))
-    return records
+    return found
+
+
+def _require_labels(wanted: set[str], records: Iterable[Record]) -> None:
+    known = [label for record in records for label in Targets(record)]
+    if unknown := sorted(wanted.difference(known)):
+        raise InputError(f"nothing to export has the label {unknown[0]!r}", f"the labels are {', '.join(known)}")
 
 
 def _is_stale(path: Path, content: bytes) -> bool:

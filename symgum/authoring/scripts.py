@@ -93,12 +93,10 @@ def _importing_from(folder: Path) -> Iterator[set[int]]:
     earlier = set(sys.modules)
     imported: set[int] = set()
     sys.path.insert(0, str(folder))
-    wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True  # it goes stale within a second's edit
     try:
         yield imported
     finally:
         sys.path.remove(str(folder))
-        sys.dont_write_bytecode = wrote_bytecode
         for name, module in list(sys.modules.items()):
             file = getattr(module, "__dict__", {}).get("__file__") or ""
             if (name not in earlier and _is_users(file, folder)) or name.startswith("symgum.derivations."):

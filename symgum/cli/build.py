@@ -8,6 +8,7 @@ from pathlib import Path
 from symgum.cli.frame import add_common_options, chosen_settings, record_status
 from symgum.report.settings import BUILD_FORMATS
 from symgum.report.wording import tally
+from symgum.workers import workers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     formats = tuple(dict.fromkeys(arguments.format or settings.formats))
     settings = replace(settings, formats=formats, export=(*settings.export, *(arguments.export or ())))
     options = {name: getattr(arguments, name) for name in ("output", "pdf", "check", "timeout")}
-    built = build(*arguments.targets, settings=settings, **options)
+    with workers():
+        built = build(*arguments.targets, settings=settings, **options)
     for name, record in built.records.items():
         print(f"{name}: {tally(record.results) or 'no results'}")
     for path in built.stale if arguments.check else built.files:

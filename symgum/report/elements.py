@@ -4,17 +4,31 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from symgum.proof.record import Block, Case, Cases, Chain, Display, Figure, Heading, Paragraph, Prose, Result, Table
+from symgum.proof.record import (
+    Block,
+    Case,
+    Cases,
+    Chain,
+    Display,
+    Figure,
+    Heading,
+    Paragraph,
+    Prose,
+    Result,
+    Table,
+    Verdict,
+)
 from symgum.report import wording
 from symgum.report.displays import Row, chain_rows, term_rows
 from symgum.report.markup import Latex, Markup
 from symgum.report.tables import column_groups
 from symgum.syntax.latex_boxes import math_width, text_width
 from symgum.syntax.latex_printer import latex
-from symgum.terms import Model, Term
+from symgum.terms import And, Model, Term
 
-_LONGEST_INLINE = 0.9  # of a line
+_LONGEST_INLINE, _LONGEST_LIST = 0.75, 2.0  # in lines
 _NUMBER_GAP = 1.5
+CASE_INDENT = 1.0
 
 
 @dataclass(frozen=True)
@@ -32,6 +46,7 @@ class Text:
     text: str
     lead: str = ""
     continues: bool = False
+    ends_proof: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +59,8 @@ class Equations:
     number: str = ""
     tag: str = ""
     mark: str = ""
+    is_false: bool = False  # and said to be so
+    ends_proof: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,34 +136,44 @@ class Layout:
     def reason(self, note: Prose) -> str:
         return self.markup.note(("[", *note, "]")) if note else ""
 
+    def reads_inline(self, term: Term) -> bool:
+        pieces = [piece for piece in wording.spoken((term,)) if isinstance(piece, Term)]
+        lines = [math_width(latex(piece, self.markup.notation), inline=True) / self.markup.column for piece in pieces]
+        longest = _LONGEST_LIST if isinstance(term, And) else _LONGEST_INLINE
+        return max(lines) <= _LONGEST_INLINE and sum(lines) <= longest and not isinstance(term, Model)
+
     def paragraph(self, text: Prose, lead: str = "", continues: bool = False) -> Iterator[Element]:
         """A formula too long to read in the line is displayed, with the punctuation that follows it."""
         markup, parts, start = self.markup, list(text), 0
+        inset = CASE_INDENT * bool(lead)
         for position, part in enumerate(parts):
-            if not isinstance(part, Term):
-                continue
-            width = math_width(latex(part, markup.notation), inline=True)
-            if width <= _LONGEST_INLINE * markup.column and not isinstance(part, Model):
+            if not isinstance(part, Term) or self.reads_inline(part):
                 continue
             if (before := markup.prose(tuple(parts[start:position]))) or lead:
                 yield Text(before, lead, continues)
             end, after = "", parts[position + 1] if position + 1 < len(parts) else ""
             if isinstance(after, str) and after.startswith(tuple(".,;")):
                 end, parts[position + 1] = after[0], after[1:]
-            yield self.display((part,), end)
+            yield self.display((part,), end, inset=inset)
             start, lead, continues = position + 1, "", True
         if (rest := markup.prose(tuple(parts[start:]))) or lead:
             yield Text(rest, lead, continues)
 
     def display(
-        self, terms: Sequence[Term], end: str, label: str | None = None, tag: str | None = None, note: Prose = ()
+        self,
+        terms: Sequence[Term],
+        end: str,
+        label: str | None = None,
+        tag: str | None = None,
+        note: Prose = (),
+        inset: float = 0,
     ) -> Equations:
         markup = self.markup
         target = markup.targets[label] if label is not None else None
         number = target.number if target and not target.noun and not tag else ""
         mark = markup.tag_in_math(tag or number) if tag or number else ""
         reserved = max(math_width(mark), text_width("(A.00)") * bool(number)) + _NUMBER_GAP if mark else 0
-        rows = term_rows(terms, markup.notation, markup.column - reserved, end, self.reason(note))
+        rows = term_rows(terms, markup.notation, markup.column - reserved - inset, end, self.reason(note))
         anchor = self.anchor(label) if mark else ""
         if anchor and label is not None and target and target.noun:
             anchor = markup.equation_anchor(label) if isinstance(markup, Latex) else ""
@@ -171,15 +198,23 @@ class Layout:
     def statement(self, result: Result) -> Statement:
         after, remarks = wording.after_statement(result), wording.remarks(result)
         end = "" if result.cases is not None else "," if after else "."
+        opening, claim = wording.in_words(result)
+        stated = self.display((claim,), end, result.label, result.tag)
         body = [
-            *self.paragraph(wording.premises(result)),
-            self.display((wording.shown_statement(result),), end, result.label, result.tag),
+            *self.paragraph(opening),
+            *[replace(stated, is_false=result.verdict is Verdict.REFUTED)] * wording.has_formula(result),
             *self.paragraph((*after, " " * bool(after), *remarks), continues=True),
             *self.cases(result.cases or ()),
         ]
         target = self.markup.targets[result.label]
         noun, title = self.markup.text(target.noun), self.markup.prose(result.title)
         proof = self.elements(result.proof)
+        if proof and result.verdict is Verdict.PROVED:
+            last = proof[-1]
+            if isinstance(last, Text) or (isinstance(last, Equations) and not last.mark):
+                proof[-1] = replace(last, ends_proof=True)
+            else:
+                proof.append(Text("", ends_proof=True))
         return Statement(noun, target.number, self.anchor(result.label), title, str(result.verdict), body, proof)
 
 

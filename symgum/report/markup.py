@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from symgum.proof.record import Prose, Ref
 from symgum.report.latex_text import escaped
 from symgum.report.references import Target, Targets
-from symgum.report.wording import NumberedRef
+from symgum.report.wording import NumberedRef, spoken
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.line_breaking import breakable
 
@@ -55,7 +55,7 @@ class Markup(ABC):
 
     def prose(self, text: Prose, width: float | None = None, linked: bool = True) -> str:
         shown = []
-        for part in text:
+        for part in spoken(text):
             if isinstance(part, str):
                 shown.append(self.text(re.sub(r"[^\S\xa0]+", " ", part)))
             elif isinstance(part, Ref):
@@ -79,7 +79,7 @@ class Markup(ABC):
     def note(self, text: Prose) -> str:
         """Prose as mathematics, to stand in a display."""
         shown = []
-        for part in text:
+        for part in spoken(text):
             if isinstance(part, str):
                 runs = enumerate(_SAFE_RUN.split(re.sub(r"\s+", " ", part)))
                 shown += [self.words_in_math(run) if n % 2 else self.marks_in_math(run) for n, run in runs if run]

@@ -1,7 +1,7 @@
 """Turns any record into text or files. Jinja and matplotlib load only for the formats that need them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from symgum.errors import InputError
@@ -11,33 +11,36 @@ from symgum.report.files import SIGNATURE, is_generated
 from symgum.report.json_report import as_json
 from symgum.report.settings import Settings
 from symgum.report.terminal import as_text
+from symgum.workers import later
 
 FORMATS = ("text", "json", "tex", "md", "html")
 _FIGURE_FORMATS = {"tex": "pdf", "md": "svg", "html": "svg"}
+_Pictures = dict[str, Callable[[], dict[str, bytes]]]  # by label, then by file suffix
 
 
 def render(record: Record, format: str = "text", settings: Settings | None = None) -> str:
     """One text. Only HTML holds the figures; `render_file` puts them beside LaTeX and Markdown."""
     if format not in FORMATS:
         raise InputError(f"unknown format {format!r}", f"choose from {', '.join(FORMATS)}")
-    pictures = _pictures(record, [format] if format == "html" else [])
-    return _texts(record, [format], settings or Settings(), "symgum", pictures, summary=False)[format]
+    settings = settings or Settings()
+    pictures = _pictures(record, [format] if format == "html" else [], settings)
+    return _texts(record, [format], settings, "symgum", pictures, summary=False)[format]
 
 
 def render_file(record: Record, format: str, path: Path, settings: Settings) -> dict[Path, bytes]:
     """The contents of `path`, and of the figures that it names."""
-    pictures = _pictures(record, [format])
+    pictures = _pictures(record, [format], settings)
     text = _texts(record, [format], settings, path.stem, pictures, summary=False)[format]
     text = f"{text}\n{SIGNATURE}\n" if format == "text" else text
     figures = _figure_files(pictures, [format], path.stem)
     return {path: _signed(text, format)} | {path.with_name(name): content for name, content in figures.items()}
 
 
-def report_files(record: Record, name: str, settings: Settings, figures: bool = True) -> dict[str, bytes]:
-    """A derivation's reports by file name. Without `figures`, those files are named but empty."""
+def report_files(record: Record, name: str, settings: Settings, drawn: bool = True) -> dict[str, bytes]:
+    """A derivation's reports by file name. Unless `drawn`, the figures are named but empty."""
     from symgum.report.typesetting import Typesetter
 
-    pictures = _pictures(record, settings.formats, figures)
+    pictures = _pictures(record, settings.formats, settings, drawn)
     texts = _texts(record, settings.formats, settings, name, pictures, summary=True)
     files = {f"{name}-body.tex" if key == "body" else f"{name}.{key}": text for key, text in texts.items()}
     typesetter = Typesetter(record, settings, name)
@@ -63,19 +66,19 @@ def _figure_name(name: str, label: str, suffix: str) -> str:
     return f"{_slug(name)}-{_slug(label)}.{suffix}"
 
 
-def _pictures(record: Record, formats: Collection[str], drawn: bool = True) -> dict[str, dict[str, bytes]]:
-    """By label, then by file suffix."""
+def _pictures(record: Record, formats: Collection[str], settings: Settings, drawn: bool = True) -> _Pictures:
+    """Starts on the figures, which a worker can draw while the text is set."""
     suffixes = sorted({_FIGURE_FORMATS[format] for format in formats if format in _FIGURE_FORMATS})
     figures = [block for block in every_block(record.blocks) if isinstance(block, Figure) and suffixes]
-    return {
-        f.label: draw(f.drawing, suffixes, record.notation) if drawn else dict.fromkeys(suffixes, b"") for f in figures
-    }
+    if not drawn:
+        return {figure.label: lambda: dict.fromkeys(suffixes, b"") for figure in figures}
+    return {figure.label: later(draw, figure.drawing, suffixes, settings.over(record.notation)) for figure in figures}
 
 
-def _figure_files(pictures: dict[str, dict[str, bytes]], formats: Collection[str], name: str) -> dict[str, bytes]:
+def _figure_files(pictures: _Pictures, formats: Collection[str], name: str) -> dict[str, bytes]:
     suffixes = [_FIGURE_FORMATS[format] for format in ("tex", "md") if format in formats]
     return {
-        _figure_name(name, label, suffix): files[suffix] for label, files in pictures.items() for suffix in suffixes
+        _figure_name(name, label, suffix): files()[suffix] for label, files in pictures.items() for suffix in suffixes
     }
 
 
@@ -84,7 +87,7 @@ def _texts(
     formats: Collection[str],
     settings: Settings,
     name: str,
-    pictures: dict[str, dict[str, bytes]],
+    pictures: _Pictures,
     summary: bool,
 ) -> dict[str, str]:
     texts = {format: write(record) for format, write in (("text", as_text), ("json", as_json)) if format in formats}
@@ -96,11 +99,13 @@ def _texts(
 
     typesetter = Typesetter(record, settings, name, summary)
     if "tex" in formats:
-        texts["body"] = typesetter.latex_body({label: _figure_name(name, label, "pdf") for label in pictures})
-        texts["tex"] = typesetter.latex_document(texts["body"])
+        sources = {label: _figure_name(name, label, "pdf") for label in pictures}
+        texts["tex"] = typesetter.latex_document(sources)
+        if summary:
+            texts["body"] = typesetter.latex_body(sources)
     if "md" in formats:
         texts["md"] = typesetter.markdown({label: _figure_name(name, label, "svg") for label in pictures})
     if "html" in formats:
-        encoded = {label: b64encode(files["svg"]).decode() for label, files in pictures.items()}
+        encoded = {label: b64encode(files()["svg"]).decode() for label, files in pictures.items()}
         texts["html"] = typesetter.html({label: f"data:image/svg+xml;base64,{data}" for label, data in encoded.items()})
     return texts

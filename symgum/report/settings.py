@@ -52,6 +52,10 @@ class Settings:
         if self.templates and not Path(self.templates).is_dir():
             raise InputError("no such folder of templates", file=str(self.templates))
 
+    def over(self, notation: Mapping[str, str]) -> dict[str, str]:
+        """A record's notation, with the project's on top."""
+        return {**notation, **self.notation}
+
     @property
     def column(self) -> float:
         """The width of a line, in ems."""

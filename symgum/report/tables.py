@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from symgum.proof.record import Prose, Ref, Table
 from symgum.report.markup import Markup
+from symgum.report.wording import spoken
 from symgum.syntax.latex_boxes import math_width, text_width
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.line_breaking import UNBROKEN_INLINE
@@ -51,7 +52,7 @@ def _widths(
 def _extent(cell: Prose, markup: Markup) -> tuple[float, float]:
     """The narrowest column that holds the cell, and the width of the cell on one line."""
     least, most = 1.0, 0.2
-    for part in cell:
+    for part in spoken(cell):
         if isinstance(part, str):
             whole = text_width(part)
             unbroken = min(max(map(text_width, part.split()), default=0), _LONGEST_WORD)

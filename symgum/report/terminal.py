@@ -79,7 +79,8 @@ class _Lines:
         title = f" ({self.prose(result.title)})" if result.title else ""
         yield from ("", f"{self.targets[result.label].name}{title}: {result.verdict}")
         yield from filter(None, [self.prose(wording.premises(result))])
-        yield self.beside(plain(wording.shown_statement(result)), _tag(result.tag))
+        if wording.has_formula(result):
+            yield self.beside(plain(wording.shown_statement(result)), _tag(result.tag))
         yield from filter(None, [self.prose(wording.after_statement(result)), self.prose(wording.remarks(result))])
         yield from self.cases(result.cases or ())
         yield from (line and "  " + line for line in self.blocks(result.proof))

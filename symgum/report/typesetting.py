@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from traceback import extract_tb
@@ -14,15 +14,18 @@ from symgum.errors import InputError
 from symgum.proof.record import Block, Display, Figure, Record, Result, Verdict, every_block
 from symgum.report import wording
 from symgum.report.displays import term_rows
-from symgum.report.elements import Layout, without_proofs
+from symgum.report.elements import CASE_INDENT, Layout, without_proofs
 from symgum.report.files import SIGNATURE
 from symgum.report.markup import GitHub, Latex, Markup, Pandoc
 from symgum.report.references import Targets
 from symgum.report.settings import Settings
 from symgum.report.tables import GUTTER
+from symgum.syntax.latex_printer import latex
+from symgum.terms import Kind, Sym, free_symbols
 
 TEMPLATES = Path(__file__).parent / "templates"
-_URGENCY = (Verdict.REFUTED, Verdict.OPEN, Verdict.UNREAD, Verdict.NUMERIC)
+_URGENCY = (Verdict.REFUTED, Verdict.OPEN)
+_PAGE_WIDTH = "44em"  # alone, an article can use more of the page than a host would give it
 _EQUATION_NUMBER = 4.0  # ems that the host's own number may take
 
 
@@ -47,8 +50,10 @@ class Typesetter:
     def latex_body(self, figures: dict[str, str]) -> str:
         return self._fill("body.tex.j2", self._layout(Latex, figures), self.blocks)
 
-    def latex_document(self, body: str) -> str:
-        uncommented = re.sub(r"\A(?:%.*\n)*", "", body).strip()
+    def latex_document(self, figures: dict[str, str]) -> str:
+        if self.settings.document_class == "article" and self.settings.width is None:
+            return replace(self, settings=replace(self.settings, width=_PAGE_WIDTH)).latex_document(figures)
+        uncommented = re.sub(r"\A(?:%.*\n)*", "", self.latex_body(figures)).strip()
         return self._fill("document.tex.j2", self._layout(Latex, {}), (), body=uncommented)
 
     def markdown(self, figures: dict[str, str]) -> str:
@@ -59,8 +64,9 @@ class Typesetter:
         from symgum.report.html_markup import Html
 
         layout = self._layout(Html, figures)
-        failed = [result for verdict in _URGENCY for result in self.record.results if result.verdict is verdict]
-        errors = [layout.statement(result) for result in failed if not result.false_on_purpose]
+        results = [result for result in self.record.results if not result.false_on_purpose]
+        failed = [result for verdict in _URGENCY for result in results if result.verdict is verdict]
+        errors = [] if results[: len(failed)] == failed else list(map(layout.statement, failed))
         return self._fill(
             "report.html.j2", layout, self.blocks, errors=errors, tally=wording.tally(self.record.results)
         )
@@ -83,12 +89,27 @@ class Typesetter:
         blocks = every_block(self.record.blocks)
         return next(block for block in blocks if isinstance(block, Result | Display) and block.label == label)
 
+    @cached_property
+    def _symbols(self) -> list[Sym]:
+        stated = (term for result in self.record.results for term in (result.statement, *result.assumptions))
+        return list(dict.fromkeys(symbol for term in stated for symbol in free_symbols(term)))
+
+    def _declarations(self, markup: Markup) -> list[str]:
+        """Comments that tell `symgum check` what the symbols are, should it read the report."""
+        kinds = {
+            "matrix": [symbol for symbol in self._symbols if symbol.shape],
+            "function": [symbol for symbol in self._symbols if symbol.kind is Kind.FUNCTION],
+            "random": [symbol for symbol in self._symbols if symbol.kind is Kind.RANDOM],
+        }
+        shown = {kind: " ".join(latex(s, markup.notation) for s in symbols) for kind, symbols in kinds.items()}
+        return [f"symgum: {kind} {names}" for kind, names in shown.items() if names]
+
     def _detailed(self, blocks: Sequence[Block]) -> Sequence[Block]:
         return blocks if self.settings.detail == "full" else without_proofs(blocks)
 
     def _markup(self, language: type[Markup], present: Collection[str]) -> Markup:
         name = "".join(c if c.isascii() and c.isalnum() else "-" for c in self.name)
-        notation = {**self.record.notation, **self.settings.notation}
+        notation = self.settings.over(self.record.notation)
         return language(notation, self.targets, present, self.settings.prefix.format(name=name), self.settings.column)
 
     def _layout(self, language: type[Markup], figures: dict[str, str]) -> Layout:
@@ -104,6 +125,8 @@ class Typesetter:
             "summary": self.summary,
             "signature": SIGNATURE,
             "gutter": GUTTER / layout.markup.column,
+            "declarations": self._declarations(layout.markup),
+            "case_indent": CASE_INDENT,
             "display": layout.markup.display,
         }
         try:

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from typing import cast
 
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof.record import Block, Case, Heading, Paragraph, Prose, Record, Ref, Result, Table, Verdict
-from symgum.terms import TRUE, Expr, Formula, Iff, Rel, Term, all_of
+from symgum.syntax.precedence import Level, chains, level
+from symgum.terms import TRUE, And, Expr, Formula, Iff, Implies, Kind, Or, Quant, Rel, Term, all_of
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class NumberedRef(Ref):
     """A mention of a result by its own number, even if it has a tag."""
 
 
+_KINDS = {kind: kind.value for kind in Kind} | {Kind.INTEGER: "integers", Kind.FUNCTION: "functions"}
 _WARNINGS = {
     Verdict.REFUTED: "This is false",
     Verdict.NUMERIC: "This agrees at sampled points and is not proved",
@@ -28,10 +32,29 @@ def listed(items: Iterable[Prose], last: str = " and ") -> Prose:
     return tuple(piece for part, joint in zip(parts, joints, strict=False) for piece in (*part, joint) if piece != "")
 
 
+def spoken(text: Prose) -> Prose:
+    """The text with `and` and `or` as words between formulas, where a line may break."""
+    return tuple(piece for part in text for piece in (_spoken(part) if isinstance(part, Term) else (part,)))
+
+
+def _spoken(term: Term, inside: Level | None = None) -> Prose:
+    said: Prose = (term,)
+    if isinstance(term, Or):
+        said = tuple(piece for part in term.parts for piece in (" or ", *_spoken(part, Level.OR)))[1:]
+    elif isinstance(term, And) and len(groups := chains(term.parts)) > 1:
+        links = (group[0] if len(group) == 1 else And(cast(tuple[Formula, ...], tuple(group))) for group in groups)
+        said = listed(_spoken(link, Level.AND) for link in links)
+    return ("(", *said, ")") if inside and (len(said) > 1 or level(term) < inside) else said
+
+
 def sentence(text: Prose, mark: str = ".") -> Prose:
     """The text with a closing mark, unless it has one."""
     ended = not text or (isinstance(text[-1], str) and text[-1].rstrip().endswith(tuple(".,:;!?")))
     return text if ended else (*text, mark)
+
+
+def has_formula(result: Result) -> bool:
+    return result.verdict is not Verdict.UNREAD or result.statement != TRUE
 
 
 def shown_statement(result: Result) -> Formula:
@@ -40,9 +63,30 @@ def shown_statement(result: Result) -> Formula:
     return statement.left if result.cases is not None and isinstance(statement, Iff) else statement
 
 
-def premises(result: Result) -> Prose:
-    told = result.premises or (("If ", all_of(result.assumptions)) if result.assumptions else ())
-    return sentence(told, ",")
+def premises(result: Result, clauses: Iterable[Prose] = ()) -> Prose:
+    """The words that lead up to the displayed statement."""
+    said = [*filter(None, [sentence(result.premises, ",")]), *clauses]
+    said += [("the condition",)] * (result.cases is not None)
+    text = tuple(piece for clause in said for piece in (" ", *clause))[1:]
+    return text if result.premises or not text else (str(text[0]).capitalize(), *text[1:])
+
+
+def in_words(result: Result) -> tuple[Prose, Formula]:
+    """The statement as a paper puts it: outer quantifiers and premises in words, and then the rest."""
+    claim = shown_statement(result)
+    clauses: list[Prose] = []
+    while result.cases is None:
+        match claim:
+            case Quant("forall", variables, body) if not any(variable.shape for variable in variables):
+                groups = groupby(variables, lambda variable: variable.kind)
+                ranges = [(f"all {_KINDS[kind]} ", *listed((v,) for v in group)) for kind, group in groups]
+                clauses.append(("for ", *listed(ranges), ","))
+            case Implies(premise, body):
+                clauses.append(("if ", premise, ", then"))
+            case _:
+                break
+        claim = body
+    return premises(result, clauses), claim
 
 
 def after_statement(result: Result) -> Prose:
@@ -102,16 +146,23 @@ def closing_section(record: Record) -> tuple[Block, ...]:
     """The table of verdicts and cross-checks."""
     if not (results := record.results):
         return ()
+    methods = list(dict.fromkeys(method for result in results if result.numeric for method in result.numeric.methods))
+    keys = {method: chr(ord("a") + n % 26) * (n // 26 + 1) for n, method in enumerate(methods)}
+    legend = "; ".join(f"({key}) {method}" for method, key in keys.items())
     introduction = (
         f"Verdicts: {tally(results)}. A proved result was established by exact reasoning. "
         "Its cross-check is an independent numerical test, which proves nothing by itself."
+        + (f" The tests are: {legend}." if legend else "")
     )
-    table = Table((("Result",), ("Verdict",), ("Cross-check",)), tuple(map(_verdict_row, results)))
+    table = Table((("Result",), ("Verdict",), ("Cross-check",)), tuple(_verdict_row(r, keys) for r in results))
     return Heading(("Verdicts and cross-checks",)), Paragraph((introduction,)), table
 
 
-def _verdict_row(result: Result) -> tuple[Prose, ...]:
-    name: Prose = (NumberedRef(result.label), *((": ", *result.title) if result.title else ()))
+def _verdict_row(result: Result, keys: Mapping[str, str]) -> tuple[Prose, ...]:
+    tag: Prose = (", ", Ref(result.label)) if result.tag else ()
+    name: Prose = (NumberedRef(result.label), *tag, *((": ", *result.title) if result.title else ()))
+    check = result.numeric
+    used = ", ".join(sorted(keys[method] for method in check.methods)) if check and check.agrees else ""
     given: Prose = () if result.given == TRUE else (", given ", result.given)
     cites = (", citing ", *listed((cited,) for cited in result.cites)) if result.cites else ()
-    return name, (str(result.verdict), *given, *cites), (cross_check(result.numeric),)
+    return name, (str(result.verdict), *given, *cites), (f"agrees: {used}" if used else cross_check(check),)

@@ -69,6 +69,7 @@ _ROLES = {
         Role.BINARY: {*"+-*"} | _commands("cdot times pm mp cup cap setminus land lor wedge vee otimes circ uparrow"),
         Role.RELATION: {*"=<>:"}
         | ARROWS
+        | _commands("mathrel")
         | _commands("le leq ge geq ne neq lt gt in notin sim approx equiv propto to mid subset subseteq succeq succ"),
         Role.OPEN: {*"([", r"\{"} | _commands("lvert lVert lfloor lceil langle lbrace"),
         Role.CLOSE: {*")]", r"\}"} | _commands("rvert rVert rfloor rceil rangle rbrace"),

@@ -5,6 +5,7 @@ Factors are set apart by a space and a function touches its bracket; line breaki
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import groupby
 
 from symgum.syntax.latex_names import name_in_latex
@@ -41,7 +42,7 @@ from symgum.terms import (
 )
 
 RELATIONS = {"==": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq"}
-AND, OR = r"\;\text{ and }\;", r"\;\text{ or }\;"
+AND, OR = r"\mathrel{\text{ and }}", r"\mathrel{\text{ or }}"
 _CONSTANTS = {"pi": r"\pi", "euler": r"\mathrm{e}", "inf": r"\infty"}
 _OPERATORS = {
     **{name: "\\" + name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "min", "max")},
@@ -65,7 +66,12 @@ _CLOSES = re.compile(rf"\s*(?:$|[)\]}}]|\\}}|\\right|\\r[vV]ert|\\rangle|\\text|
 
 def latex(term: Term, notation: Mapping[str, str] | None = None) -> str:
     """`notation` gives the LaTeX of symbols and functions by name; #1, #2, ... stand for arguments or indices."""
-    return _Printer(notation or {}).show(term)
+    return _printed(term, tuple((notation or {}).items()))
+
+
+@lru_cache(maxsize=4096)  # a report measures and prints each term several times
+def _printed(term: Term, notation: tuple[tuple[str, str], ...]) -> str:
+    return _Printer(dict(notation)).show(term)
 
 
 def fenced(inner: str, left: str = "(", right: str = ")") -> str:
@@ -130,6 +136,8 @@ class _Printer:
                 return f" {AND} ".join(map(self.chain, chains(parts)))
             case Or(parts):
                 return f" {OR} ".join(self.show(p) if _is_one_chain(p) else self.at(p, Level.NOT) for p in parts)
+            case Not(Named(template, args)) if re.findall(_SEPARATOR, template.replace(",", "")) == [r"\in"]:
+                return self.filled(re.sub(r"\\in\b", r"\\notin", template), args)
             case Not(arg):
                 return r"\lnot" + fenced(self.show(arg))
             case Implies(left, right) | Iff(left, right):

@@ -20,12 +20,15 @@ from symgum.syntax.latex_boxes import (
     cells,
     math_width,
 )
+from symgum.syntax.latex_printer import AND, OR
 
 # What a break costs at each kind of joint. Each bracket around it adds to that.
 _LINE, _RAGGED, _BRACKET = 10, 8, 13
 _ARROW, _OR, _AND, _WORD, _COMMA, _RELATION, _SUM, _PRODUCT, _ANYWHERE = 0, 1, 4, 6, 8, 16, 19, 40, 300
+_MISLEADING = 30  # a line that holds a looser joint than it starts or ends at reads as the wrong grouping
+_NO_JOINT = (10**9, 0)
 _FACTORS = _SUM + _BRACKET - 5  # between two bracketed factors is better than inside either
-_CONNECTIVES = {r"\text{ or }": _OR, r"\lor": _OR, r"\text{ and }": _AND, r"\land": _AND}
+_CONNECTIVES = {OR: _OR, r"\lor": _OR, AND: _AND, r"\land": _AND}
 _TIMES, _TIMES_WIDTH = r"\times ", 1.25
 _DEEPEST_INDENT = 3
 UNBROKEN_INLINE = 9.0
@@ -53,20 +56,27 @@ def break_lines(tex: str, width: float, hang: int = 1, depth: int = 0) -> list[L
     deepest = min(_DEEPEST_INDENT, int(width / 7))
     row = _loosened(tex, max(width - max(hang, deepest) - _TIMES_WIDTH, 3), depth)
     joints = _joints(row)
-    logical = any(box.nucleus in _CONNECTIVES or box.head in ARROWS for box in row)
-    steps = [hang + joint.nesting + (logical and joint.cost >= _RELATION) for joint in joints]
+    loosest = min(joint.cost + _BRACKET * joint.nesting for joint in joints)
+    steps = [
+        hang + joint.nesting + (loosest <= _AND and joint.cost > loosest and not joint.nesting) for joint in joints
+    ]
     indents = [0, *(min(step, max(hang, deepest)) for step in steps[1:])]
     costs = [_LINE + joint.cost + _BRACKET * joint.nesting for joint in joints]
+    ranks = [(0, 0), *((joint.nesting, joint.cost) for joint in joints[1:]), (0, 0)]
     # best[n]: the least cost of setting row[n:], with the end and the width of its first line.
     best = [(0.0, 0, 0.0)] * (len(row) + 1)
     for start in reversed(range(len(row))):
         used = indents[start] + joints[start].times * _TIMES_WIDTH
         options: list[tuple[float, int, float]] = []
+        passed = _NO_JOINT  # the loosest joint of logic or of a list that the line runs over
         for end in range(start + 1, len(row) + 1):
             used += row[end - 1].width
+            if end - 1 > start and joints[end - 1].cost <= _COMMA:
+                passed = min(passed, ranks[end - 1])
             if used > width and options:
                 break
             cost = 0 if end == len(row) else costs[end] + _RAGGED * (1 - used / width) ** 2
+            cost += _MISLEADING * ((ranks[start] > passed) + (ranks[end] > passed))
             options.append((cost + best[end][0], end, used))
         best[start] = min(options)
     lines, start = [], 0
@@ -86,7 +96,7 @@ def breakable(tex: str, width: float) -> str:
     text, run = "", 0.0
     for box, joint in zip(row, _joints(row), strict=True):
         needed = run + box.width > (width / 2 if joint.cost <= _PRODUCT else width - _TIMES_WIDTH)
-        if text and (needed or (joint.cost <= _COMMA and run > 3)):
+        if text and (needed or (joint.cost == _COMMA and run > 3)):
             text, run = text + (r" \cdot " if joint.times else r" \allowbreak "), 0.0
         text += box.tex
         run = 0.0 if box.role in (Role.BINARY, Role.RELATION) else run + box.width  # TeX breaks after these

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from symgum.errors import InputError
-from symgum.proof.record import Display, Paragraph, Record, Ref
+from symgum.proof.record import Display, Paragraph, Record, Ref, Result, Verdict
 from symgum.report.rendering import render, report_files
 from symgum.report.settings import Settings
 from symgum.syntax.plain_reader import read
@@ -54,8 +54,21 @@ def test_github_mathematics_is_fenced_and_tables_keep_their_cells(record):
     assert {len(re.findall(r"(?<!\\)\|", line)) for line in text.splitlines() if line.startswith("|")} == {3}
 
 
-def test_equations_of_a_conjunction_are_rows(record):
-    assert "u &= p + q, \\\\\nv &= p - q" in render(record, "tex")
+def test_equations_of_a_conjunction_are_rows_unless_they_are_short():
+    long, short = (Record("T", (Display((read(f"u == {right} and v == 2"),)),)) for right in ("p + q + r + s + 1", "1"))
+    assert "u &= p + q + r + s + 1, \\\\\nv &= 2" in render(long, "tex")
+    assert r"u = 1,\quad v = 2" in render(short, "tex")
+
+
+def test_outer_logic_is_put_in_words_and_keeps_its_grouping():
+    claim = read("forall(p, q, implies(p > 0 and q > 0 and (p < 1 or q < 1), p*q > 0))")
+    text = render(Record("T", (Result("r", claim, Verdict.PROVED),)), "tex")
+    assert "For all real $p$ and $q$, if $p > 0$, $q > 0$ and ($p < 1$ or $q < 1$), then" in text
+
+
+def test_the_closing_table_keys_each_cross_check(record):
+    text = report_files(record, "paper", Settings(formats=("md",)))["paper.md"].decode()
+    assert "(a) substitution at 200 points; (b) simulation" in text and "Fubini's theorem | agrees: a, b |" in text
 
 
 def test_brief_detail_drops_proofs_and_keeps_statements(record):

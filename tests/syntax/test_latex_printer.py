@@ -53,7 +53,7 @@ SYMBOLS = {"f": Sym("f", Kind.FUNCTION)}
         ("derivative(u^2, u, 0)", r"\left.\frac{\partial}{\partial u}(u^{2})\right\rvert_{u=0}"),
         ("root(u^3 - 2, u, 1)", r"\mathrm{root}(u^{3} - 2, u, 1)"),
         ("-1 <= p < 1", r"-1 \leq p < 1"),
-        ("p < 1 and q != 0 or 0 < r < 1", r"(p < 1 \;\text{ and }\; q \neq 0) \;\text{ or }\; 0 < r < 1"),
+        ("p < 1 and q != 0 or 0 < r < 1", r"(p < 1 \mathrel{\text{ and }} q \neq 0) \mathrel{\text{ or }} 0 < r < 1"),
         ("not p == q", r"\lnot(p = q)"),
         ("implies(implies(p > 0, q > 0), integer(r))", r"(p > 0 \implies q > 0) \implies r \in \mathbb{Z}"),
         ("iff(exists(p, q, p > q), True)", r"(\exists p, q \in \mathbb{R} :\; p > q) \iff \text{true}"),

@@ -30,7 +30,7 @@ def test_a_sum_breaks_before_its_signs_and_loses_nothing():
 
 def test_the_loosest_joint_is_preferred():
     first, second = lines("(p + q + r > 0 and p < 1) or (p + q + r < 0 and q < 1)")
-    assert first.endswith("p < 1)") and second.startswith(r"\text{ or }")
+    assert first.endswith("p < 1)") and second.startswith(r"\mathrel{\text{ or }}")
 
 
 def test_a_broken_product_shows_its_sign():
