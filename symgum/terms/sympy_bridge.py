@@ -167,8 +167,14 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
             )
         case sympy.Indexed():
             return Index(convert(node.base), tuple(map(convert, node.indices)))
-        case sympy.MatAdd() | sympy.MatMul():
-            return (sum_of if node.is_MatAdd else product_of)(map(convert, node.args))
+        case sympy.MatAdd():
+            return sum_of(map(convert, sorted(node.args, key=lambda part: sympy.count_ops(part))))
+        case sympy.MatMul():
+            scale, matrices = node.as_coeff_matrices()
+            negative = scale.could_extract_minus_sign()
+            size = -scale if negative else scale
+            product = product_of(map(convert, [size] * (size != 1) + matrices))
+            return Neg(product) if negative else product
         case sympy.Add():
             ordered = sorted(node.as_ordered_terms(), key=lambda part: part.could_extract_minus_sign())
             return sum_of(map(convert, ordered))
