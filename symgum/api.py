@@ -3,7 +3,9 @@
 from symgum.authoring.building import build
 from symgum.authoring.derivation import Derivation
 from symgum.authoring.failures import StepError
+from symgum.authoring.loading import load
 from symgum.authoring.processes import Drawn, Normal
+from symgum.authoring.starting import new
 from symgum.authoring.statements import Statement
 from symgum.authoring.vocabulary import (
     Beta,
@@ -109,9 +111,11 @@ __all__ = [
     "implies",
     "inf",
     "latex",
+    "load",
     "log",
     "matrix",
     "named",
+    "new",
     "pi",
     "plain",
     "rational_value",
