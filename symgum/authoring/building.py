@@ -12,7 +12,7 @@ from symgum.proof.record import Record
 from symgum.report.files import write_files
 from symgum.report.pdf import compile_pdf, require_pdflatex
 from symgum.report.references import Targets
-from symgum.report.rendering import report_files
+from symgum.report.rendering import draw_figures, report_files
 from symgum.report.settings import Settings, project_settings
 
 _EMBEDDED_FIGURE = re.compile(rb"base64,[A-Za-z0-9+/=]*")
@@ -50,10 +50,12 @@ def build(
     built = Build()
     files: dict[Path, bytes] = {}
     for name, (script, derivation) in derivations.items():
+        # Figures come first, while a worker may still be cross-checking.
+        pictures = draw_figures(derivation.figures, settings.formats, settings.over(derivation.notation), blank=check)
         with blaming(script):
             record = built.records[name] = derivation.record()
         exports = tuple(label for label in settings.export if label in Targets(record))
-        made = report_files(record, name, replace(settings, export=exports), drawn=not check)
+        made = report_files(record, name, replace(settings, export=exports), pictures)
         if pdf:
             made[f"{name}.pdf"], faults = compile_pdf(f"{name}.tex", made, search=Path())
             built.faults += [f"{folder / name}.tex: {fault}" for fault in faults]

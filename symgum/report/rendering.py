@@ -1,21 +1,20 @@
 """Turns any record into text or files. Jinja and matplotlib load only for the formats that need them."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from symgum.errors import InputError
-from symgum.proof.record import Figure, Record, every_block
+from symgum.proof.record import Block, Figure, Record, every_block
 from symgum.report.figures import draw
 from symgum.report.files import SIGNATURE, is_generated
 from symgum.report.json_report import as_json
 from symgum.report.settings import Settings
 from symgum.report.terminal import as_text
-from symgum.workers import later
 
 FORMATS = ("text", "json", "tex", "md", "html")
 _FIGURE_FORMATS = {"tex": "pdf", "md": "svg", "html": "svg"}
-_Pictures = dict[str, Callable[[], dict[str, bytes]]]  # by label, then by file suffix
+Pictures = dict[str, dict[str, bytes]]  # by label, then by file suffix
 
 
 def render(record: Record, format: str = "text", settings: Settings | None = None) -> str:
@@ -23,24 +22,25 @@ def render(record: Record, format: str = "text", settings: Settings | None = Non
     if format not in FORMATS:
         raise InputError(f"unknown format {format!r}", f"choose from {', '.join(FORMATS)}")
     settings = settings or Settings()
-    pictures = _pictures(record, [format] if format == "html" else [], settings)
+    pictures = draw_figures(record.blocks, {format} & {"html"}, settings.over(record.notation))
     return _texts(record, [format], settings, "symgum", pictures, summary=False)[format]
 
 
 def render_file(record: Record, format: str, path: Path, settings: Settings) -> dict[Path, bytes]:
     """The contents of `path`, and of the figures that it names."""
-    pictures = _pictures(record, [format], settings)
+    pictures = draw_figures(record.blocks, [format], settings.over(record.notation))
     text = _texts(record, [format], settings, path.stem, pictures, summary=False)[format]
     text = f"{text}\n{SIGNATURE}\n" if format == "text" else text
     figures = _figure_files(pictures, [format], path.stem)
     return {path: _signed(text, format)} | {path.with_name(name): content for name, content in figures.items()}
 
 
-def report_files(record: Record, name: str, settings: Settings, drawn: bool = True) -> dict[str, bytes]:
-    """A derivation's reports by file name. Unless `drawn`, the figures are named but empty."""
+def report_files(record: Record, name: str, settings: Settings, pictures: Pictures | None = None) -> dict[str, bytes]:
+    """A derivation's reports by file name. `pictures` are its figures, if they are drawn already."""
     from symgum.report.typesetting import Typesetter
 
-    pictures = _pictures(record, settings.formats, settings, drawn)
+    if pictures is None:
+        pictures = draw_figures(record.blocks, settings.formats, settings.over(record.notation))
     texts = _texts(record, settings.formats, settings, name, pictures, summary=True)
     files = {f"{name}-body.tex" if key == "body" else f"{name}.{key}": text for key, text in texts.items()}
     typesetter = Typesetter(record, settings, name)
@@ -66,19 +66,18 @@ def _figure_name(name: str, label: str, suffix: str) -> str:
     return f"{_slug(name)}-{_slug(label)}.{suffix}"
 
 
-def _pictures(record: Record, formats: Collection[str], settings: Settings, drawn: bool = True) -> _Pictures:
-    """Starts on the figures, which a worker can draw while the text is set."""
+def draw_figures(
+    blocks: Iterable[Block], formats: Collection[str], notation: Mapping[str, str], blank: bool = False
+) -> Pictures:
     suffixes = sorted({_FIGURE_FORMATS[format] for format in formats if format in _FIGURE_FORMATS})
-    figures = [block for block in every_block(record.blocks) if isinstance(block, Figure) and suffixes]
-    if not drawn:
-        return {figure.label: lambda: dict.fromkeys(suffixes, b"") for figure in figures}
-    return {figure.label: later(draw, figure.drawing, suffixes, settings.over(record.notation)) for figure in figures}
+    figures = [block for block in every_block(blocks) if isinstance(block, Figure) and suffixes]
+    return {f.label: dict.fromkeys(suffixes, b"") if blank else draw(f.drawing, suffixes, notation) for f in figures}
 
 
-def _figure_files(pictures: _Pictures, formats: Collection[str], name: str) -> dict[str, bytes]:
+def _figure_files(pictures: Pictures, formats: Collection[str], name: str) -> dict[str, bytes]:
     suffixes = [_FIGURE_FORMATS[format] for format in ("tex", "md") if format in formats]
     return {
-        _figure_name(name, label, suffix): files()[suffix] for label, files in pictures.items() for suffix in suffixes
+        _figure_name(name, label, suffix): files[suffix] for label, files in pictures.items() for suffix in suffixes
     }
 
 
@@ -87,7 +86,7 @@ def _texts(
     formats: Collection[str],
     settings: Settings,
     name: str,
-    pictures: _Pictures,
+    pictures: Pictures,
     summary: bool,
 ) -> dict[str, str]:
     texts = {format: write(record) for format, write in (("text", as_text), ("json", as_json)) if format in formats}
@@ -106,6 +105,6 @@ def _texts(
     if "md" in formats:
         texts["md"] = typesetter.markdown({label: _figure_name(name, label, "svg") for label in pictures})
     if "html" in formats:
-        encoded = {label: b64encode(files()["svg"]).decode() for label, files in pictures.items()}
+        encoded = {label: b64encode(files["svg"]).decode() for label, files in pictures.items()}
         texts["html"] = typesetter.html({label: f"data:image/svg+xml;base64,{data}" for label, data in encoded.items()})
     return texts

@@ -20,5 +20,5 @@ def test_the_report_fits_every_class_and_converts(script, in_host, pandoc):
         for document_class in COLUMNS:
             files = report_files(record, name, Settings(document_class, formats=("tex",)))
             assert in_host(document_class, files).faults == [], document_class
-        files = report_files(record, name, Settings(markdown="pandoc", formats=("md",)), drawn=False)
+        files = report_files(record, name, Settings(markdown="pandoc", formats=("md",)))
         assert "<math" in pandoc(files[f"{name}.md"].decode())
