@@ -55,6 +55,7 @@ class Narrative:
         self.title = title
         self.symbols: dict[str, Sym] = {}
         self.notation: dict[str, str] = {}
+        self.figures: list[Figure] = []
         self._labels: set[str] = set()
         self._references: dict[str, Place] = {}
         self._pages: list[list[Any]] = [[]]  # the document, then each proof that is open
@@ -158,4 +159,5 @@ class Narrative:
         self._add(Table(cells(header), tuple(map(cells, rows))))
 
     def figure(self, label: str, drawing: Drawing, caption: str) -> None:
-        self._add(Figure(self._claim_label(label), self.prose(caption), drawing))
+        self.figures.append(Figure(self._claim_label(label), self.prose(caption), drawing))
+        self._add(self.figures[-1])
