@@ -1,6 +1,6 @@
 """Tests a claim at points that meet its assumptions, and reports a disagreement only once it is sure of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -14,7 +14,7 @@ from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import split_laws
 from symgum.numeric.matrices import has_matrix, lowered, size_names
 from symgum.numeric.outcome import CrossCheck, Unsupported
-from symgum.numeric.sampling import POINTS, meets, sample, symbols_of
+from symgum.numeric.sampling import POINTS, meets, sample, symbols_of, untidiness
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import awkward_chances, random_values
 from symgum.numeric.spaces import STANDARD_ERRORS, Trajectories
@@ -22,6 +22,7 @@ from symgum.numeric.truth import has_quantifier, is_search, scalar_unknowns, tru
 from symgum.terms import (
     FALSE,
     MOMENTS,
+    TRUE,
     And,
     Call,
     Formula,
@@ -72,8 +73,29 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
 
 def _crosscheck(claim: Formula, assumptions: Sequence[Formula]) -> CrossCheck:
     taken = {symbol.name for symbol in symbols_of([claim, *assumptions])}
-    standing = tuple(flattened(assumptions, taken))
-    return _combined(_check(*goal) for goal in _goals(claim, standing, taken, ()))
+    return _decomposed(claim, tuple(flattened(assumptions, taken)), taken, ())
+
+
+def _decomposed(claim: Formula, premises: tuple[Formula, ...], taken: set[str], methods: tuple[str, ...]) -> CrossCheck:
+    """Checks each conclusion in the claim on a sample of its own premises."""
+    names = set(taken)
+    match claim:
+        case Named(body=body):
+            return _decomposed(body, premises, names, methods)
+        case Quant("forall"):
+            return _decomposed(opened(claim, names), premises, names, methods)
+        case Iff(left, right):
+            directions: list[Formula] = [Implies(p, q) for p, q in ((left, right), (right, left)) if p != FALSE]
+            return _combined(_decomposed(direction, premises, names, methods) for direction in directions or [TRUE])
+        case Implies(premise, conclusion):
+            more = tuple(dict.fromkeys([*premises, *flattened([premise], names)]))
+            landing = (LANDING,) if any(map(is_search, conjuncts(premise))) else ()
+            return _decomposed(conclusion, more, names, methods + landing)
+        case And(parts) if any(isinstance(part, Quant | Iff | Implies | Named) for part in parts):
+            outcomes = [_decomposed(part, premises, names, methods) for part in parts]
+            # An implication whose premise cannot be met leaves nothing to test, and does not spoil the other parts.
+            return _combined([outcome for outcome in outcomes if outcome.detail != _NO_POINT] or outcomes)
+    return _check(premises, claim, methods)
 
 
 def _combined(checks: Iterable[CrossCheck]) -> CrossCheck:
@@ -82,36 +104,9 @@ def _combined(checks: Iterable[CrossCheck]) -> CrossCheck:
         if outcome.agrees is False:
             return outcome
         outcomes.append(outcome)
-    # An implication whose premise cannot be met leaves nothing to test, and does not spoil the other parts.
-    tested = [outcome for outcome in outcomes if outcome.detail != _NO_POINT] or outcomes
-    methods = tuple(dict.fromkeys(method for outcome in tested for method in outcome.methods))
-    undecided = [outcome.detail for outcome in tested if outcome.agrees is None]
+    methods = tuple(dict.fromkeys(method for outcome in outcomes for method in outcome.methods))
+    undecided = [outcome.detail for outcome in outcomes if outcome.agrees is None]
     return CrossCheck(None, methods, undecided[0]) if undecided else CrossCheck(True, methods)
-
-
-def _goals(
-    claim: Formula, premises: tuple[Formula, ...], taken: set[str], methods: tuple[str, ...]
-) -> Iterator[tuple[tuple[Formula, ...], Formula, tuple[str, ...]]]:
-    """The claim as conclusions, each with the premises to sample for it."""
-    match claim:
-        case Named(body=body):
-            yield from _goals(body, premises, taken, methods)
-        case Quant("forall"):
-            names = set(taken)
-            yield from _goals(opened(claim, names), premises, names, methods)
-        case Iff(left, right):
-            yield from _goals(Implies(left, right), premises, taken, methods)
-            yield from _goals(Implies(right, left), premises, taken, methods)
-        case Implies(premise, conclusion):
-            names = set(taken)
-            more = tuple(dict.fromkeys([*premises, *flattened([premise], names)]))
-            landing = (LANDING,) if any(map(is_search, conjuncts(premise))) else ()
-            yield from _goals(conclusion, more, names, methods + landing)
-        case And(parts) if any(isinstance(part, Quant | Iff | Implies | Named) for part in parts):
-            for part in parts:
-                yield from _goals(part, premises, taken, methods)
-        case _:
-            yield premises, claim, methods
 
 
 def _related(premises: tuple[Formula, ...], conclusion: Formula) -> tuple[Formula, ...]:
@@ -215,10 +210,8 @@ def _failure(premises: tuple[Formula, ...], conclusion: Formula, points: Scope, 
     """A point where the conclusion surely fails, in words; empty if there is none."""
     if not len(suspects := np.flatnonzero(grade < 0)):
         return ""
-    table = np.array([points.column(s)[suspects] for s in points.values if s != SEED])
-    table = table.reshape(-1, len(suspects))
-    untidy = (table * 32 != np.rint(table * 32)).sum(axis=0)
-    suspects = suspects[np.lexsort((abs(table).sum(axis=0), untidy))]
+    sizes = sum(abs(points.column(symbol)) for symbol in points.values if symbol != SEED) + np.zeros(points.size)
+    suspects = suspects[np.lexsort((sizes[suspects], untidiness(points, points.values)[suspects]))]
     partial = any(map(_is_partial, premises)) or any(map(is_endless, points.laws.entries))
     if not partial and len(sure := suspects[grade[suspects] == -SURE]):
         return _described(points, sure[0])

@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 
 from symgum.numeric.balls import EPSILON, TIE, UNDEFINED, Array, Ball, choose, rounded
+from symgum.numeric.outcome import Unsupported
 
 
 def _gamma(x: float) -> float:
@@ -16,6 +17,12 @@ def _gamma(x: float) -> float:
         return math.nan
     except OverflowError:
         return math.inf
+
+
+def _digamma(x: Array) -> Array:
+    from scipy.special import digamma  # SciPy is slow to import
+
+    return np.where((x <= 0) & (x == np.rint(x)), np.nan, digamma(x))
 
 
 _gammas = np.vectorize(_gamma, otypes=[float])
@@ -98,12 +105,14 @@ def call(name: str, *args: Ball) -> Ball:
         case "min" | "max":
             mid = reduce(np.minimum if name == "min" else np.maximum, [arg.mid for arg in args])
             return Ball(mid, reduce(Ball.__add__, args).rad)
-        case "gamma":
-            return _through(_gammas, _whole(x))
+        case "gamma" | "digamma":
+            return _through(_gammas if name == "gamma" else _digamma, _whole(x))
         case "factorial":
             return call("gamma", x + rounded(1))
         case "beta":
             return call("gamma", x) * call("gamma", args[1]) * reciprocal(call("gamma", x + args[1]))
         case "binomial":
             return _binomial(*args)
+    if name not in _SMOOTH:
+        raise Unsupported(f"{name} has no numerical form")
     return _through(_SMOOTH[name], x)

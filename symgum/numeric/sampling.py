@@ -1,6 +1,6 @@
 """Points that meet a set of assumptions: inside it, on its boundaries, and at awkward values."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -67,13 +67,20 @@ def sample(assumptions: tuple[Formula, ...], persist: bool = True) -> Scope:
 
 
 def _varied(points: Scope, rows: Array, unknowns: list[Sym], count: int) -> Array:
-    """At most `count` of the rows, evenly spread, with a repeated point only where there are too few others."""
+    """At most `count` of the rows: the simplest points, then an even spread, and repeats only if those are too few."""
     if len(rows) <= count:
         return rows
-    distinct = np.sort(points.bind({}, rows).distinct(unknowns)[0])
-    if len(distinct) >= count:
-        return rows[distinct[np.linspace(0, len(distinct) - 1, count).astype(int)]]
-    return np.concatenate([rows[distinct], np.delete(rows, distinct)])[:count]
+    first = np.sort(points.bind({}, rows).distinct(unknowns)[0])
+    if len(first) <= count:
+        return np.concatenate([rows[first], np.delete(rows, first)])[:count]
+    simplest = np.argsort(untidiness(points, unknowns)[rows[first]], kind="stable")[: count // 3]
+    others = np.delete(first, simplest)
+    return rows[[*first[simplest], *others[np.linspace(0, len(others) - 1, count - len(simplest)).astype(int)]]]
+
+
+def untidiness(points: Scope, symbols: Iterable[Sym]) -> Array:
+    """How many of each point's values are not simple fractions."""
+    return sum((points.column(symbol) * 96 % 1 != 0 for symbol in symbols), np.zeros(points.size))
 
 
 def _joined(balls: list[Ball]) -> Ball:

@@ -137,7 +137,7 @@ class Scope:
     def _singular(self, function: Callable[..., Ball], *args: Ball, jumps: str = "") -> Ball:
         x = args[0]
         if x.rad is not None:
-            edge = np.rint(x.mid) if jumps in ("floor", "ceil", "gamma", "factorial") else 0.0
+            edge = np.rint(x.mid) if jumps in ("floor", "ceil", "gamma", "digamma", "factorial") else 0.0
             self.tied = self.tied | _by_point(Ball(x.mid - edge, x.rad).is_zero() & (x.rad > 0))
         return function(*args)
 

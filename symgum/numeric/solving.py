@@ -184,7 +184,8 @@ def _measured(plan: Plan, x: Array, rows: Array, fixed: Scope, laws: Laws | None
         broken += 0 * scope.values[name].mid[: len(rows)]  # undefined where an assigned value is
     if any(plan.strict):
         slack = signs[list(plan.strict)].min(axis=0)
-        broken += np.where(slack < 1e-12, 1.0, np.where(slack < 1e-4, 1e-6, 0.0))
+        # On the edge of an open set, slack is bought by missing the other conditions.
+        broken += np.where(slack < 1e-12 + 100 * broken, 1.0, np.where(slack < 1e-4, 1e-6, 0.0))
     return value, (table[:, 1:] - table[:, :1]) / _STEP, broken
 
 

@@ -123,7 +123,9 @@ def _are_whole(variables: tuple[Sym, ...], body: Formula) -> bool:
 
 def _for_whole(variables: tuple[Sym, ...], body: Formula, scope: Scope) -> Array:
     """Never sure that it holds, since only some values are tried."""
-    count = {1: 6, 2: 4}.get(len(variables), 3)
+    # A premise about a sequence must hold at every member that the conclusion may reach.
+    counts = {1: 40, 2: 16} if scope.thorough and sequences_in(body) and not has_quantifier(body) else {1: 6, 2: 4}
+    count = counts.get(len(variables), 3)
     near = [range(0 if v.kind is Kind.NATURAL else -count // 2, count) for v in variables]
     grade = np.minimum(LIKELY, _instances(variables, list(product(*near)), body, scope).min(axis=0))
     if len(variables) > 1 or any(s.kind is Kind.RANDOM or s in sequences_in(body) for s in free_symbols(body)):
@@ -196,7 +198,8 @@ def _exists(claim: Quant, scope: Scope) -> Array:
             verdict = tested(found.scope)
             # At a multiple root the solver converges too slowly for a tie, so a very small miss counts too.
             measured = by_distance and all(isinstance(part, Rel) and not is_random(part) for part in branch)
-            doubtful = scope.thorough & ((found.miss < _NEARLY) | (verdict == UNKNOWN))
+            unmeasured = np.isinf(found.miss) | (not measured)
+            doubtful = scope.thorough & ((found.miss < _NEARLY) | (unmeasured & (verdict == UNKNOWN)))
             near = np.where((found.miss < REACHED) & measured, LIKELY, np.where(doubtful, UNKNOWN, -SURE))
             reached = np.where(verdict >= LIKELY, verdict if any(map(has_quantifier, rest)) else SURE, near)
             grade[rows] = np.maximum(grade[rows], reached.reshape(len(rows), starts).max(axis=1))

@@ -4,12 +4,14 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given, settings
 
 from symgum.numeric.balls import rounded
 from symgum.numeric.crosscheck import crosscheck
 from symgum.numeric.spaces import Loadings
 from symgum.syntax.plain_reader import read_expr, read_formula
-from symgum.terms import Draw, Kind, Model, Sym
+from symgum.terms import Draw, Implies, Kind, Model, Sym
+from tests.terms.strategies import formulas, quick
 
 SYMBOLS = {
     **{name: Sym(name, Kind.NATURAL) for name in ("t", "tau", "i", "k", "n", "T")},
@@ -143,6 +145,7 @@ def test_corrupted_claims_are_rejected(claim, assumptions):
     [
         ("a == 1", ["a > 1", "a < 0"], "no point"),
         ("implies(a^2 < 0, a == 7)", [], "no point"),
+        ("iff(a^2 < 0, b^2 < 0)", [], "no point"),
         ("b == b", ["a^2 == -1"], "no point"),
         ("Var(x[1]) == 5", [MODEL, "beta < 0"], "no point"),
         ("Var(y[1]) == 5", [SPEC, "T == 3 and A == 0 and B == 1"], "no point"),
@@ -182,11 +185,20 @@ def test_what_cannot_be_tested_is_not_decided(claim, assumptions, reason):
         ("limit(log(u)/u, u, inf) == 0", []),
         ("integral(exp(-(u - 50)^2*100), u, -inf, inf) == sqrt(pi)/10", []),
         ("a < inf", []),
+        ("z[n + k + 3] > 0", ["forall(i, z[i] > 0)"]),
+        ("Var(x[t + tau + 4]) <= 2", [MODEL, "forall(t, Var(x[t]) <= 2)"]),
+        ("f(a) > 0", ["forall(u, f(u) > 0)"]),
     ],
 )
 def test_what_floating_point_cannot_see_raises_no_alarm(claim, assumptions):
     outcome = check(claim, *assumptions)
     assert outcome.agrees is not False, outcome.detail
+
+
+@settings(quick, max_examples=60)
+@given(formulas)
+def test_no_formula_crashes_it_or_refutes_itself(claim):
+    assert crosscheck(Implies(claim, claim)).agrees is not False
 
 
 def test_methods_name_what_was_done():
