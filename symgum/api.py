@@ -32,6 +32,9 @@ from symgum.authoring.vocabulary import (
 )
 from symgum.errors import InputError, SymgumError
 from symgum.proof.record import Case, Verdict
+from symgum.regions.eliminate import region
+from symgum.regions.sets import RealSet
+from symgum.regions.solve import solve
 from symgum.report.rendering import render
 from symgum.report.settings import Settings
 from symgum.syntax.latex_printer import latex
@@ -87,6 +90,7 @@ __all__ = [
     "Normal",
     "Product",
     "Settings",
+    "RealSet",
     "Statement",
     "StepError",
     "Sum",
@@ -120,8 +124,10 @@ __all__ = [
     "plain",
     "rational_value",
     "read",
+    "region",
     "render",
     "sin",
+    "solve",
     "sqrt",
     "substitute",
     "tan",

@@ -21,6 +21,7 @@ from symgum.terms import (
     TRUE,
     And,
     Call,
+    Div,
     Eq,
     Expr,
     Formula,
@@ -28,6 +29,7 @@ from symgum.terms import (
     Implies,
     Index,
     Kind,
+    Ne,
     Not,
     Or,
     Pow,
@@ -93,6 +95,9 @@ class Encoding:
             if (found := meaning(atom)) is None:
                 self.free.append(atom)
                 found = atom >= 0 if isinstance(atom, Index) and _is_natural(atom.base) else TRUE
+            elif not isinstance(atom, Sym):  # comparisons clear denominators, which must not rule out their zeros
+                quotients = [p for p in atom.children() if isinstance(p, Div) and rational_value(p.bottom) is None]
+                found = implies(all_of(Ne(quotient.bottom, 0) for quotient in quotients), found)
             meanings.append(found)
             inner = [other for other in atoms_in([found]) if other not in seen]
             atoms += inner

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import count, pairwise
 
+from symgum import limits
 from symgum.algebra.blocks import Block
 from symgum.algebra.domain import guarded, is_scalar
 from symgum.algebra.encoding import meaning
 from symgum.algebra.ring import Ring, atoms_of, constant_value
 from symgum.algebra.signs import SIGNS, Flag, Node, join, negate, sign
-from symgum.errors import InputError
+from symgum.errors import InputError, LimitError
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
     Add,
@@ -144,6 +145,10 @@ class FirstOrder:
                 return value
             case Rel(op, left, right):
                 top, bottom = self.ring.ratio(left - right)
+                if max(top.total_degree(), bottom.total_degree()) > limits.ELIMINATION_DEGREE:
+                    raise LimitError(
+                        f"a polynomial's degree is above {limits.ELIMINATION_DEGREE}", "name the high power"
+                    )
                 return sign(top if op in ("==", "!=") else top * bottom, SIGNS[op])
             case And(parts) | Or(parts):
                 return join(isinstance(claim, And), map(self._node, parts))

@@ -84,7 +84,7 @@ class Space:
 
     def factorization(self, poly: Poly) -> tuple[bool, list[tuple[Factor, int]]]:
         """Whether the constant in front is negative, and the factors with their powers."""
-        self.work.spend(5 + len(poly))
+        self.work.spend(5 + len(poly) + len(poly) ** 2 / 500)
         scale, found = poly.factor()
         powers = []
         for factor, power in found:

@@ -66,6 +66,7 @@ def run_z3(
         solver.set(
             "rlimit", int(budget * share), "timeout", max(1, int(min(_BACKSTOP_MILLISECONDS, 1000 * seconds) * share))
         )
+        solver.set("ctrl_c", False)  # or z3 would swallow it, and the next strategy would carry on
         solver.from_string(text)
         if (outcome := solver.check()) != z3.unknown:
             return (True, solver.model()) if outcome == z3.sat else (False, None)

@@ -6,13 +6,10 @@ from dataclasses import replace
 
 from symgum.cli.frame import add_output_options, emit
 from symgum.cli.problems import add_formula, cross_checked, given_formula, last_in_time, shows_proof
-from symgum.errors import InputError
 from symgum.proof.record import Record, Result, Verdict
 from symgum.regions.eliminate import out_of_time
 from symgum.regions.solve import solve
-from symgum.syntax.plain_printer import plain
-from symgum.syntax.plain_reader import read_expr
-from symgum.terms import Formula, Sym
+from symgum.terms import Formula
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,24 +20,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    formula, unknowns = given_formula(arguments), _unknowns(",".join(arguments.unknowns))
+    formula, unknowns = given_formula(arguments), " ".join(arguments.unknowns).replace(",", " ").split()
     late = Result("solution", formula, Verdict.OPEN, reason=out_of_time(arguments.timeout))
     result = last_in_time(_stages(formula, unknowns, arguments), arguments.timeout) or late
     data = {"verdict": result.verdict, "cases": result.cases} | ({"reason": result.reason} if result.reason else {})
-    return emit(Record(f"Solving for {', '.join(map(plain, unknowns))}", (result,), data=data), arguments)
+    return emit(Record(f"Solving for {', '.join(unknowns)}", (result,), data=data), arguments)
 
 
-def _stages(formula: Formula, unknowns: list[Sym], arguments: argparse.Namespace) -> Iterator[Result]:
+def _stages(formula: Formula, unknowns: list[str], arguments: argparse.Namespace) -> Iterator[Result]:
     found = solve(formula, unknowns, arguments.timeout)
     result = Result("solution", found.fact.claim if found.fact else formula, found.verdict, reason=found.reason)
     if found.fact:
         result = replace(result, cases=found.cases, proof=found.steps if shows_proof(arguments) else ())
     yield result
     yield cross_checked(result, arguments)
-
-
-def _unknowns(text: str) -> list[Sym]:
-    found = [read_expr(name) if name.isidentifier() else name for name in text.replace(",", " ").split()]
-    if not found or not all(isinstance(unknown, Sym) for unknown in found):
-        raise InputError(f"--for needs the names of variables, not {text!r}", "write --for x,y")
-    return [unknown for unknown in found if isinstance(unknown, Sym)]

@@ -1,7 +1,7 @@
 """Finds a short formula for a decomposed set: fit one to samples, check it, and learn from where it is wrong."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 from flint import fmpq
 
@@ -70,12 +70,14 @@ class _Learner:
         self.first = min(elimination.problem.free, key=plain)
         self.samples: dict[Point, bool] = {}
         self.columns: dict[Factor, Column] = {}
-        free = set(self.cells.order)
-        written = [p.poly for leaf in signs_in(elimination.node) for p in pieces(leaf.poly)]
         levels = {variable: level for level, variable in enumerate(self.cells.order)}
-        given = [self.cells.moved(poly, levels) for poly in written if free.issuperset(variables_of(poly))]
+        written = {str(leaf.poly): pieces(leaf.poly) for leaf in signs_in(elimination.node)}.values()
+        free = ([p.poly for p in product if levels.keys() >= set(variables_of(p.poly))] for product in written)
+        self.products = [
+            [f for p in polys for f in self.cells.space.factors(self.cells.moved(p, levels))] for polys in free
+        ]
         tree = self.cells.tree or False
-        for factor in [*bounds_in(tree), *_on_sections(tree), *(f for p in given for f in self.cells.space.factors(p))]:
+        for factor in chain(bounds_in(tree), _on_sections(tree), *self.products):
             self.admit(factor)
         self.record(elimination.check(FALSE, 10 * _DIFFERENCES_A_ROUND)[1])
 
@@ -83,7 +85,8 @@ class _Learner:
         while True:
             self.separate()
             inside = sum(holds << n for n, holds in enumerate(self.samples.values()))
-            node = fit(list(self.columns.values()), inside, (1 << len(self.samples)) - 1 - inside, self.work)
+            products = [[self.columns[factor] for factor in factors] for factors in self.products if len(factors) > 1]
+            node = fit(list(self.columns.values()), products, inside, (1 << len(self.samples)) - 1 - inside, self.work)
             answer = self.phrasing.formula(node)
             fact, points = self.elimination.check(answer, _DIFFERENCES_A_ROUND)
             if fact:

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+from symgum import terms
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Verdict
 from symgum.regions.shortening import shortest
+from symgum.syntax.plain_reader import read_formula
 from symgum.terms import Formula
 
 
@@ -30,14 +33,19 @@ class Region:
         return () if self.answer is None else explain(self.formula, self.answer, Work(self.timeout))
 
 
-def region(formula: Formula, timeout: float | None = None) -> Region:
+def region(claim: Any, timeout: float | None = None) -> Region:
     """Eliminate the quantifiers of a first-order formula over the reals, or shorten one that has none."""
-    work = Work(timeout)
+    formula, work = given(claim), Work(timeout)
     try:
         answer, fact = shortest(Elimination(formula, work), work)
     except (OutOfWork, OutOfTime) as stop:
         return Region(formula, Verdict.OPEN, reason=why_open(stop, timeout))
     return Region(formula, Verdict.PROVED, answer, fact, timeout=timeout)
+
+
+def given(claim: Any) -> Formula:
+    """Plain text, a formula or a SymPy relation."""
+    return read_formula(claim) if isinstance(claim, str) else terms.formula(claim)
 
 
 def out_of_time(timeout: float | None) -> str:

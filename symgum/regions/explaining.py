@@ -136,11 +136,11 @@ def _in_one_variable(node: Node, names: Sequence[Expr]) -> list[Block]:
 def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
     problem, node = elimination.problem, elimination.node
     phrasing, steps = Phrasing(problem.names), _in_one_variable(problem.node, problem.names)
+    if isinstance(node, bool) and not is_quantified(problem.node):
+        return (Paragraph(("Expanding and factoring settles it.",)),)
     if not steps and is_quantified(problem.node) and node != simplify(problem.node):
         if isinstance(node, bool) or phrasing.formula(node) == answer:
-            return (
-                Paragraph(("Removing the variables one at a time, by comparing their bounds, leaves ", answer, ".")),
-            )
+            return (Paragraph(("Factoring, and removing the variables one at a time, leaves ", answer, ".")),)
         if sum(len(leaf.poly) for leaf in signs_in(node)) <= _MOST_LISTED_TERMS:
             steps += [Paragraph(("Algebra reduces the formula to",)), Display((phrasing.formula(node),))]
         steps += _in_one_variable(node, problem.names)

@@ -6,6 +6,7 @@ Sets of samples are the bits of an integer. Nothing here is trusted: a wrong gue
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,7 +15,14 @@ from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE, Node, join, sign
 from symgum.algebra.work import Work
 
 # Among formulas of one length, a reader likes equations best and `!=` least.
-_COSTS = {NULL: 0.98, NEGATIVE | NULL: 1.0, POSITIVE | NULL: 1.0, NEGATIVE: 1.01, POSITIVE: 1.01, 5: 1.04}
+_COSTS = {
+    NULL: 0.98,
+    NEGATIVE | NULL: 1.0,
+    POSITIVE | NULL: 1.0,
+    NEGATIVE: 1.01,
+    POSITIVE: 1.01,
+    NEGATIVE | POSITIVE: 1.04,
+}
 _PRODUCT_COST = 1.1  # on top, so that a product never stands for just two comparisons
 _MOST_PAIRED = 10
 
@@ -41,27 +49,35 @@ class Guess(NamedTuple):
         return sign(*self.comparison) if self.comparison else join(self.every, (p.node() for p in self.parts))
 
 
-def fit(columns: Sequence[Column], inside: int, outside: int, work: Work) -> Node:
-    """The signs of the columns must tell every sample inside from every sample outside."""
+def fit(columns: Sequence[Column], products: Sequence[Sequence[Column]], inside: int, outside: int, work: Work) -> Node:
+    """The signs of the columns must tell every sample inside from every sample outside.
+
+    Besides the columns, it may compare pairs of them, or these `products`, with zero.
+    """
     everything = inside | outside
     cheapest: dict[int, Guess] = {}
-    for guess in sorted(_comparisons(columns, everything), key=lambda guess: guess.cost):
+    for guess in sorted(_comparisons(columns, products, everything), key=lambda guess: guess.cost):
         cheapest.setdefault(guess.bits, guess)
     search = _Search(list(cheapest.values()), everything, work)
     return search.pruned(search.best(inside, outside, 3), inside).node()
 
 
-def _comparisons(columns: Sequence[Column], everything: int) -> Iterator[Guess]:
+def _comparisons(columns: Sequence[Column], products: Sequence[Sequence[Column]], everything: int) -> Iterator[Guess]:
     options = [(column, column.extra_cost + _clutter(column.poly)) for column in columns]
-    for (p, one), (q, other) in combinations(sorted(options, key=lambda option: option[1])[:_MOST_PAIRED], 2):
-        negative = p.negative & q.positive | p.positive & q.negative
-        positive = p.negative & q.negative | p.positive & q.positive
-        options.append((Column(p.poly * q.poly, negative, positive, 0), _PRODUCT_COST + one + other))
+    simplest = [column for column, _ in sorted(options, key=lambda option: option[1])[:_MOST_PAIRED]]
+    for factors in [*combinations(simplest, 2), *products]:
+        clutter = sum(factor.extra_cost + _clutter(factor.poly) for factor in factors)
+        options.append((reduce(_times, factors), _PRODUCT_COST + clutter))
     for n, ((poly, negative, positive, _), extra) in enumerate(options):
         where = {NEGATIVE: negative, POSITIVE: positive, NULL: everything & ~(negative | positive)}
         for signs, cost in _COSTS.items():
             if n < len(columns) or signs not in (NULL, NEGATIVE | POSITIVE):
                 yield Guess(cost + extra, sum(bits for side, bits in where.items() if signs & side), (poly, signs))
+
+
+def _times(p: Column, q: Column) -> Column:
+    negative = p.negative & q.positive | p.positive & q.negative
+    return Column(p.poly * q.poly, negative, p.negative & q.negative | p.positive & q.positive, 0)
 
 
 def _clutter(poly: Poly) -> float:

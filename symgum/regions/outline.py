@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from math import cos, floor, log10, pi
+from operator import itemgetter
 
 from flint import fmpq
 
@@ -27,13 +28,21 @@ def outline(formula: Formula, x: Expr, y: Expr | None, window: Window, label: st
 
 def window_around(formula: Formula, x: Expr, y: Expr | None) -> Window:
     """A window that shows every corner, end and turning point of the boundary."""
-    sides = []
-    for first, second in [(x, y), (y, x)] if y else [(x, _LINE)]:
-        plane = Plane(formula, first, second, Work())
-        cuts = plane.cuts()
-        sides.append(([float(cut) for cut in cuts], [float(end.value) for cut in cuts for end in plane.stack(cut)]))
-    (xs, ys), (more_ys, more_xs) = sides[0], sides[1] if y else ([], [])
-    return (*_with_margin(xs + more_xs), *_with_margin(ys + more_ys))
+    if y is None:
+        return (*_with_margin([float(cut) for cut in Plane(formula, x, _LINE, Work()).cuts()]), -1.0, 1.0)
+    planes = Plane(formula, x, y, Work()), Plane(formula, y, x, Work())
+    xs, ys = ([(float(cut), float(end.value)) for cut in p.cuts() for end in p.stack(cut)] for p in planes)
+    across = [float(cut) for cut in planes[0].cuts()] + [point[1] for point in ys]
+    up = [float(cut) for cut in planes[1].cuts()] + [point[1] for point in xs]
+    wide = (*_with_margin(across), *_with_margin(up))
+    # Many of those points are where curves cross away from the set.
+    tracer = _Tracer(planes[0], wide)
+    marks = [dot.point for dot in tracer.shape("").dots]
+    for stroke in tracer.strokes:
+        marks += [stroke.points[0], stroke.points[-1], *(pick(stroke.points, key=itemgetter(1)) for pick in (min, max))]
+    (left, bottom), (right, top) = tracer.point(tracer.left, tracer.bottom), tracer.point(tracer.right, tracer.top)
+    inner = [(p, q) for p, q in marks if left < p < right and bottom < q < top]
+    return (*_with_margin([p for p, _ in inner]), *_with_margin([q for _, q in inner])) if inner else wide
 
 
 def _with_margin(values: list[float]) -> tuple[float, float]:

@@ -61,10 +61,10 @@ class Phrasing:
             case Join(True, parts):
                 others = [self.formula(part) for part in parts if not isinstance(part, Sign)]
                 return all_of(
-                    [self._conjunction([p for p in parts if isinstance(p, Sign)]), *sorted(others, key=_length)]
+                    [self._conjunction([p for p in parts if isinstance(p, Sign)]), *sorted(others, key=printed_length)]
                 )
             case Join(False, parts):
-                return any_of(sorted(map(self.formula, parts), key=lambda part: (_length(part), plain(part))))
+                return any_of(sorted(map(self.formula, parts), key=lambda part: (printed_length(part), plain(part))))
             case Flag(_, holds):
                 block = block_of(node)
                 variables = [name for n in block.variables if isinstance(name := self.names[n], Sym)]
@@ -111,7 +111,7 @@ class Phrasing:
     def _comparison(self, leaf: Sign) -> Rel:
         key = str(leaf.poly), leaf.signs
         if key not in self._said:
-            self._said[key] = min(self._wordings(leaf), key=lambda option: _length(option[0]) - option[1])[0]
+            self._said[key] = min(self._wordings(leaf), key=lambda option: printed_length(option[0]) - option[1])[0]
         return self._said[key]
 
     def _wordings(self, leaf: Sign) -> Iterator[tuple[Rel, int]]:
@@ -151,7 +151,7 @@ class Phrasing:
                 yield Rel(facing, ring.term(root) ** 2, tidy(ring, rest)), worth
 
 
-def _length(term: Term) -> int:
+def printed_length(term: Term) -> int:
     return len(plain(term).replace("**", "").replace("*", ""))
 
 
@@ -169,13 +169,17 @@ def tidy(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
     scale /= fraction(bottom.leading_coefficient() / below.leading_coefficient())
     if max(below.terms(), key=lambda term: (not any(term[0]), term[0]))[1] < 0:
         above, below = -above, -below
-    expanded = _collected(ring, above * scale.numerator)
-    if not below.is_one() or scale.denominator != 1:
-        expanded = Div(expanded, ring.term(below * scale.denominator))
+    above, below = above * scale.numerator, below * scale.denominator
+    if below.is_one():
+        expanded = _collected(ring, above)
+    else:
+        expanded = (_collected(ring, above) if max(above.coeffs()) > 0 else -_collected(ring, -above)) / ring.term(
+            below
+        )
     if len(pieces(top)) == 1 == pieces(top)[0].power and len(pieces(bottom)) == 1 == pieces(bottom)[0].power:
         return expanded
     factored = _factored(ring, top, bottom)
-    return factored if _length(factored) <= _length(expanded) + 3 else expanded
+    return factored if printed_length(factored) <= printed_length(expanded) + 3 else expanded
 
 
 def _factored(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
@@ -202,8 +206,8 @@ def _collected(ring: Ring, poly: Poly) -> Expr:
     options = [ring.term(poly)]
     for n in variables_of(poly) if len(poly) > 4 and len(variables_of(poly)) > 1 else ():
         options.append(sum_of(sorted(_by_powers(ring, poly, n), key=lambda term: isinstance(term, Neg))))
-    best = min(options, key=_length)
-    return best if _length(best) < 0.8 * _length(options[0]) else options[0]
+    best = min(options, key=printed_length)
+    return best if printed_length(best) < 0.8 * printed_length(options[0]) else options[0]
 
 
 def _by_powers(ring: Ring, poly: Poly, variable: int) -> Iterator[Expr]:

@@ -1,8 +1,9 @@
 """Every real solution of equations and inequalities, as disjoint cases that are proved to be all of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, permutations
+from typing import Any
 
 from symgum.algebra.blocks import is_quantified, pieces, signs_in, variables_in, variables_of
 from symgum.algebra.decision import is_satisfiable
@@ -16,8 +17,9 @@ from symgum.errors import InputError
 from symgum.proof.elimination import Elimination, valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
-from symgum.regions.eliminate import why_open
-from symgum.regions.phrasing import Phrasing
+from symgum.regions.cramer import by_determinant
+from symgum.regions.eliminate import given, why_open
+from symgum.regions.phrasing import Phrasing, printed_length
 from symgum.regions.shortening import pruned, shortest
 from symgum.regions.values import explicit, interval_note, root_term, simplest
 from symgum.terms import (
@@ -43,6 +45,7 @@ from symgum.terms import (
 
 _RULES = (*LINEAR_RULES, split_any_equation, solve_quadratic)
 _FOR_TIDINESS = 60_000
+_WORTH_OF_BOUNDS = 8  # characters: -1 <= x <= 1 reads better than x**2 <= 1
 
 
 @dataclass(frozen=True)
@@ -59,13 +62,10 @@ class Solution:
     reason: str = ""
 
 
-def solve(formula: Formula, unknowns: Sequence[Sym], timeout: float | None = None) -> Solution:
+def solve(system: Any, unknowns: Iterable[Any], timeout: float | None = None) -> Solution:
     """An unknown without a value in a case is free there, but for what `when` says of it."""
-    unknowns, work = tuple(dict.fromkeys(unknowns)), Work(timeout)
-    for unknown in unknowns:
-        if unknown not in free_symbols(formula):
-            names = ", ".join(symbol.name for symbol in free_symbols(formula)) or "none"
-            raise InputError(f"{unknown.name} is not a free variable of the formula", f"its variables are: {names}")
+    formula, work = given(system), Work(timeout)
+    unknowns = _symbols(unknowns, formula)
     FirstOrder(formula)  # refuses what is not algebraic
     try:
         found = list(_cases(formula, unknowns, work))
@@ -78,6 +78,17 @@ def solve(formula: Formula, unknowns: Sequence[Sym], timeout: float | None = Non
     if not (fact and disjoint):
         return Solution(formula, unknowns, Verdict.OPEN, reason="the cases that were found could not be certified")
     return Solution(formula, unknowns, Verdict.PROVED, cases, fact, disjoint, _steps([step for _, step in found]))
+
+
+def _symbols(unknowns: Iterable[Any], formula: Formula) -> tuple[Sym, ...]:
+    """Each unknown is a symbol, ours or SymPy's, or its name."""
+    free = {symbol.name: symbol for symbol in free_symbols(formula)}
+    listed = unknowns.replace(",", " ").split() if isinstance(unknowns, str) else unknowns
+    names = dict.fromkeys(str(getattr(unknown, "name", unknown)) for unknown in listed)
+    for name in names or ["nothing"]:
+        if name not in free:
+            raise InputError(f"cannot solve for {name}", f"choose from the free variables: {', '.join(free) or 'none'}")
+    return tuple(free[name] for name in names)
 
 
 def as_formula(case: Case) -> Formula:
@@ -104,7 +115,8 @@ def _cases(formula: Formula, unknowns: tuple[Sym, ...], work: Work) -> Iterator[
     if is_quantified(node):
         node = problem.polynomial(shortest(Elimination(Phrasing(problem.names).formula(node), work), work)[0])
     phrasing, size = Phrasing(problem.names), len(problem.ring.atoms)
-    branches = list(split(Branch(tuple(range(len(unknowns))), node), _RULES, work))
+    starts = by_determinant(Branch(tuple(range(len(unknowns))), node))
+    branches = [branch for start in starts for branch in split(start, _RULES, work)]
     for branch in sorted(branches, key=lambda branch: (len(branch.unknowns), len(branch.equations()))):
         if not is_satisfiable(branch.body, size, work):
             continue
@@ -114,6 +126,7 @@ def _cases(formula: Formula, unknowns: tuple[Sym, ...], work: Work) -> Iterator[
         order = [explicit(branch._replace(solved=(step,)), phrasing) for step in branch.solved]
         route = Case(supposed, {u: _restored(value, restore) for step in order for u, value in step.items()})
         when = _condition(branch.body, phrasing, restore, work)
+        values = {unknown: _without_abs(_shortened(value, when), when, work) for unknown, value in values.items()}
         for case in _remaining(Case(when, values), branch, phrasing, work):
             ordered = {unknown: case.values[unknown] for unknown in unknowns if unknown in case.values}
             new = {unknown: value for unknown, value in ordered.items() if unknown not in values}
@@ -133,6 +146,27 @@ def _restored(value: Expr, restore: dict[Sym, Call]) -> Expr:
     return simplest(substitute(value, restore)) if restore else value
 
 
+def _shortened(value: Expr, when: Formula) -> Expr:
+    """With the equations of the case put in, where that helps."""
+    for part in conjuncts(when):
+        if isinstance(part, Rel) and part.op == "==" and part.left in free_symbols(value):
+            value = min(simplest(substitute(value, {part.left: part.right})), value, key=_bulk)
+    return value
+
+
+def _bulk(value: Expr) -> tuple[int, int]:
+    return printed_length(value), len(free_symbols(value))
+
+
+def _without_abs(value: Expr, when: Formula, work: Work) -> Expr:
+    for node in walk(value):
+        for side in (node.args[0], -node.args[0]) if isinstance(node, Call) and node.name == "abs" else ():
+            with work.attempt(_FOR_TIDINESS):
+                if valid(implies(when, side >= 0), work):
+                    return _without_abs(simplest(substitute(value, {node: side})), when, work)
+    return value
+
+
 def _condition(body: Node, phrasing: Phrasing, restore: dict[Sym, Call], work: Work) -> Formula:
     """The body in few comparisons."""
     when = substitute(phrasing.formula(body), restore)
@@ -140,7 +174,7 @@ def _condition(body: Node, phrasing: Phrasing, restore: dict[Sym, Call], work: W
     if restore or not plain_enough and sum(len(pieces(leaf.poly)) for leaf in signs_in(body)) > 1:
         with work.attempt(_FOR_TIDINESS):
             shorter = shortest(Elimination(when, work), work)[0]
-            if restore or _comparisons(shorter) <= sum(len(pieces(leaf.poly)) for leaf in signs_in(body)):
+            if restore or printed_length(shorter) <= printed_length(when) + _WORTH_OF_BOUNDS:
                 return shorter
     return when
 
@@ -176,17 +210,22 @@ def _remaining(case: Case, branch: Branch, phrasing: Phrasing, work: Work) -> It
 
 
 def _merged(cases: list[Case], work: Work) -> list[Case]:
-    """Let a case take in another whose values are its own there, if its condition gets no longer."""
-    for keeper, other in permutations(cases, 2):
-        if keeper.values.keys() != other.values.keys():
-            continue
-        with work.attempt(_FOR_TIDINESS):
+    """Let a case take in another whose values are its own there, if its condition gets hardly longer."""
+    left = dict(enumerate(cases))
+    with work.attempt(3 * _FOR_TIDINESS):
+        for one, two in permutations(range(len(cases)), 2):
+            if one in left and two in left and (both := _as_one(left[one], left[two], work)):
+                left[one] = both
+                del left[two]
+    return list(left.values())
+
+
+def _as_one(keeper: Case, other: Case, work: Work) -> Case | None:
+    if keeper.values.keys() == other.values.keys():
+        with work.attempt(_FOR_TIDINESS / 2):
             same = all_of(Eq(value, other.values[unknown]) for unknown, value in keeper.values.items())
             if valid(implies(other.when, same), work):
                 when = shortest(Elimination(keeper.when | other.when, work), work)[0]
                 if _comparisons(when) <= max(_comparisons(keeper.when), _comparisons(other.when)) + 1:
-                    cases = [replace(keeper, when=when) if c is keeper else c for c in cases if c is not other]
-                    break
-    else:
-        return cases
-    return _merged(cases, work)
+                    return replace(keeper, when=when)
+    return None

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from flint import fmpz
 
+from symgum.algebra.blocks import pieces
 from symgum.algebra.points import univariate
 from symgum.algebra.projection import coefficients
 from symgum.algebra.reals import Real, real_roots
@@ -46,7 +47,10 @@ def value_term(value: Value, phrasing: Phrasing) -> Expr:
     whole, outside = content.numerator * content.denominator, 1
     for prime, power in fmpz(whole).factor(trial_limit=_TRIAL_PRIMES):
         outside *= int(prime) ** (power // 2)
-    radical = sqrt(phrasing.expression(inside * (whole // outside**2))) * Fraction(outside, content.denominator)
+    radical = sqrt(phrasing.expression(inside * (whole // outside**2)))
+    if whole == outside**2 and inside.leading_coefficient() > 0 and not any(p.power % 2 for p in pieces(inside)):
+        radical = abs(phrasing.expression(inside.sqrt()))
+    radical *= Fraction(outside, content.denominator)
     top, side, bottom = (phrasing.expression(inside**0 * poly) for poly in (value.top, value.side, value.bottom))
     return simplest((top + side * radical) / bottom)
 
