@@ -36,42 +36,41 @@ def crosscheck_area(formula: Formula, x: Sym, y: Sym, claimed: Expr) -> CrossChe
     """Whether sampling finds the `claimed` area, in a window that it fits to the set."""
     try:
         expected = float(evaluate(claimed, {}))
-        window = _window(formula, x, y)
-        if window is None and not _lies_on_curves(formula):
-            window = _window(formula, x, y, 50 * _SCOUTS)
-        if window is None and expected > 0 and not _lies_on_curves(formula):
-            return CrossCheck(None, detail="no sampled point lies in the set")
-        estimate = area(formula, x, y, window or (-2.0, 2.0, -2.0, 2.0))
+        outcome = _compared(formula, x, y, expected, _SCOUTS)
+        # Few scouts can miss a corner, a thin tail or a small part far away.
+        return outcome if outcome.agrees else _compared(formula, x, y, expected, 50 * _SCOUTS)
     except Unsupported as error:
         return CrossCheck(None, detail=error.message)
+
+
+def _compared(formula: Formula, x: Sym, y: Sym, expected: float, scouts: int) -> CrossCheck:
+    window = _window(formula, x, y, scouts)
+    if window is None and not _lies_on_curves(formula) and (expected > 0 or scouts == _SCOUTS):
+        return CrossCheck(None, detail="no sampled point lies in the set")
+    estimate = area(formula, x, y, window or (-2.0, 2.0, -2.0, 2.0))
     methods = (f"area by sampling, within {STANDARD_ERRORS} standard errors",)
     tolerance = STANDARD_ERRORS * estimate.standard_error
     if estimate.value > expected + tolerance:
         return CrossCheck(False, methods, f"sampling finds an area of at least {estimate.value:.3g}")
     if window and max(map(abs, window)) > 10 ** (_DECADES - 1):
         return CrossCheck(expected == np.inf or None, methods, "the set seems to be unbounded")
-    if tolerance > expected / 4 > 0 or not np.isfinite(expected):
+    if tolerance > expected / 8 > 0 or not np.isfinite(expected):
         return CrossCheck(None, methods, "sampling cannot measure this set closely enough")
-    if estimate.value >= expected - tolerance:
-        return CrossCheck(True, methods)
-    # A thin tail, or a small part far away, may lie outside the window.
-    if window and _window(formula, x, y, 50 * _SCOUTS, outside=window):
-        return CrossCheck(None, methods, "part of the set lies outside the sampled window")
-    return CrossCheck(False, methods, f"sampling finds an area of {estimate.value:.3g}")
+    if estimate.value < expected - tolerance:
+        return CrossCheck(False, methods, f"sampling finds an area of {estimate.value:.3g}")
+    return CrossCheck(True, methods)
 
 
 def _lies_on_curves(formula: Formula) -> bool:
     return all(any(isinstance(part, Rel) and part.op == "==" for part in branch) for branch in branches([formula]))
 
 
-def _window(formula: Formula, x: Sym, y: Sym, count: int = _SCOUTS, outside: Window | None = None) -> Window | None:
-    """A box round the points of the set among scouts of every magnitude, leaving out those within `outside`."""
+def _window(formula: Formula, x: Sym, y: Sym, count: int) -> Window | None:
+    """A box round the points of the set, among scouts of every magnitude."""
     rng = np.random.default_rng(1)
     decades = np.where(np.arange(count) % 2, rng.uniform(-_DECADES, _DECADES, (2, count)), rng.uniform(-0.5, 1, count))
     u, v = rng.uniform(-1, 1, (2, count)) * 10**decades
     inside = evaluate(formula, {x: u, y: v})
-    if outside:
-        inside &= (u < outside[0]) | (u > outside[1]) | (v < outside[2]) | (v > outside[3])
     return (*_padded(u[inside]), *_padded(v[inside])) if inside.any() else None
 
 

@@ -48,6 +48,7 @@ _FUNCTIONS: dict[str, Any] = {
     **{name: getattr(sympy, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh")},
     **{name: sympy.Function(name, real=True) for name in MOMENTS},
     "abs": sympy.Abs,
+    "digamma": sympy.digamma,
     "sqrt": sympy.sqrt,
     "ceil": sympy.ceiling,
     "binomial": sympy.binomial,
@@ -205,6 +206,8 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
             for variable in map(convert, node.variables):
                 slope = Bind("derivative", variable, slope, (variable,))
             return slope
+        case sympy.polygamma() if node.args[0] == 0:
+            return Call("digamma", (convert(node.args[1]),))
         case sympy.CRootOf() if node.is_real:
             polynomial, variable = node.poly.as_expr(), node.poly.gen
             return Bind("root", convert(variable), convert(polynomial), (expr(node.index + 1),))

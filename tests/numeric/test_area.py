@@ -20,6 +20,7 @@ def test_the_estimate_is_within_its_error():
         ("x^2 + y^2 <= 1", "pi", "3"),
         ("abs(x) <= 1 and abs(2*y - x) <= 1 or y == 0", "2", "2.1"),
         ("0 <= x <= 100 and 0 <= y <= 1/100", "1", "0.9"),
+        ("abs(y) <= abs(x) <= 1 and x*y >= 0", "1", "1.25"),
         ("10 < x < 20 and 10 < y < x", "50", "0"),
         ("x > 0 and y > 0", "inf", "100"),
     ],

@@ -25,7 +25,7 @@ def test_a_round_trip_keeps_the_value_where_there_is_one(term):
     "text",
     [
         *["1 - b**2*eta", "1/sqrt(x)", "exp(x)*abs(y)", "z[t + 1]", "x**2 <= pi", "[[a, 1], [0, b]]"],
-        *["sum(k**2, k, 0, n)", "integral(sin(u), u, 0, x)", "derivative(gamma(x), x, x)"],
+        *["sum(k**2, k, 0, n)", "integral(sin(u), u, 0, x)", "derivative(gamma(x), x, x)", "digamma(x)"],
     ],
 )
 def test_a_round_trip_keeps_the_meaning(text):
