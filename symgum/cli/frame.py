@@ -61,7 +61,7 @@ def chosen_format(arguments: argparse.Namespace) -> str:
 def emit(record: Record, arguments: argparse.Namespace, open_fails: bool = True) -> int:
     """Writes the record as the options ask, and returns the exit status that its results earn."""
     format = chosen_format(arguments)
-    settings = Settings() if format in ("text", "json") else chosen_settings(arguments)
+    settings = Settings(detail=arguments.detail or "full") if format in ("text", "json") else chosen_settings(arguments)
     if arguments.output and str(arguments.output) != "-":
         write_files(render_file(record, format, arguments.output, settings))
     else:

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -25,6 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours and short, and collecting cycles would take a tenth of it
         gc.set_threshold(200_000, 20, 20)
         atexit.register(gc.freeze)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         arguments = _parser(words[0] if words else "").parse_args(words)
         status: int = arguments.run(arguments)

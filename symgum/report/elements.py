@@ -179,9 +179,9 @@ class Layout:
             anchor = markup.equation_anchor(label) if isinstance(markup, Latex) else ""
         return Equations(rows, anchor, number, markup.tag(tag) if tag else "", mark)
 
-    def cases(self, cases: Sequence[Case]) -> Iterator[Element]:
-        for number, case in enumerate(cases, 1):
-            yield from self.paragraph(wording.case_text(case), f"Case {number}." if len(cases) > 1 else "")
+    def cases(self, cases: Sequence[Case], solved: bool = False) -> Iterator[Element]:
+        for number, text in enumerate(wording.case_texts(cases, solved), 1):
+            yield from self.paragraph(text, f"Case {number}." if len(cases) > 1 else "")
 
     def grids(self, table: Table) -> Iterator[Grid]:
         markup = self.markup
@@ -204,7 +204,7 @@ class Layout:
             *self.paragraph(opening),
             *[replace(stated, is_false=result.verdict is Verdict.REFUTED)] * wording.has_formula(result),
             *self.paragraph((*after, " " * bool(after), *remarks), continues=True),
-            *self.cases(result.cases or ()),
+            *self.cases(result.cases or (), solved=True),
         ]
         target = self.markup.targets[result.label]
         noun, title = self.markup.text(target.noun), self.markup.prose(result.title)
@@ -216,13 +216,3 @@ class Layout:
             else:
                 proof.append(Text("", ends_proof=True))
         return Statement(noun, target.number, self.anchor(result.label), title, str(result.verdict), body, proof)
-
-
-def without_proofs(blocks: Iterable[Block]) -> tuple[Block, ...]:
-    """Results and figures that stood inside a proof are kept, before the result that they served."""
-    kept: list[Block] = []
-    for block in blocks:
-        if isinstance(block, Result):
-            kept += without_proofs(inner for inner in block.proof if isinstance(inner, Result | Figure))
-        kept.append(replace(block, proof=()) if isinstance(block, Result) else block)
-    return tuple(kept)

@@ -15,6 +15,10 @@ _ATTRIBUTES = frozenset(
     ("accent", "displaystyle", "fence", "form", "linethickness", "lspace", "mathvariant", "maxsize", "minsize")
     + ("movablelimits", "rspace", "scriptlevel", "stretchy", "width")
 )
+# Where the converter's markup would be spaced otherwise than TeX does it.
+_SPACING = dict.fromkeys(".|‖/⋆", "0") | dict.fromkeys("~:", "0.28em") | dict.fromkeys("⟺⟹", "0.56em")
+_BEFORE_A_SIGN = frozenset("=<>≤≥≠([,⟺⟹")
+_RELATION_SPACE = '<mspace width="0.28em"></mspace>'
 _INLINE_PIECE = 22.0  # browsers do not break MathML, so a long formula is set as several
 
 
@@ -43,14 +47,25 @@ def mathml(tex: str, attributes: str = "") -> str:
     return f"<math{attributes}>{''.join(map(_serialized, root))}</math>"
 
 
-def _serialized(element: Element) -> str:
+def _serialized(element: Element, before: Element | None = None) -> str:
+    tag, text = element.tag, html.unescape(element.text or "")
     attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
-    text = html.unescape(element.text or "")
     if text.startswith("\\") and (code := convert_symbol(text)):  # the converter leaves a sized bracket as it is
         text = chr(int(code, 16))
-    if element.tag == "mo" and text in tuple("()[]{}|‖⌊⌋⌈⌉") and not {"fence", "minsize"} & set(attributes):
+    if tag in ("mi", "mo") and text in _SPACING:
+        tag, text, space = "mo", text.replace("~", "∼"), _SPACING[text]
+        attributes |= {"lspace": space, "rspace": space}
+    if tag == "mo" and text in tuple("()[]{}|‖⌊⌋⌈⌉") and not {"fence", "minsize"} & set(attributes):
         attributes.setdefault("stretchy", "false")
-    if element.tag == "mo" and text in tuple(".|‖/"):  # browsers would space them as operators
-        attributes |= {"lspace": "0", "rspace": "0"}
+    if (
+        text == "−"
+        and before is not None
+        and before.tag == "mo"
+        and html.unescape(before.text or "=") in _BEFORE_A_SIGN
+    ):
+        attributes["form"] = "prefix"
     shown = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
-    return f"<{element.tag}{shown}>{html.escape(text)}{''.join(map(_serialized, element))}</{element.tag}>"
+    children = "".join(map(_serialized, element, [None, *element]))
+    if tag == "mo" and children:  # from \mathrel, though a token may hold only text
+        return f"<mrow>{_RELATION_SPACE}{children}{_RELATION_SPACE}</mrow>"
+    return f"<{tag}{shown}>{html.escape(text)}{children}</{tag}>"

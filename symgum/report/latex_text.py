@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from symgum.syntax.latex_names import greek_letter
 
@@ -37,6 +38,7 @@ def escaped(text: str) -> str:
     return "".join(map(_word, re.split(r"( )", text)))
 
 
+@lru_cache(maxsize=4096)
 def _word(word: str) -> str:
     """A long word may break anywhere: names and paths have no hyphenation points."""
     parts = [_character(character) for character in word]

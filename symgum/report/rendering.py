@@ -89,7 +89,9 @@ def _texts(
     pictures: Pictures,
     summary: bool,
 ) -> dict[str, str]:
-    texts = {format: write(record) for format, write in (("text", as_text), ("json", as_json)) if format in formats}
+    texts = {"json": as_json(record)} if "json" in formats else {}
+    if "text" in formats:
+        texts["text"] = as_text(record, brief=settings.detail == "brief")
     if len(texts) == len(formats):
         return texts
     from base64 import b64encode

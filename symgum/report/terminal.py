@@ -17,6 +17,7 @@ from symgum.proof.record import (
     Ref,
     Result,
     Table,
+    Verdict,
 )
 from symgum.report import wording
 from symgum.report.references import Targets
@@ -27,8 +28,9 @@ _INDENT = "    "
 _WIDEST_PADDING = 60
 
 
-def as_text(record: Record) -> str:
-    text = "\n".join([record.title, *_Lines(Targets(record)).blocks(record.blocks)])
+def as_text(record: Record, brief: bool = False) -> str:
+    blocks = wording.without_proofs(record.blocks) if brief else record.blocks
+    text = "\n".join([record.title, *_Lines(Targets(record)).blocks(blocks)])
     return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
 
 
@@ -71,9 +73,9 @@ class _Lines:
                 case Result():
                     yield from self.result(block)
 
-    def cases(self, cases: Sequence[Case]) -> Iterator[str]:
-        for number, case in enumerate(cases, 1):
-            yield f"  {number}. " + self.prose(wording.case_text(case)).removesuffix(".")
+    def cases(self, cases: Sequence[Case], solved: bool = False) -> Iterator[str]:
+        for number, text in enumerate(wording.case_texts(cases, solved), 1):
+            yield f"  {number}. " + self.prose(text).removesuffix(".")
 
     def result(self, result: Result) -> Iterator[str]:
         title = f" ({self.prose(result.title)})" if result.title else ""
@@ -82,7 +84,9 @@ class _Lines:
         if wording.has_formula(result):
             yield self.beside(plain(wording.shown_statement(result)), _tag(result.tag))
         yield from filter(None, [self.prose(wording.after_statement(result)), self.prose(wording.remarks(result))])
-        yield from self.cases(result.cases or ())
+        yield from self.cases(result.cases or (), solved=True)
+        if result.proof:
+            yield "Proof:" if result.verdict is Verdict.PROVED else "Steps:"
         yield from (line and "  " + line for line in self.blocks(result.proof))
         yield ""
 

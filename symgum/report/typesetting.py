@@ -14,7 +14,7 @@ from symgum.errors import InputError
 from symgum.proof.record import Block, Display, Figure, Record, Result, Verdict, every_block
 from symgum.report import wording
 from symgum.report.displays import term_rows
-from symgum.report.elements import CASE_INDENT, Layout, without_proofs
+from symgum.report.elements import CASE_INDENT, Layout
 from symgum.report.files import SIGNATURE
 from symgum.report.markup import GitHub, Latex, Markup, Pandoc
 from symgum.report.references import Targets
@@ -105,7 +105,7 @@ class Typesetter:
         return [f"symgum: {kind} {names}" for kind, names in shown.items() if names]
 
     def _detailed(self, blocks: Sequence[Block]) -> Sequence[Block]:
-        return blocks if self.settings.detail == "full" else without_proofs(blocks)
+        return blocks if self.settings.detail == "full" else wording.without_proofs(blocks)
 
     def _markup(self, language: type[Markup], present: Collection[str]) -> Markup:
         name = "".join(c if c.isascii() and c.isalnum() else "-" for c in self.name)

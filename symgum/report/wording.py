@@ -1,15 +1,15 @@
 """The words around a result's formulas, which every format shares."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import cast
 
 from symgum.numeric.outcome import CrossCheck
-from symgum.proof.record import Block, Case, Heading, Paragraph, Prose, Record, Ref, Result, Table, Verdict
+from symgum.proof.record import Block, Case, Figure, Heading, Paragraph, Prose, Record, Ref, Result, Table, Verdict
 from symgum.syntax.precedence import Level, chains, level
-from symgum.terms import TRUE, And, Expr, Formula, Iff, Implies, Kind, Or, Quant, Rel, Term, all_of
+from symgum.terms import TRUE, And, Expr, Formula, Iff, Implies, Kind, Or, Quant, Rel, Sym, Term, all_of, free_symbols
 
 
 @dataclass(frozen=True)
@@ -120,13 +120,22 @@ def _assignments(values: Mapping[Term, Term]) -> Iterable[Prose]:
         yield (Rel("==", name, value),) if isinstance(name, Expr) and isinstance(value, Expr) else (name, ": ", value)
 
 
-def case_text(case: Case) -> Prose:
+def case_texts(cases: Sequence[Case], solved: bool = False) -> list[Prose]:
+    """In a solution, an unknown that a case neither solves for nor mentions is said to be free."""
+    unknowns = list(dict.fromkeys(unknown for case in cases for unknown in case.values)) if solved else []
+    return [_case_text(case, unknowns) for case in cases]
+
+
+def _case_text(case: Case, unknowns: Iterable[Sym]) -> Prose:
     outcome = [*(Rel("==", unknown, value) for unknown, value in case.values.items())]
     then = all_of([*outcome, *([] if case.then is None else [case.then])])
-    if case.when == TRUE:
-        text: Prose = ("Always",) if then == TRUE else (then,)
-    else:
-        text = (case.when,) if then == TRUE else ("If ", case.when, ", then ", then)
+    free = [(unknown,) for unknown in unknowns if unknown not in free_symbols(case.when & then)]
+    text: Prose = () if then == TRUE else (then,)
+    if free:
+        text = (*text, ", and " * bool(text), *listed(free), " is free" if len(free) == 1 else " are free")
+    if case.when != TRUE:
+        text = ("If ", case.when, ", then ", *text) if text else (case.when,)
+    text = text or ("Always",)
     return (*text, ". ", *sentence(case.note)) if case.note else (*text, ".")
 
 
@@ -166,3 +175,13 @@ def _verdict_row(result: Result, keys: Mapping[str, str]) -> tuple[Prose, ...]:
     given: Prose = () if result.given == TRUE else (", given ", result.given)
     cites = (", citing ", *listed((cited,) for cited in result.cites)) if result.cites else ()
     return name, (str(result.verdict), *given, *cites), (f"agrees: {used}" if used else cross_check(check),)
+
+
+def without_proofs(blocks: Iterable[Block]) -> tuple[Block, ...]:
+    """Results and figures that stood inside a proof are kept, before the result that they served."""
+    kept: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Result):
+            kept += without_proofs(inner for inner in block.proof if isinstance(inner, Result | Figure))
+        kept.append(replace(block, proof=()) if isinstance(block, Result) else block)
+    return tuple(kept)

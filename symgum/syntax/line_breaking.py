@@ -25,8 +25,7 @@ from symgum.syntax.latex_printer import AND, OR
 # What a break costs at each kind of joint. Each bracket around it adds to that.
 _LINE, _RAGGED, _BRACKET = 10, 8, 13
 _ARROW, _OR, _AND, _WORD, _COMMA, _RELATION, _SUM, _PRODUCT, _ANYWHERE = 0, 1, 4, 6, 8, 16, 19, 40, 300
-_MISLEADING = 30  # a line that holds a looser joint than it starts or ends at reads as the wrong grouping
-_NO_JOINT = (10**9, 0)
+_MISLEADING = 24  # a line that holds a looser joint than it starts or ends at reads as the wrong grouping
 _FACTORS = _SUM + _BRACKET - 5  # between two bracketed factors is better than inside either
 _CONNECTIVES = {OR: _OR, r"\lor": _OR, AND: _AND, r"\land": _AND}
 _TIMES, _TIMES_WIDTH = r"\times ", 1.25
@@ -58,7 +57,7 @@ def break_lines(tex: str, width: float, hang: int = 1, depth: int = 0) -> list[L
     joints = _joints(row)
     loosest = min(joint.cost + _BRACKET * joint.nesting for joint in joints)
     steps = [
-        hang + joint.nesting + (loosest <= _AND and joint.cost > loosest and not joint.nesting) for joint in joints
+        hang + joint.nesting + (loosest <= _AND and (joint.nesting, joint.cost) > (0, loosest)) for joint in joints
     ]
     indents = [0, *(min(step, max(hang, deepest)) for step in steps[1:])]
     costs = [_LINE + joint.cost + _BRACKET * joint.nesting for joint in joints]
@@ -68,15 +67,15 @@ def break_lines(tex: str, width: float, hang: int = 1, depth: int = 0) -> list[L
     for start in reversed(range(len(row))):
         used = indents[start] + joints[start].times * _TIMES_WIDTH
         options: list[tuple[float, int, float]] = []
-        passed = _NO_JOINT  # the loosest joint of logic or of a list that the line runs over
+        passed = set()  # the joints of logic and of lists that the line runs over
         for end in range(start + 1, len(row) + 1):
             used += row[end - 1].width
             if end - 1 > start and joints[end - 1].cost <= _COMMA:
-                passed = min(passed, ranks[end - 1])
+                passed.add(ranks[end - 1])
             if used > width and options:
                 break
             cost = 0 if end == len(row) else costs[end] + _RAGGED * (1 - used / width) ** 2
-            cost += _MISLEADING * ((ranks[start] > passed) + (ranks[end] > passed))
+            cost += _MISLEADING * sum((ranks[start] > rank) + (ranks[end] > rank) for rank in passed)
             options.append((cost + best[end][0], end, used))
         best[start] = min(options)
     lines, start = [], 0

@@ -4,6 +4,7 @@ import re
 import subprocess
 from dataclasses import replace
 
+from symgum.report.html_markup import mathml
 from symgum.report.rendering import render
 
 PROBE = """<script>addEventListener("load", () => { document.title = JSON.stringify({
@@ -33,6 +34,12 @@ def test_a_browser_sets_the_page(need, illustrated, awkward, tmp_path):
     assert seen["verdicts"] == ["refuted", "open", "proved", "proved", "proved", "open", "refuted"]
     assert seen["stacked"] == [True] * 3
     assert (seen["images"], seen["broken"], seen["overflow"]) == ([True], 0, False)
+
+
+def test_signs_are_spaced_as_in_tex():
+    shown = mathml(r"p \sim q \iff r = -1 \mathrel{\text{ and }} -s < 2 - t")
+    assert shown.count('<mo form="prefix">−') == 2 and shown.count("<mo>−") == 1
+    assert "∼</mo>" in shown and "⟺</mo>" in shown and "<mo><" not in shown
 
 
 def test_the_page_needs_no_network(illustrated):

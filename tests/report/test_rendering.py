@@ -72,8 +72,17 @@ def test_the_closing_table_keys_each_cross_check(record):
 
 
 def test_brief_detail_drops_proofs_and_keeps_statements(record):
+    assert "We expand" in render(record) and "We expand" not in render(record, "text", Settings(detail="brief"))
     text = render(record, "tex", Settings(detail="brief"))
     assert "We expand" not in text and "Proof" not in text and r"\label{symgum:bound}" in text
+
+
+def test_an_unknown_that_a_case_leaves_alone_is_said_to_be_free(record):
+    assert "2. If m == 0 and w == 0, then z is free" in render(record)
+
+
+def test_the_report_tells_a_checker_what_is_false_on_display(record):
+    assert "% symgum: skip\n\\begin{equation*}\np^{2} = p." in render(record, "tex")
 
 
 def test_labels_take_the_prefix(record):
