@@ -89,17 +89,19 @@ def _is_users(file: str, folder: Path) -> bool:
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[set[int]]:
-    """The script may import its neighbours. The set receives the ids of what they define."""
+    """The script may import its neighbours and the bundled scripts. The set receives the ids of what they define."""
     earlier = set(sys.modules)
     imported: set[int] = set()
-    sys.path.insert(0, str(folder))
+    homes = [folder, BUNDLED.resolve()]
+    sys.path.extend(map(str, homes))  # last, so that a derivation named random.py hides no library
     try:
         yield imported
     finally:
-        sys.path.remove(str(folder))
+        for home in homes:
+            sys.path.remove(str(home))
         for name, module in list(sys.modules.items()):
             file = getattr(module, "__dict__", {}).get("__file__") or ""
-            if (name not in earlier and _is_users(file, folder)) or name.startswith("symgum.derivations."):
+            if name not in earlier and any(_is_users(file, home) for home in homes):
                 imported.update(map(id, vars(module).values()))
                 del sys.modules[name]  # so that the next build reads it afresh
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "build": "run derivations and write their reports",
     "solve": "find every real solution, as disjoint cases",
     "region": "eliminate quantifiers, and draw the set",
+    "check": "check the algebra in LaTeX and Markdown documents",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 

@@ -100,6 +100,12 @@ def test_a_script_may_import_a_neighbour_whose_derivation_is_not_built_twice(scr
     assert set(reports()) == {"squares.json", "more-one.json", "more-two.json"}
 
 
+def test_a_script_named_like_a_library_does_not_hide_it(script, monkeypatch):
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+    Path("derivations/colorsys.py").write_text(SCRIPT + "from colorsys import rgb_to_hsv")
+    assert main(["build", "colorsys"]) == 0
+
+
 def test_settings_come_from_the_project_and_options_override_them(script):
     Path("pyproject.toml").write_text("[tool.symgum]\nclass = 'llncs'\nexport = ['square']\nnotation = { p = '\\rho' }")
     assert main(["build"]) == 0
