@@ -21,7 +21,8 @@ PROBLEMS = {
     "line_meets_disc": "exists(x, y, x^2 + y^2 <= 1 and a*x + b*y = c)",
     "disc_in_disc": "forall(x, y, implies((x - a)^2 + (y - b)^2 <= r^2, x^2 + y^2 <= 1))",
     "midpoints": "exists(u, v, s, t, u^2 + v^2 = 1 and (s - 10)^2 + t^2 = 9 and 2*x = u + s and 2*y = v + t)",
-    "edge_times_square": "exists(u, v, w, 0 <= u <= 2 and 2 <= v <= 4 and -1 <= w <= 1 and x = u*v - w and y = u*w + v)",
+    "edge_times_square": "exists(u, v, w, 0 <= u <= 2 and 2 <= v <= 4 and -1 <= w <= 1"
+    " and x = u*v - w and y = u*w + v)",
     "collision": "exists(t, x, y, t > 0 and (x - t)^2 + 4*(y - 10)^2 <= 4 and 4*(x - a*t)^2 + (y - a*t)^2 <= 4)",
     "folium": "exists(t, x*(1 + t^3) = 3*t and y*(1 + t^3) = 3*t^2)",
     "cusp_catastrophe": "exists(u, v, x = u and y = v^3 + u*v and z = 3*v^2 + u)",
@@ -57,7 +58,8 @@ PROBLEMS = {
     " and u = p + q*u and v = p*u + q and r1 = w*u and r2 = w*v)",
     "ar1_plus_ma1": "exists(p, m, w, p^2 < 1 and 4*m^2 <= 1 and 0 <= w <= 1 and r1 = w*p + (1 - w)*m and r2 = w*p^2)",
     "toeplitz3": "forall(x, y, z, x^2 + y^2 + z^2 + 2*r1*(x*y + y*z) + 2*r2*x*z >= 0)",
-    "toeplitz4": "forall(x, y, z, w, x^2 + y^2 + z^2 + w^2 + 2*r1*(x*y + y*z + z*w) + 2*r2*(x*z + y*w) + 2*r3*x*w >= 0)",
+    "toeplitz4": "forall(x, y, z, w, x^2 + y^2 + z^2 + w^2"
+    " + 2*r1*(x*y + y*z + z*w) + 2*r2*(x*z + y*w) + 2*r3*x*w >= 0)",
     "one_factor": "exists(a, b, c, a^2 <= 1 and b^2 <= 1 and c^2 <= 1 and x = a*b and y = a*c and z = b*c)",
     "mixture_moments": "exists(p, a, b, 0 < p < 1 and p*a + (1 - p)*b = 0 and p*a^2 + (1 - p)*b^2 = 1"
     " and s = p*a^3 + (1 - p)*b^3 and k = p*a^4 + (1 - p)*b^4)",

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic
 
+_SECONDS_A_UNIT = 3e-6  # roughly
 _WITHOUT_TIMEOUT = 20_000_000  # about a minute
 
 
@@ -17,7 +18,7 @@ class OutOfTime(Exception):
 
 
 class Work:
-    """A unit takes about three microseconds."""
+    """`spend` is called before each step, with an estimate of it."""
 
     def __init__(self, timeout: float | None = None) -> None:
         self.deadline = inf if timeout is None else monotonic() + timeout
@@ -25,10 +26,10 @@ class Work:
         self.limit = _WITHOUT_TIMEOUT if timeout is None else max(timeout * 1_000_000, _WITHOUT_TIMEOUT)
 
     def spend(self, units: float) -> None:
-        if monotonic() > self.deadline:
-            raise OutOfTime
         if self.spent + units > self.limit:
             raise OutOfWork
+        if monotonic() + units * _SECONDS_A_UNIT > self.deadline:
+            raise OutOfTime
         self.spent += units
 
     def seconds_left(self) -> float:

@@ -24,7 +24,8 @@ _COSTS = {
     NEGATIVE | POSITIVE: 1.04,
 }
 _PRODUCT_COST = 1.1  # on top, so that a product never stands for just two comparisons
-_MOST_PAIRED = 10
+_MOST_PAIRED = 8
+_WORTH_BRANCHING = 6
 
 
 class Column(NamedTuple):
@@ -63,10 +64,10 @@ def fit(columns: Sequence[Column], products: Sequence[Sequence[Column]], inside:
 
 
 def _comparisons(columns: Sequence[Column], products: Sequence[Sequence[Column]], everything: int) -> Iterator[Guess]:
-    options = [(column, column.extra_cost + _clutter(column.poly)) for column in columns]
+    options = [(column, _extra_cost(column)) for column in columns]
     simplest = [column for column, _ in sorted(options, key=lambda option: option[1])[:_MOST_PAIRED]]
     for factors in [*combinations(simplest, 2), *products]:
-        clutter = sum(factor.extra_cost + _clutter(factor.poly) for factor in factors)
+        clutter = sum(map(_extra_cost, factors))
         options.append((reduce(_times, factors), _PRODUCT_COST + clutter))
     for n, ((poly, negative, positive, _), extra) in enumerate(options):
         where = {NEGATIVE: negative, POSITIVE: positive, NULL: everything & ~(negative | positive)}
@@ -80,8 +81,12 @@ def _times(p: Column, q: Column) -> Column:
     return Column(p.poly * q.poly, negative, p.negative & q.negative | p.positive & q.positive, 0)
 
 
-def _clutter(poly: Poly) -> float:
-    return 0.03 * len(poly) + 0.02 * int(poly.total_degree()) + 0.005 * max(c.height_bits() for c in poly.coeffs())
+def _extra_cost(column: Column) -> float:
+    poly = column.poly
+    clutter = 0.03 * len(poly) + 0.02 * int(poly.total_degree()) + 0.005 * max(c.height_bits() for c in poly.coeffs())
+    # A sum of squares set to zero is a riddle for two equations.
+    is_riddle = not column.negative and poly.total_degree() % 2 == 0 and len(poly) > 1
+    return column.extra_cost + clutter + _PRODUCT_COST * is_riddle
 
 
 class _Search:
@@ -102,7 +107,7 @@ class _Search:
         if (inside, outside) not in self.found:
             self.work.spend(10 + len(self.comparisons))
             found = [g for every in (True, False) for g in self.peeled(every, inside, outside, breadth)]
-            if not found or breadth > 1 and min(option.cost for option in found) > 4:
+            if not found or breadth > 1 and min(option.cost for option in found) > _WORTH_BRANCHING:
                 found += [
                     option for every in (False, True) for option in self.branched(every, inside, outside, breadth)
                 ]

@@ -34,10 +34,6 @@ def shortest(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
     raise OutOfWork
 
 
-def length(node: Node) -> int:
-    return sum(1 for _ in signs_in(node))
-
-
 def pruned(node: Node, size: int, work: Work, context: Node = True) -> Node:
     """Equivalent where the context holds, without the parts that the others make idle."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Any
 
 from symgum.algebra.blocks import is_quantified, pieces, signs_in, variables_in, variables_of
@@ -19,6 +19,7 @@ from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
 from symgum.regions.cramer import by_determinant
 from symgum.regions.eliminate import given, why_open
+from symgum.regions.merging import merged
 from symgum.regions.phrasing import Phrasing, printed_length
 from symgum.regions.shortening import pruned, shortest
 from symgum.regions.values import explicit, interval_note, root_term, simplest
@@ -69,7 +70,7 @@ def solve(system: Any, unknowns: Iterable[Any], timeout: float | None = None) ->
     FirstOrder(formula)  # refuses what is not algebraic
     try:
         found = list(_cases(formula, unknowns, work))
-        cases = tuple(_merged([case for case, _ in found], work))
+        cases = tuple(merged([case for case, _ in found], work))
         claims = [as_formula(case) for case in cases]
         fact = valid(Iff(formula, any_of(claims)), work)
         disjoint = valid(all_of(Not(p & q) for p, q in combinations(claims, 2)), work)
@@ -179,10 +180,6 @@ def _condition(body: Node, phrasing: Phrasing, restore: dict[Sym, Call], work: W
     return when
 
 
-def _comparisons(formula: Formula) -> int:
-    return sum(isinstance(node, Rel) for node in walk(formula))
-
-
 def _remaining(case: Case, branch: Branch, phrasing: Phrasing, work: Work) -> Iterator[Case]:
     """Name the roots of an equation of higher degree, if one is left."""
     options = [(equation, n) for equation in branch.equations() for n in branch.unknowns if equation.degrees()[n] > 0]
@@ -207,25 +204,3 @@ def _remaining(case: Case, branch: Branch, phrasing: Phrasing, work: Work) -> It
             values = {u: substitute(value, inner.values) for u, value in named.items()} | dict(inner.values)
             values |= {u: simplest(substitute(value, values)) for u, value in case.values.items()}
             yield Case(inner.when, values, note=(*interval_note(unknown, values.get(unknown)), *inner.note))
-
-
-def _merged(cases: list[Case], work: Work) -> list[Case]:
-    """Let a case take in another whose values are its own there, if its condition gets hardly longer."""
-    left = dict(enumerate(cases))
-    with work.attempt(3 * _FOR_TIDINESS):
-        for one, two in permutations(range(len(cases)), 2):
-            if one in left and two in left and (both := _as_one(left[one], left[two], work)):
-                left[one] = both
-                del left[two]
-    return list(left.values())
-
-
-def _as_one(keeper: Case, other: Case, work: Work) -> Case | None:
-    if keeper.values.keys() == other.values.keys():
-        with work.attempt(_FOR_TIDINESS / 2):
-            same = all_of(Eq(value, other.values[unknown]) for unknown, value in keeper.values.items())
-            if valid(implies(other.when, same), work):
-                when = shortest(Elimination(keeper.when | other.when, work), work)[0]
-                if _comparisons(when) <= max(_comparisons(keeper.when), _comparisons(other.when)) + 1:
-                    return replace(keeper, when=when)
-    return None

@@ -1,0 +1,54 @@
+"""Fewer cases: a double root, or a pivot that made no difference, needs no case of its own."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
+
+from symgum.algebra.work import Work
+from symgum.proof.elimination import Elimination, valid
+from symgum.proof.record import Case
+from symgum.regions.shortening import shortest
+from symgum.terms import TRUE, Eq, Formula, Rel, all_of, conjuncts, free_symbols, implies, walk
+
+_FOR_A_PAIR, _FOR_ALL = 30_000, 180_000
+
+
+def merged(cases: list[Case], work: Work) -> list[Case]:
+    """Let a case take in another whose values are its own there, if its condition gets hardly longer."""
+    left = dict(enumerate(cases))
+    with work.attempt(_FOR_ALL):
+        for one, two in permutations(range(len(cases)), 2):
+            if one in left and two in left and left[one].values.keys() == left[two].values.keys():
+                work.spend(100)
+                with work.attempt(_FOR_A_PAIR):
+                    if (when := _either(left[one], left[two], work)) is not None:
+                        left[one] = replace(left[one], when=when)
+                        del left[two]
+    return list(left.values())
+
+
+def _either(keeper: Case, other: Case, work: Work) -> Formula | None:
+    ours, theirs = conjuncts(keeper.when), conjuncts(other.when)
+
+    def follows(claim: Formula) -> bool:
+        return claim in theirs or valid(implies(other.when, claim), work) is not None
+
+    if not all(value == other.values[u] or follows(Eq(value, other.values[u])) for u, value in keeper.values.items()):
+        return None
+    apart = all_of(part for part in ours if part not in theirs) | all_of(part for part in theirs if part not in ours)
+    if len(free_symbols(apart)) <= 2:
+        when = all_of([*(part for part in ours if part in theirs), shortest(Elimination(apart, work), work)[0]])
+        return when if _comparisons(when) <= max(_comparisons(keeper.when), _comparisons(other.when)) + 1 else None
+    when = all_of(next(filter(follows, _weakenings(part))) for part in ours)
+    return when if valid(implies(when, keeper.when | other.when), work) else None
+
+
+def _weakenings(part: Formula) -> Iterator[Formula]:
+    yield part
+    if isinstance(part, Rel) and part.op in ("<", ">"):
+        yield Rel("<=" if part.op == "<" else ">=", part.left, part.right)
+    yield TRUE
+
+
+def _comparisons(formula: Formula) -> int:
+    return sum(isinstance(node, Rel) for node in walk(formula))

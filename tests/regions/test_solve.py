@@ -1,0 +1,80 @@
+from itertools import combinations
+
+import pytest
+
+from symgum.errors import InputError
+from symgum.proof.record import Verdict
+from symgum.regions import solve as module
+from symgum.regions.solve import as_formula, solve
+from symgum.syntax.plain_printer import plain
+from symgum.syntax.plain_reader import read_formula
+from symgum.terms import Iff, Not, any_of, expr, free_symbols, substitute
+
+
+@pytest.mark.parametrize(
+    ("system", "unknowns", "cases"),
+    [
+        ("k*x = k^2", "x", ["k != 0 and x == k", "k == 0"]),
+        ("x^2 = k", "x", ["k >= 0 and x == sqrt(k)", "k > 0 and x == -sqrt(k)"]),
+        ("x^2 = 8 and x > 0", "x", ["x == 2*sqrt(2)"]),
+        ("x/(x - k) = k/(x - k)", "x", []),
+        ("sqrt(x) = x - 2", "x", ["x == 4"]),
+        ("sqrt(k)*x = 1", "x", ["k > 0 and x == 1/sqrt(k)"]),
+        ("abs(x - m) = d", "x", ["d >= 0 and x == d + m", "d > 0 and x == m - d"]),
+        ("x^2 + y^2 = 0", "x y", ["x == 0 and y == 0"]),
+        ("x + y = 1 and x >= 0", "x y", ["y <= 1 and x == 1 - y"]),
+        ("(1 - k^2*m)*x = 1", "x", ["k**2*m != 1 and x == 1/(1 - k**2*m)"]),
+        ("exists(t, x = t^2 and x = k)", "x", ["k >= 0 and x == k"]),
+        ("x^3 = x + 1", "x", ["x == root(x**3 - x - 1, x, 1)"]),
+        ("x^4 = k and x > 0", "x", ["k > 0 and x == root(x**4 - k, x, 2)"]),
+    ],
+)
+def test_cases(system, unknowns, cases):
+    found = solve(system, unknowns)
+    assert [plain(as_formula(case)) for case in found.cases] == cases
+    assert found.fact.claim == Iff(read_formula(system), any_of(map(as_formula, found.cases)))
+    assert found.disjoint and found.steps
+
+
+def test_a_named_root_comes_with_its_interval():
+    (case,) = solve("x^5 + x + 3 = 0", "x").cases
+    assert plain(case.note[1]) == "-1.132998 <= x < -1.132997"
+
+
+def test_a_regular_linear_system_is_one_case():
+    cases = solve("a*x + y = 1 and b*y + z = 1 and c*z + x = 1", "x y z").cases
+    assert [plain(case.when) for case in cases if len(case.values) == 3] == ["a*b*c != -1"]
+
+
+def test_random_systems_agree_with_z3(maker, judge):
+    judged = 0
+    for seed in range(80):
+        make = maker(seed)
+        names = ["a", "b", "x", "x", "y"]
+        text = f"x*{make.polynomial(names, 1)} == {make.polynomial(names)} and {make.formula(names, 1, fancy=True)}"
+        found = solve(text, "x")
+        branches = [as_formula(case) for case in found.cases]
+        for case in found.cases:
+            assert not any(u in free_symbols(term) for u in case.values for term in (case.when, *case.values.values()))
+        if "root" in plain(found.fact.claim):
+            continue
+        faults = any_of([Not(found.fact.claim), *(p & q for p, q in combinations(branches, 2))])
+        for _ in range(3):
+            point = {symbol: expr(make.number()) for symbol in free_symbols(faults) if symbol.name != "x"}
+            outcome = judge.can_hold(substitute(faults, point))
+            assert not outcome, text
+            judged += outcome is False
+    assert judged > 180
+
+
+@pytest.mark.parametrize("corrupt", [lambda cases: cases[:-1], lambda cases: cases + cases[:1]])
+def test_a_lost_or_repeated_case_is_not_proved(corrupt, monkeypatch):
+    monkeypatch.setattr(module, "merged", lambda cases, work: corrupt(cases))
+    found = solve("k*x = m", "x")
+    assert (found.verdict, found.fact, found.cases) == (Verdict.OPEN, None, ())
+
+
+@pytest.mark.parametrize("unknowns", ["y", "", "2"])
+def test_an_unknown_must_be_a_free_variable(unknowns):
+    with pytest.raises(InputError, match="cannot solve for"):
+        solve("k*x = 1", unknowns)
