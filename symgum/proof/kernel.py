@@ -31,6 +31,7 @@ from symgum.terms import (
     expr,
     forall,
     free_symbols,
+    fresh,
     implies,
     is_integer,
     rename_bound,
@@ -88,10 +89,16 @@ def _pieces(claim: Formula) -> list[Formula]:
     return [claim, *(piece for part in parts for piece in _pieces(part))]
 
 
-def _require_arbitrary(variables: Iterable[Sym], terms: Iterable[Term]) -> None:
+def _sizes(term: Term) -> set[int | str]:
+    """The names that stand in the shapes of its matrices, out of reach of substitution."""
+    return {size for node in walk(term) if isinstance(node, Sym) for size in node.shape}
+
+
+def _require_arbitrary(variables: Sequence[Sym], terms: Iterable[Term]) -> None:
     for term in terms:
-        for variable in set(variables).intersection(free_symbols(term)):
-            raise RuleError(f"{variable.name} is not arbitrary here: it occurs in {plain(term)}")
+        for variable in variables:
+            if variable in free_symbols(term) or variable.name in _sizes(term):
+                raise RuleError(f"{variable.name} is not arbitrary here: it occurs in {plain(term)}")
 
 
 def _require_claim(fact: Fact, claim: Formula) -> None:
@@ -103,7 +110,9 @@ def _fit(values: Mapping[Sym, Expr], within: Sequence[Formula]) -> list[Formula]
     """The conditions under which each value is one that its variable ranges over."""
     sequences = {node.base for claim in within for node in walk(claim) if isinstance(node, Index)}
     conditions: list[Formula] = []
+    sizes = {size for claim in within for size in _sizes(claim)}
     for variable, value in values.items():
+        require(value == variable or variable.name not in sizes, f"{variable.name} is the size of a matrix")
         if isinstance(value, Sym) and (value.kind, value.shape) == (variable.kind, variable.shape):
             continue
         number = variable.kind in (Kind.REAL, *WHOLE_KINDS) and not variable.shape and variable not in sequences
@@ -160,6 +169,7 @@ def cut(fact: Fact, lemma: Fact) -> Fact:
 
 def generalize(fact: Fact, variables: Sequence[Sym]) -> Fact:
     _require_arbitrary(variables, fact.hyps + fact.given)
+    _fit({variable: fresh(variable, ()) for variable in variables}, [fact.claim])
     return derive(forall(variables, fact.claim), fact)
 
 

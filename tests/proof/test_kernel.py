@@ -3,7 +3,7 @@ import pytest
 from symgum.errors import RuleError
 from symgum.proof import kernel
 from symgum.syntax.plain_reader import read_expr, read_formula
-from symgum.terms import And, Implies, Kind, Sym, expr
+from symgum.terms import And, Call, Implies, Kind, Rel, Sym, expr
 
 n, m, x = Sym("n", Kind.NATURAL), Sym("m", Kind.INTEGER), Sym("x")
 SYMBOLS = {"n": n, "m": m, "X": Sym("X", Kind.RANDOM), "Y": Sym("Y", Kind.RANDOM)}
@@ -131,3 +131,12 @@ def test_structural_rules_check_their_premises():
     with pytest.raises(RuleError):
         kernel.detach(decided("implies(x > 1, x > 0)"), kernel.assume(f("x > -1")))
     assert kernel.discharge(kernel.assume(f("x > 0")), f("x > 0 or y > 0")).hyps == (f("x > 0"),)
+
+
+def test_the_size_of_a_matrix_is_neither_arbitrary_nor_replaceable():
+    square = Sym("M", shape=("n", "n"))
+    about_matrix = kernel.assume(Rel("==", Call("trace", (square,)), expr(2)))
+    with pytest.raises(RuleError, match="size"):
+        kernel.instantiate(decided("n >= 0", about_matrix), {n: expr(5)})
+    with pytest.raises(RuleError, match="not arbitrary"):
+        kernel.generalize(decided("n >= 0", about_matrix), [n])
