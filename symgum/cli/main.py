@@ -18,6 +18,7 @@ COMMANDS = {
     "solve": "find every real solution, as disjoint cases",
     "region": "eliminate quantifiers, and draw the set",
     "check": "check the algebra in LaTeX and Markdown documents",
+    "model": "derive the law of a linear Gaussian model, or compare two",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 

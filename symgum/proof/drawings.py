@@ -44,4 +44,20 @@ class PlaneSets:
     shapes: tuple[Shape, ...]
 
 
-Drawing = PlaneSets
+@dataclass(frozen=True)
+class Panel:
+    """An exact curve, or stems, with simulated points over it."""
+
+    x: str | Term
+    y: str | Term
+    exact: tuple[Point, ...]
+    simulated: tuple[Point, ...]
+    stems: bool = False
+
+
+@dataclass(frozen=True)
+class Panels:
+    panels: tuple[Panel, ...]
+
+
+Drawing = Panels | PlaneSets

@@ -1,0 +1,250 @@
+"""Exact matrices whose entries are numbers or polynomials in some parameters, and polynomials in a lag variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+from symgum.algebra.ring import Poly, Ring, atoms_of, factor, fraction, scaled
+from symgum.algebra.work import OutOfWork, Work
+from symgum.terms import (
+    ONE,
+    Call,
+    Div,
+    Expr,
+    Matrix,
+    Neg,
+    Num,
+    Sym,
+    rational_value,
+    substitute,
+    sum_of,
+)
+from symgum.terms.tidy import product, total
+
+Scalar = Any  # an fmpq where there is no parameter, and otherwise a Poly
+Grid = Any  # an fmpq_mat or a Sparse
+_DENSE_SIZE = 80
+_PRODUCTS_PER_UNIT = 100
+_PRINTABLE_TERMS = 20_000
+
+
+class Sparse:
+    """The part of `fmpq_mat` that models need, for any scalars."""
+
+    def __init__(self, field: Field, rows: list[dict[int, Scalar]], width: int) -> None:
+        self.field, self.width = field, width
+        self.rows = [{j: value for j, value in row.items() if value} for row in rows]
+
+    def nrows(self) -> int:
+        return len(self.rows)
+
+    def ncols(self) -> int:
+        return self.width
+
+    def __getitem__(self, place: tuple[int, int]) -> Scalar:
+        return self.rows[place[0]].get(place[1], self.field.zero)
+
+    def entries(self) -> list[Scalar]:
+        return [row.get(j, self.field.zero) for row in self.rows for j in range(self.width)]
+
+    def transpose(self) -> Sparse:
+        columns: list[dict[int, Scalar]] = [{} for _ in range(self.width)]
+        for i, row in enumerate(self.rows):
+            for j, value in row.items():
+                columns[j][i] = value
+        return Sparse(self.field, columns, len(self.rows))
+
+    def __add__(self, other: Sparse) -> Sparse:
+        pairs = zip(self.rows, other.rows, strict=True)
+        rows = [mine | {j: mine[j] + v if j in mine else v for j, v in theirs.items()} for mine, theirs in pairs]
+        return Sparse(self.field, rows, self.width)
+
+    def __sub__(self, other: Sparse) -> Sparse:
+        return self + other * -self.field.one
+
+    def __mul__(self, other: Sparse | Scalar) -> Sparse:
+        times = self.field.times
+        if not isinstance(other, Sparse):
+            return Sparse(self.field, [{j: times(v, other) for j, v in row.items()} for row in self.rows], self.width)
+        rows: list[dict[int, Scalar]] = [{} for _ in self.rows]
+        for row, found in zip(self.rows, rows, strict=True):
+            for k, left in row.items():
+                for j, right in other.rows[k].items():
+                    found[j] = found[j] + times(left, right) if j in found else times(left, right)
+        return Sparse(self.field, rows, other.width)
+
+
+class _Ascending(Ring):
+    def term(self, poly: Poly) -> Expr:
+        """Low degrees first, as in 1 + a + b*c, unless that puts a minus sign in front."""
+        monomials = sorted(poly.terms(), key=lambda monomial: sum(monomial[0]))
+        if lead := next((n for n, (_, coefficient) in enumerate(monomials) if coefficient > 0), 0):
+            monomials.insert(0, monomials.pop(lead))
+        return sum_of(
+            scaled(fraction(c), [a if n == 1 else a ** int(n) for a, n in zip(self.atoms, powers, strict=True) if n])
+            for powers, c in monomials
+        )
+
+
+class Field:
+    """Coefficients as polynomials: each divisor in them becomes one more variable, as does the lag variable `z`.
+
+    An identity between these polynomials holds wherever the coefficients are defined.
+    """
+
+    def __init__(self, terms: Iterable[Expr], size: int) -> None:
+        numbers = {term: rational_value(term) for term in terms}
+        symbolic = [term for term, value in numbers.items() if value is None]
+        radicands = [a.args[0] for t in symbolic for a in atoms_of(t) if isinstance(a, Call) and a.name == "sqrt"]
+        base = Ring.ordered(*symbolic, *radicands)
+        ratios = {term: base.ratio(term) for term in (*symbolic, *radicands)}
+        divisors = dict.fromkeys(base.term(bottom) for _, bottom in ratios.values() if not bottom.is_one())
+        inverses = {divisor: Sym(f"#{n}") for n, divisor in enumerate(divisors)}
+        self._inverses = {symbol: 1 / divisor for divisor, symbol in inverses.items()}
+        self.ring = _Ascending([*base.atoms, *self._inverses, Sym("#z")])
+        self.z = self.ring.gens[Sym("#z")]
+        self.numeric = not symbolic
+        self.dense = self.numeric and size <= _DENSE_SIZE
+        self.one: Scalar = fmpq(1) if self.numeric else self.ring.one
+        self.zero: Scalar = self.one * 0
+        self.work = Work()
+        self.values = {t: self.one * fmpq(v.numerator, v.denominator) for t, v in numbers.items() if v is not None}
+        for term, (top, bottom) in ratios.items():
+            value = self.ring.ratio(base.term(top))[0]
+            self.values[term] = value if bottom.is_one() else value * self.ring.gens[inverses[base.term(bottom)]]
+        self._squares: list[tuple[Poly, Poly]] = []
+        for atom, variable in self.ring.gens.items():
+            match atom:
+                case Call("sqrt", (radicand,)) if radicand in self.values:
+                    self._squares.append((variable**2, self.values[radicand]))
+                case Call("sin", angle) if Call("cos", angle) in self.ring.gens:
+                    self._squares.append((variable**2, 1 - self.ring.gens[Call("cos", angle)] ** 2))
+
+    def times(self, left: Scalar, right: Scalar) -> Scalar:
+        """The product, charged to the budget."""
+        both = isinstance(left, Poly) and isinstance(right, Poly)
+        self.work.spend(1 + len(left) * len(right) / _PRODUCTS_PER_UNIT if both else 1)
+        return left * right
+
+    def grid(self, height: int, width: int, entries: Sequence[Scalar]) -> Grid:
+        if self.dense:
+            return fmpq_mat(height, width, entries)
+        return Sparse(self, [dict(enumerate(entries[i * width : (i + 1) * width])) for i in range(height)], width)
+
+    def identity(self, size: int) -> Grid:
+        return self.grid(size, size, [self.one if i == j else self.zero for i in range(size) for j in range(size)])
+
+    def reduced(self, value: Scalar) -> Scalar:
+        """Without squares of square roots, or of a sine beside its cosine."""
+        for square, replacement in self._squares:
+            while (parts := divmod(value, square))[0]:
+                value = parts[0] * replacement + parts[1]
+        return value
+
+    def vanishes(self, grid: Grid) -> bool:
+        return not any(self.reduced(entry) for entry in grid.entries() if entry)
+
+    def in_z(self, coefficients: Iterable[Scalar]) -> Poly:
+        return sum((c * self.z**k for k, c in enumerate(coefficients) if c), self.z * 0)
+
+    def coefficients(self, poly: Poly) -> list[Scalar]:
+        """Of the powers of `z`, from the constant up."""
+        found = []
+        while poly:
+            poly, rest = divmod(poly, self.z)
+            found.append(rest.leading_coefficient() if self.numeric else rest)
+        return found
+
+    def lag_factors(self, poly: Poly) -> list[tuple[Poly, int]]:
+        """The irreducible factors of a polynomial that is 1 at z = 0, each scaled likewise, with their powers."""
+        return [(part / self.coefficients(part)[0], int(power)) for part, power in poly.factor()[1]]
+
+    def common(self, values: Iterable[Scalar]) -> Scalar:
+        """The greatest common divisor, which for numbers is 1."""
+        found = self.zero
+        for value in () if self.numeric else values:
+            if (found := found.gcd(value)).is_one():
+                break
+        return found or self.one
+
+    def lowest(self, top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
+        common = top.gcd(bottom)
+        return top / common, bottom / common
+
+    def term(self, top: Scalar, bottom: Scalar | None = None) -> Expr:
+        """In lowest terms, and factored."""
+        bottom = self.one if bottom is None else bottom
+        if self.numeric:
+            return number(top / bottom)
+        top, bottom = self.lowest(top, bottom)
+        if self._squares:
+            top, bottom = self.lowest(self.reduced(top), self.reduced(bottom))
+        if len(top) + len(bottom) > _PRINTABLE_TERMS:
+            raise OutOfWork
+        self.work.spend(10 * (len(top) + len(bottom)))
+        found = self.ring.factored(top, bottom)
+        return factor(substitute(found, self._inverses)) if self._inverses else found
+
+    def written_in(self, z: Sym, poly: Poly) -> Expr:
+        """As a sum of powers of `z`."""
+        powers = (
+            (self.term(c), ONE if k == 0 else z if k == 1 else z**k) for k, c in enumerate(self.coefficients(poly))
+        )
+        return total(product(coefficient, power) for coefficient, power in powers)
+
+    def matrix(self, top: Grid, bottom: Scalar | None = None) -> Matrix:
+        columns = range(top.ncols())
+        return Matrix(tuple(tuple(self.term(top[i, j], bottom) for j in columns) for i in range(top.nrows())))
+
+    def characteristic(self, grid: Grid) -> Poly:
+        """det(I - z*grid)."""
+        if self.dense:
+            return self.in_z(reversed(grid.charpoly().coeffs()))
+        size = range(grid.nrows())
+        return self.ring.one * self.determinant([[int(i == j) - self.z * grid[i, j] for j in size] for i in size])
+
+    def determinant(self, rows: Sequence[Sequence[Scalar]]) -> Scalar:
+        return self._triangular(rows)[1]
+
+    def solve(self, rows: Sequence[Sequence[Scalar]], right: Sequence[Scalar]) -> tuple[list[Scalar], Scalar]:
+        """The solution's numerators and their denominator, which is zero if the system is singular."""
+        size = len(rows)
+        if self.numeric:
+            try:
+                return fmpq_mat(size, size, list(chain(*rows))).solve(fmpq_mat(size, 1, right)).entries(), self.one
+            except ZeroDivisionError:
+                return [], self.zero
+        upper, bottom = self._triangular([[*row, value] for row, value in zip(rows, right, strict=True)])
+        tops = [self.zero] * size
+        for i in reversed(range(size if bottom else 0)):
+            known = sum((self.times(upper[i][j], tops[j]) for j in range(i + 1, size)), self.zero)
+            tops[i] = (self.times(upper[i][size], bottom) - known) / upper[i][i]
+        return tops, bottom
+
+    def _triangular(self, given: Sequence[Sequence[Scalar]]) -> tuple[list[list[Scalar]], Scalar]:
+        """Bareiss's elimination, in which every division is exact; and the determinant."""
+        rows, previous, sign = [list(row) for row in given], self.one, 1
+        for k in range(len(rows)):
+            if (found := next((i for i in range(k, len(rows)) if rows[i][k]), None)) is None:
+                return rows, self.zero
+            if found != k:
+                rows[k], rows[found], sign = rows[found], rows[k], -sign
+            pivot = rows[k]
+            for row in rows[k + 1 :]:
+                for j in range(k + 1, len(row)):
+                    if row[j] or (row[k] and pivot[j]):
+                        row[j] = (self.times(row[j], pivot[k]) - self.times(row[k], pivot[j])) / previous
+            previous = pivot[k]
+        return rows, previous * sign
+
+
+def number(value: fmpq) -> Expr:
+    """Like `expr`, without the gcd that a Fraction would take again."""
+    top = Num(Fraction(abs(int(value.p))))
+    size = top if value.q == 1 else Div(top, Num(Fraction(int(value.q))))
+    return Neg(size) if value.p < 0 else size

@@ -1,0 +1,247 @@
+"""A model as a family of laws: the autocorrelations that it reaches, and how two families compare."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from symgum.algebra.ring import constant_value, factor, normal
+from symgum.algebra.work import OutOfTime, OutOfWork, Work
+from symgum.errors import InputError, SymgumError
+from symgum.gaussian.model import LinearModel, right_side, shortened
+from symgum.gaussian.specification import quickly
+from symgum.proof import kernel
+from symgum.proof.kernel import Fact
+from symgum.proof.linear import stationary
+from symgum.proof.linear.stability import restated
+from symgum.proof.record import Result, Verdict
+from symgum.regions.eliminate import region
+from symgum.regions.sets import RealSet
+from symgum.syntax.plain_printer import plain
+from symgum.terms import (
+    FALSE,
+    MOMENTS,
+    TRUE,
+    Call,
+    Eq,
+    Expr,
+    Formula,
+    Iff,
+    Implies,
+    Index,
+    Not,
+    Or,
+    Quant,
+    Sym,
+    all_of,
+    any_of,
+    conjuncts,
+    exists,
+    expr,
+    free_symbols,
+    implies,
+    substitute,
+    walk,
+)
+
+_COMPARISON_WORK = 100_000
+
+
+@dataclass(frozen=True)
+class Reach:
+    """`conditions` ties the `correlations` to the parameters, and `result` has eliminated the parameters."""
+
+    model: LinearModel
+    lags: tuple[int, ...]
+    correlations: tuple[Sym, ...]
+    conditions: Formula
+    result: Result
+
+    @property
+    def points(self) -> RealSet:
+        if not isinstance(self.result.answer, Formula):
+            raise SymgumError(f"the reachable set is open: {self.result.reason}")
+        return RealSet(self.correlations, self.result.answer, self.model.timeout)
+
+    def parameters_at(self, point: dict[Sym, Expr]) -> dict[Sym, Expr] | None:
+        """Parameters that reach the point, if some can be found."""
+        with suppress(SymgumError):
+            if found := RealSet(self.model.parameters, substitute(self.conditions, point), 5).witness():
+                return dict(found.point)
+        return None
+
+
+@dataclass(frozen=True)
+class Inclusion:
+    """Whether the `inner` set lies in the `outer` one; if not, a `witness` and the `parameters` that reach it."""
+
+    inner: Reach
+    outer: Reach
+    result: Result
+    holds: bool | None
+    witness: dict[Sym, Expr] | None = None
+    parameters: dict[Sym, Expr] | None = None
+
+
+def admissible(model: LinearModel) -> Formula:
+    """The model is stable, its noises exist, and the user's constraints hold."""
+    stable, specification = model.stability().answer, model.specification
+    if not isinstance(stable, Formula):
+        raise OutOfWork
+    if stable == FALSE:
+        return FALSE
+    constraints = all_of(specification.constraints)
+    moments = [node for node in walk(constraints) if isinstance(node, Call) and node.name in MOMENTS]
+    constraints = substitute(constraints, {moment: _stationary_value(model, moment) for moment in moments})
+    return all_of([stable, specification.signs, model.equations.well_defined, constraints])
+
+
+def _stationary_value(model: LinearModel, moment: Call) -> Expr:
+    members = [(a.base, a.indices[0]) if isinstance(a, Index) else (a, model.equations.time) for a in moment.args]
+    (u, i), (v, j) = members[0], members[-1]
+    lag = constant_value(i - j)
+    if lag is None or lag.denominator != 1 or not isinstance(u, Sym) or not isinstance(v, Sym):
+        raise InputError(
+            f"the lag in {plain(moment)} is not a number", "write Cov(x[t], x[t-1])", model.specification.file
+        )
+    if moment.name == "E":
+        return model.law.means[0][u]
+    law = model.observing(*dict.fromkeys((u.name, v.name) if lag >= 0 else (v.name, u.name))).law
+    return law.lag(abs(int(lag)))[0][int(u != v)]
+
+
+def correlation_symbols(models: Sequence[LinearModel], lags: Sequence[int]) -> tuple[Sym, ...]:
+    if not lags or min(lags) < 1 or len(set(lags)) < len(lags):
+        raise InputError("choose distinct lags from 1 up", "for example 1,2")
+    taken = {p.name for model in models for p in model.parameters}
+    stem = next(s for s in ("rho", "varrho", "R", "corr") if not taken.intersection(f"{s}_{k}" for k in lags))
+    return tuple(Sym(f"{stem}_{k}") for k in lags)
+
+
+def reachable(
+    model: LinearModel, lags: Sequence[int] = (1, 2), names: Sequence[Sym] = (), label: str = "reachable"
+) -> Reach:
+    """The autocorrelations at these lags that admissible parameters give, for the first observed series."""
+    correlations = tuple(names) or correlation_symbols([model], lags)
+    conditions, cites = [TRUE], list(model.stability().cites)
+
+    def derive() -> tuple[Formula, Fact]:
+        conditions[0] = admissible(model)
+        if conditions[0] != FALSE:
+            conditions[0] = all_of(
+                [conditions[0], *_correlation_equations(model, dict(zip(lags, correlations, strict=True)))]
+            )
+            cites.extend((stationary.UNIQUENESS, stationary.CAYLEY_HAMILTON))
+        used = [p for p in model.parameters if p in free_symbols(conditions[0])]
+        try:
+            found = region(exists(used, conditions[0]), model.timeout)
+        except InputError as error:
+            raise InputError(
+                f"a reachable set needs algebraic coefficients: {error.message}",
+                "give them values",
+                model.specification.file,
+            ) from None
+        if found.answer is None or found.fact is None:
+            raise OutOfTime if "time" in found.reason else OutOfWork
+        return found.answer, found.fact
+
+    result = model.attempt(label, f"the set that {model.name} reaches", derive)
+    return Reach(model, tuple(lags), correlations, conditions[0], replace(result, cites=tuple(cites)))
+
+
+def _correlation_equations(model: LinearModel, correlations: dict[int, Sym]) -> list[Formula]:
+    """Where the recurrence ties a chosen lag to other chosen lags, that equation has the lower degree."""
+    law = model.law
+    variance = factor(law.lag(0)[0][0])
+    earlier, fact = law.recurrence((0, 0))
+    bound = fact.claim.body if isinstance(fact.claim, Quant) else fact.claim
+    known: dict[int, Expr] = {0: expr(1), **correlations}
+    equations: list[Formula] = [variance > 0]
+    for k, rho in correlations.items():
+        now = {law.tau: expr(k)}
+        moments = [node for node in walk(substitute(earlier, now)) if isinstance(node, Call) and node.name == "Cov"]
+        behind = {m: constant_value(m.args[0].children()[1] - m.args[1].children()[1]) for m in moments}
+        applies = not isinstance(bound, Implies) or quickly(substitute(bound.premise, now))
+        if applies and set(behind.values()) <= set(known):
+            equations.append(
+                Eq(rho, normal(substitute(substitute(earlier, now), {m: known[n] for m, n in behind.items()})))
+            )
+        elif constant_value(variance) != 0:
+            equations.append(Eq(rho, factor(law.lag(k)[0][0] / variance)))
+    return equations
+
+
+def inclusion(inner: Reach, outer: Reach, label: str = "inclusion") -> Inclusion:
+    cites = tuple(dict.fromkeys((*inner.result.cites, *outer.result.cites)))
+    try:
+        found = inner.points.within(outer.points)
+    except SymgumError as error:
+        title = (f"{inner.model.name} against {outer.model.name}",)
+        return Inclusion(inner, outer, Result(label, TRUE, Verdict.OPEN, title=title, reason=error.message), None)
+    if found.fact:
+        title = (f"{outer.model.name} reaches all that {inner.model.name} does",)
+        return Inclusion(inner, outer, Result(label, found.fact.claim, Verdict.PROVED, title=title, cites=cites), True)
+    if found.witness is None:
+        raise SymgumError("one set is not within the other, but no point shows it")
+    point = {rho: found.witness.point[rho] for rho in inner.correlations}
+    at = all_of(Eq(rho, value) for rho, value in point.items())
+    claim = implies(at, all_of([inner.points.formula, Not(outer.points.formula)]))
+    title = (f"a point that {inner.model.name} reaches and {outer.model.name} does not",)
+    result = Result(label, claim, Verdict.PROVED, "example", title, cites=cites, answer=at)
+    return Inclusion(inner, outer, result, False, point, inner.parameters_at(point))
+
+
+def compare(first: LinearModel, second: LinearModel, lags: Sequence[int] = (1, 2)) -> tuple[Inclusion, Inclusion]:
+    """Whether the first family's autocorrelations are among the second's, and the other way round."""
+    names = correlation_symbols([first, second], lags)
+    one, other = reachable(first, lags, names, "reachable_1"), reachable(second, lags, names, "reachable_2")
+    return inclusion(one, other, "first_in_second"), inclusion(other, one, "second_in_first")
+
+
+def same_law(first: LinearModel, second: LinearModel) -> Result:
+    """The condition under which admissible parameters give one law. A name in both models is one parameter."""
+    if len(first.observed) != len(second.observed):
+        counts = f"{len(first.observed)} and {len(second.observed)}"
+        raise InputError(f"the models observe {counts} series", "observe as many in each")
+    for model in (first, second):
+        if model.never_stable:
+            raise InputError(
+                f"{model.name} is never stable, so it has no stationary law to compare", None, model.specification.file
+            )
+    context = [TRUE]
+
+    def derive() -> tuple[Formula, Fact]:
+        second.dynamics.field.work = Work(second.timeout)
+        context[0] = all_of([admissible(first), admissible(second)])
+        condition, fact = stationary.same_law(first.law, second.law)
+        if condition != TRUE and (same := _shortened_within(condition, context[0])):
+            fact = restated(fact, same)
+        return right_side(fact), fact
+
+    result = first.attempt("same_law", "when the laws are the same", derive)
+    return replace(result, assumptions=tuple(conjuncts(context[0])))
+
+
+def _shortened_within(condition: Formula, context: Formula) -> Fact | None:
+    """An equivalent wherever the context holds: without the parts that it implies, or rules out."""
+    if quickly(Not(all_of([context, condition])), _COMPARISON_WORK):
+        answer: Formula = FALSE
+    else:
+        answers = [condition]
+        for whole in (condition, all_of([context, condition])):
+            if same := shortened(whole, _COMPARISON_WORK):
+                answers.append(right_side(same))
+        answer = min((_pruned(one, context) for one in answers), key=lambda one: len(plain(one)))
+    if proof := quickly(Implies(context, Iff(condition, answer)), _COMPARISON_WORK):
+        return kernel.detach(proof, kernel.assume(context))
+    return None
+
+
+def _pruned(claim: Formula, context: Formula) -> Formula:
+    if isinstance(claim, Or):
+        return any_of(_pruned(part, context) for part in claim.parts if not quickly(Not(all_of([context, part]))))
+    kept = sorted(conjuncts(claim), key=lambda part: len(plain(part)))
+    for part in kept[::-1]:
+        others = [other for other in kept if other != part]
+        if quickly(Implies(all_of([context, *others]), part)):
+            kept = others
+    return all_of(_pruned(part, context) if isinstance(part, Or) else part for part in kept)

@@ -1,0 +1,58 @@
+"""Proposes state covariances from one small linear system, in place of one unknown for each entry.
+
+With d(z) = det(I - z*F), the state is a moving average, with weights U_i, of noises filtered by 1/d. If g is the
+autocovariance of that filter, P is the sum of g[i - j]*U_i*Q*U_j'.
+"""
+
+from math import gcd
+
+from symgum.algebra.grids import Field, Grid, Scalar
+from symgum.algebra.ring import Poly
+from symgum.proof.linear.systems import System
+
+
+def state_covariance(system: System) -> tuple[Grid, Scalar]:
+    field, n, k = system.field, system.size, len(system.noises)
+    d = field.coefficients(system.characteristic)
+    g, bottom = _filter_covariances(field, d, n)
+    weights = [system.G]
+    for i in range(1, n):
+        weights.append(system.F * weights[-1] + system.G * (d[i] if i < len(d) else field.zero))
+    stacked = field.grid(n, n * k, [entry for weight in weights for entry in weight.transpose().entries()])
+    mixed = field.grid(n, n, [g[abs(i - j)] for i in range(n) for j in range(n)]) * stacked
+    scaled = field.grid(n * k, n, [entry for weight in weights for entry in (system.Q * weight.transpose()).entries()])
+    top = scaled.transpose() * field.grid(n * k, n, mixed.entries())
+    return (top * (1 / bottom), field.one) if field.numeric else (top, bottom)
+
+
+def _filter_covariances(field: Field, d: list[Scalar], count: int) -> tuple[list[Scalar], Scalar]:
+    """The first lags of unit noise filtered by 1/d, by Yule and Walker's equations."""
+    season = gcd(*(i for i, value in enumerate(d) if value)) or 1
+    d = d[::season]
+    rows = [[field.zero] * len(d) for _ in d]
+    for k, row in enumerate(rows):
+        for i, value in enumerate(d):
+            row[abs(k - i)] = row[abs(k - i)] + value
+    # Last lag first: those pivots are 1, so the elimination stays small for longer.
+    tops, bottom = field.solve([row[::-1] for row in rows[::-1]], [*[field.zero] * (len(d) - 1), field.one])
+    tops.reverse()
+    while len(tops) * season < count:
+        tops.append(-sum(map(field.times, d[1:], reversed(tops)), field.zero))
+    common = field.common([bottom, *tops])
+    return [field.zero if k % season else tops[k // season] / common for k in range(count)], bottom / common
+
+
+def moment_annihilator(field: Field, characteristic: Poly, variance: bool) -> Poly:
+    """The poles of the mean at time t are 1 and the eigenvalues; those of the variance, 1 and their products."""
+    if not variance:
+        return (1 - field.z) * characteristic
+    d = field.coefficients(characteristic)
+    degree = len(d) * (len(d) - 1) // 2
+    traces = [field.zero]  # of the powers of F, and then back to coefficients, by Newton's identities
+    for k in range(1, 2 * degree + 1):
+        traces.append(-sum(map(field.times, d[1:], traces[:0:-1]), d[k] * k if k < len(d) else field.zero))
+    paired = [(field.times(traces[k], traces[k]) + traces[2 * k]) / 2 for k in range(1, degree + 1)]
+    found = [field.one]
+    for k in range(1, degree + 1):
+        found.append(-sum(map(field.times, paired, reversed(found)), field.zero) / k)
+    return (1 - field.z) * field.in_z(found)

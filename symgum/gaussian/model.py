@@ -1,0 +1,289 @@
+"""`LinearModel`: what can be derived from the equations of one linear Gaussian model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from symgum import limits
+from symgum.algebra.work import OutOfTime, OutOfWork, Work
+from symgum.errors import InputError, LimitError, SymgumError
+from symgum.gaussian.lyapunov import moment_annihilator, state_covariance
+from symgum.gaussian.specification import SMALL_QUESTION, Specification, quickly
+from symgum.proof import kernel
+from symgum.proof.elimination import Elimination
+from symgum.proof.kernel import Fact
+from symgum.proof.linear.recurrences import Branch
+from symgum.proof.linear.stability import restated, stability
+from symgum.proof.linear.stationary import Pair, Stationary
+from symgum.proof.linear.systems import Dynamics
+from symgum.proof.linear.transient import Transient
+from symgum.proof.record import Result, Verdict
+from symgum.regions.shortening import shortest
+from symgum.syntax.plain_printer import plain
+from symgum.syntax.plain_reader import read_expr, read_formula
+from symgum.terms import (
+    FALSE,
+    TRUE,
+    And,
+    Bind,
+    Call,
+    Expr,
+    Formula,
+    Iff,
+    Implies,
+    Matrix,
+    Not,
+    Rel,
+    Sym,
+    Term,
+    Truth,
+    all_of,
+    conjuncts,
+    expr,
+    formula,
+    free_symbols,
+    walk,
+)
+
+_SHORTENING = 100_000
+_CLOSED_FORM_DEGREES = {True: 13, False: 4}  # of the dynamics, for numbers and for parameters
+
+
+class LinearModel:
+    """Each method gives a `Result`: its `answer` is a term, and its verdict is `open` if the work ran out.
+
+    With several observed series, the mean is a column and an autocovariance is the matrix of Cov(x_i[t + k], x_j[t]).
+    """
+
+    def __init__(self, specification: Specification, name: str, timeout: float | None = None) -> None:
+        self.specification, self.name, self.timeout = specification, name, timeout
+        self.equations = specification.equations
+        self.parameters, self.observed = self.equations.parameters, self.equations.observed
+        self.dynamics = Dynamics(self.equations)
+        self._failure: Exception | None = None
+
+    def at(self, /, **values: Any) -> LinearModel:
+        """The model with numbers or formulas in place of some parameters."""
+        terms = {Sym(name): read_expr(v) if isinstance(v, str) else expr(v) for name, v in values.items()}
+        return LinearModel(self.specification.at(terms), self.name, self.timeout)
+
+    def assuming(self, *claims: Any, name: str | None = None) -> LinearModel:
+        """The family with more constraints, on parameters or on moments such as Var(x[t])."""
+        names = {symbol.name: symbol for symbol in (self.equations.time, *self.equations.sides)}
+        added = [read_formula(claim, names) if isinstance(claim, str) else formula(claim) for claim in claims]
+        changed = replace(self.specification, constraints=(*self.specification.constraints, *added))
+        return LinearModel(changed, name or self.name, self.timeout)
+
+    def apart_from(self, other: LinearModel) -> LinearModel:
+        """With the suffix _2 on each parameter that the other model has too."""
+        taken = {p.name for p in (*self.parameters, *other.parameters)}
+        shared = (p.name for p in self.parameters if p in other.parameters)
+        return self.at(**{name: Sym(next(n for k in count(2) if (n := f"{name}_{k}") not in taken)) for name in shared})
+
+    def observing(self, *names: str) -> LinearModel:
+        """The same model, with these series observed."""
+        series = {x.name: x for x in self.equations.sides}
+        if not names or not set(names) <= set(series):
+            raise InputError(f"cannot observe {', '.join(names) or 'nothing'}", f"choose among {', '.join(series)}")
+        equations = replace(self.equations, observed=tuple(series[name] for name in names))
+        return LinearModel(replace(self.specification, equations=equations), self.name, self.timeout)
+
+    def attempt(self, label: str, title: str, derive: Callable[[], tuple[Term | None, Fact]]) -> Result:
+        """The result of a derivation that has its own budget of work."""
+        try:
+            self.dynamics.field.work = Work(self.timeout)
+            answer, fact = derive()
+        except (OutOfWork, OutOfTime) as stop:
+            cause = "the time ran out" if isinstance(stop, OutOfTime) else "the formulas grow too large"
+            reason = f"{cause}; give values to some parameters" if self.parameters else cause
+            return Result(label, TRUE, Verdict.OPEN, title=(title,), reason=reason)
+        given = all_of(fact.given)
+        return Result(label, fact.claim, Verdict.PROVED, title=(title,), given=given, cites=fact.cites, answer=answer)
+
+    @cached_property
+    def _schur_cohn(self) -> Fact:
+        return stability(self.dynamics)
+
+    @cached_property
+    def _stability(self) -> Result:
+        def derive() -> tuple[Formula, Fact]:
+            fact = self._schur_cohn
+            for group in _connected(conjuncts(right_side(fact))):
+                if same := shortened(all_of(group)):
+                    fact = restated(fact, same)
+            return right_side(fact), fact
+
+        return self.attempt("stability", "stability", derive)
+
+    def stability(self) -> Result:
+        """The parameters for which every eigenvalue of the dynamics is inside the unit circle."""
+        return self._stability
+
+    @property
+    def never_stable(self) -> bool:
+        return self._stability.answer == FALSE
+
+    @cached_property
+    def law(self) -> Stationary:
+        """The checked stationary law. It raises `OutOfWork` or `OutOfTime` if it is too large."""
+        if right_side(self._schur_cohn) == FALSE:
+            raise SymgumError("the model is never stable, so it has no stationary law", "ask for variance_at_time()")
+        if self._failure:
+            raise self._failure
+        try:
+            return Stationary(self.dynamics, state_covariance)
+        except (OutOfWork, OutOfTime) as stop:
+            self._failure = stop  # or every later result would spend as long again
+            raise
+
+    def mean(self) -> Result:
+        def derive() -> tuple[Expr, Fact]:
+            values, fact = self.law.means
+            return self._shaped([values[x] for x in self.observed], 1), fact
+
+        return self.attempt("mean", "the mean", derive)
+
+    @property
+    def state(self) -> list[Expr]:
+        """The entries of the state, in the order of its covariance matrix."""
+        return [self.equations.at(*member) for member in self.dynamics.whole.members]
+
+    def state_covariance(self) -> Result:
+        return self.attempt("state_covariance", "the state covariance", lambda: self.law.state_covariance())
+
+    def autocovariance(self, lag: int) -> Result:
+        if abs(lag) > limits.MODEL_LAG:
+            raise LimitError(f"the lag is above {limits.MODEL_LAG:,}", "use the closed form or the recurrence")
+
+        def derive() -> tuple[Expr, Fact]:
+            values, fact = self.law.lag(abs(lag))
+            if lag < 0:
+                values = [values[self.law.pairs.index(pair[::-1])] for pair in self.law.pairs]
+            return self._shaped(values, len(self.observed)), fact
+
+        return self.attempt(f"lag_{lag}", f"lag {lag}", derive)
+
+    def recurrence(self, later: str | None = None, earlier: str | None = None) -> Result:
+        """How a lag follows from those before it. The answer is the right side, in `tau`."""
+        pair = self._pair(later, earlier)
+        return self.attempt(*self._named("recurrence", "the recurrence", pair), lambda: self.law.recurrence(pair))
+
+    def closed_form(self, later: str | None = None, earlier: str | None = None) -> list[Result]:
+        """The autocovariance in `tau`, one result for each case. There is none if the poles are not readable."""
+        pair = self._pair(later, earlier)
+        return self._branches(*self._named("closed_form", "the closed form", pair), lambda: self.law.closed_forms(pair))
+
+    def spectral_density(self, series: str | None = None) -> Result:
+        """The sum of the autocovariances times cos(tau*omega) over all whole tau, in `omega`."""
+        pair = self._pair(series, series)
+        return self.attempt(*self._named("spectrum", "the spectral density", pair), lambda: self.law.spectrum(pair[0]))
+
+    def variance_at_time(self, series: str | None = None) -> list[Result]:
+        """From the initial law, one result for each case. What is not given starts at 0."""
+        return self._at_time(self._pair(series, series), variance=True)
+
+    def mean_at_time(self, series: str | None = None) -> list[Result]:
+        return self._at_time(self._pair(series, series), variance=False)
+
+    @cached_property
+    def _transient(self) -> Transient:
+        return Transient(self.equations)
+
+    def _at_time(self, pair: Pair, variance: bool) -> list[Result]:
+        def derive() -> list[tuple[Branch, Fact]]:
+            transient, found = self._transient, []
+            field = transient.field
+            field.work = self.dynamics.field.work
+            with field.work.attempt(10 * _SHORTENING):
+                characteristic = transient.system.characteristic
+                if characteristic.degrees()[-1] <= _CLOSED_FORM_DEGREES[field.numeric] or not variance:
+                    annihilator = moment_annihilator(field, characteristic, variance)
+                    found = transient.closed_forms(pair[0], variance, annihilator)
+            return found or [transient.matrix_form(pair[0], variance)]
+
+        word = "variance" if variance else "mean"
+        return self._branches(*self._named(f"{word}_at_time", f"the {word} at each time", pair), derive)
+
+    def _branches(self, label: str, title: str, derive: Callable[[], list[tuple[Branch, Fact]]]) -> list[Result]:
+        found: list[tuple[Branch, Fact]] = []
+
+        def every_case() -> tuple[None, Fact]:
+            found.extend(pair for pair in derive() if pair[0].when == TRUE or not quickly(Not(pair[0].when)))
+            return None, kernel.regroup(TRUE, [])
+
+        if (outcome := self.attempt(label, title, every_case)).verdict is Verdict.OPEN:
+            return [outcome]
+        results = []
+        for n, (branch, fact) in enumerate(found, 1):
+            name, heading = (f"{label}_{n}", f"{title}, case {n}") if len(found) > 1 else (label, title)
+            results.append(
+                Result(
+                    name,
+                    _with_short_premise(fact).claim,
+                    Verdict.PROVED,
+                    title=(heading,),
+                    cites=fact.cites,
+                    answer=branch.value,
+                )
+            )
+        return results
+
+    def _pair(self, later: str | None, earlier: str | None) -> Pair:
+        names = [x.name for x in self.observed]
+        chosen = [later or names[0], earlier or later or names[0]]
+        for name in set(chosen) - set(names):
+            raise InputError(f"{name} is not observed", f"choose among {', '.join(names)}")
+        return names.index(chosen[0]), names.index(chosen[1])
+
+    def _named(self, label: str, title: str, pair: Pair) -> tuple[str, str]:
+        names = list(dict.fromkeys(self.observed[n].name for n in pair))
+        return ("_".join([label, *names]), f"{title} of {' and '.join(names)}") if self.observed[1:] else (label, title)
+
+    def _shaped(self, values: Sequence[Expr], width: int) -> Expr:
+        rows = tuple(tuple(values[n : n + width]) for n in range(0, len(values), width))
+        return Matrix(rows) if self.observed[1:] else values[0]
+
+
+def left_side(claim: Formula) -> Formula:
+    return claim.left if isinstance(claim, Iff) else claim
+
+
+def right_side(fact: Fact) -> Formula:
+    return fact.claim.right if isinstance(fact.claim, Iff) else fact.claim
+
+
+def shortened(claim: Formula, units: int = _SHORTENING) -> Fact | None:
+    """That the claim is equivalent to a polynomial formula that reads better, if a little work finds one."""
+    work = Work()
+    with suppress(InputError), work.attempt(units):
+        answer, fact = shortest(Elimination(claim, work), work)
+        awkward = [n for n in walk(answer) if isinstance(n, Bind | Call) and n not in set(walk(claim))]
+        if isinstance(answer, Truth) or (not awkward and _length(answer) < _length(claim)):
+            return fact
+    return None
+
+
+def _with_short_premise(fact: Fact) -> Fact:
+    if isinstance(fact.claim, Implies) and (same := shortened(fact.claim.premise, SMALL_QUESTION)):
+        premise = right_side(same)
+        if follows := quickly(Implies(premise, fact.claim.premise)):
+            return kernel.discharge(kernel.detach(fact, kernel.detach(follows, kernel.assume(premise))), premise)
+    return fact
+
+
+def _length(claim: Formula) -> int:
+    return len(plain(claim)) + 8 * sum(isinstance(node, Rel) for node in walk(claim))
+
+
+def _connected(parts: Sequence[Formula]) -> list[list[Formula]]:
+    """In groups that share no symbol."""
+    groups: list[list[Formula]] = []
+    for part in parts:
+        touching = [g for g in groups if set(free_symbols(part)) & set(free_symbols(And(tuple(g))))]
+        groups = [*(g for g in groups if not any(g is t for t in touching)), [*(p for g in touching for p in g), part]]
+    return groups

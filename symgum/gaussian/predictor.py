@@ -1,0 +1,207 @@
+"""The steady-state Kalman predictor: a model with no state noise and the same law."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq
+
+from symgum.algebra.grids import Grid, Scalar
+from symgum.algebra.ring import normal
+from symgum.algebra.work import OutOfTime, Work
+from symgum.errors import RuleError
+from symgum.gaussian.matrices import state_space
+from symgum.gaussian.model import LinearModel
+from symgum.gaussian.simulation import Simulation, typical
+from symgum.gaussian.specification import quickly
+from symgum.numeric.balls import Array
+from symgum.numeric.outcome import CrossCheck
+from symgum.proof import kernel
+from symgum.proof.kernel import Fact
+from symgum.proof.linear.recurrences import square_root
+from symgum.proof.linear.riccati import Solution, certify, nonzero, shown, symbols
+from symgum.proof.linear.systems import Dynamics, System
+from symgum.proof.record import Result, Verdict
+from symgum.terms import (
+    FALSE,
+    TRUE,
+    Eq,
+    Expr,
+    Implies,
+    Matrix,
+    Not,
+    Sym,
+    all_of,
+    conjuncts,
+    decimal,
+    substitute,
+)
+from symgum.terms.tidy import total, unsigned
+
+_EXACT_WORK, _ITERATIONS, _DIGITS = 1_000_000, 20_000, 9
+_LABEL, _TITLE = "predictor", ("the steady-state predictor",)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """state[t + 1] = A*state[t] + K*x[t], and x[t] = H*state[t] + N(0, B), for the centred series x.
+
+    `matrices` holds A, K, H, B and the error covariance Sigma. A numeric result holds at the parameters `point`.
+    """
+
+    result: Result
+    matrices: dict[str, Matrix]
+    point: dict[Sym, Expr]
+    discriminant: Expr | None = None
+
+    def as_model(self) -> LinearModel:
+        A, K, H, B = (self.matrices[name] for name in "AKHB")
+        return state_space(A, H, None, B, feedback=K, name="predictor")
+
+
+def predictor(model: LinearModel) -> Predictor:
+    """Exact where the noises can be read off the past, the state is scalar, or the solution is rational."""
+    system = model.dynamics.whole
+    system.field.work = work = Work(model.timeout)
+    with suppress(OutOfTime), work.attempt(_EXACT_WORK):
+        for candidate, solution in _candidates(model, system):
+            with suppress(RuleError):
+                matrices, fact = certify(candidate, solution)
+                discriminant = None
+                if solution.margin is not None and model.parameters:
+                    discriminant, fact = _by_discriminant(model, fact)
+                if (fact := _settled(fact)).given != (FALSE,):
+                    given = all_of(fact.given)
+                    result = Result(_LABEL, fact.claim, Verdict.PROVED, title=_TITLE, given=given, cites=fact.cites)
+                    run = typical(model.equations, False, given)
+                    return replace(_checked(model, result, matrices, run, {}), discriminant=discriminant)
+    run = typical(model.equations, stable=not model.never_stable) or typical(model.equations, stable=False)
+    if run is None or (found := _in_floats(system, run)) is None:
+        reason = "no stabilising solution of the Riccati equation was found"
+        return Predictor(Result(_LABEL, TRUE, Verdict.OPEN, title=_TITLE, reason=reason), {}, {})
+    matrices, names = {name: _rounded(array) for name, array in found.items()}, symbols(system)
+    claim = all_of(Eq(names[name], shown(matrices[name], names[name])) for name in ("Sigma", "K", "B"))
+    result = Result(
+        _LABEL, claim, Verdict.NUMERIC, title=_TITLE, reason=f"it was solved in floating point, to {_DIGITS} digits"
+    )
+    return _checked(model, result, matrices, run, dict(run.point))
+
+
+def _candidates(model: LinearModel, system: System) -> Iterator[tuple[System, Solution]]:
+    field = system.field
+    if not model.parameters and field.numeric and (found := _in_floats(system, Simulation(model.equations, {}))):
+        nearest = [Fraction(value).limit_denominator(10**6) for value in found["Sigma"].ravel()]
+        guess = field.grid(system.size, system.size, [fmpq(v.numerator, v.denominator) for v in nearest])
+        yield from _with_gain(system, guess)
+    scalar = system.size == system.H.nrows() == 1
+    if not scalar or not system.R[0, 0] or system.W[0, 0] * system.R[0, 0] == system.S[0, 0] ** 2:
+        yield from _with_gain(system, system.W * field.zero)
+        yield from _with_gain(system, system.W)
+    if scalar:
+        root = square_root(field.term(_quadratic(system)[2]))
+        wider = Dynamics(model.equations, [root]).whole
+        lead, middle, _ = _quadratic(wider)
+        field, margin = wider.field, wider.field.values[root]
+        error, bottom = field.grid(1, 1, [margin - middle]), 2 * lead
+        gain = wider.F * error * wider.H + wider.S * bottom
+        yield wider, Solution(error, bottom, gain, (wider.H * error * wider.H + wider.R * bottom)[0, 0], margin)
+
+
+def _quadratic(system: System) -> tuple[Scalar, Scalar, Scalar]:
+    """The first two coefficients of the scalar Riccati equation, and its discriminant."""
+    f, h, w, s, r = (getattr(system, name)[0, 0] for name in "FHWSR")
+    middle = r * (1 - f * f) - w * h * h + 2 * f * h * s
+    return h * h, middle, middle * middle + 4 * h * h * (w * r - s * s)
+
+
+def _by_discriminant(model: LinearModel, fact: Fact) -> tuple[Expr, Fact]:
+    """The discriminant, and the fact with its side conditions said through that where possible."""
+    field, signs = model.dynamics.field, model.specification.signs
+    lead, middle, square = _quadratic(model.dynamics.whole)
+    discriminant = total(
+        [unsigned(field.term(middle)) ** 2, field.term(square - middle * middle)] if middle else [field.term(square)]
+    )
+    plainer = [normal(discriminant) > 0, nonzero(field.term(model.dynamics.whole.H[0, 0]))]
+    premises = [*map(kernel.side_condition, conjuncts(all_of(plainer))), kernel.assume(signs)]
+    context = kernel.regroup(all_of([*plainer, signs]), premises)
+    for condition in fact.given:
+        if lemma := quickly(Implies(context.claim, condition), _EXACT_WORK // 10):
+            fact = kernel.cut(fact, kernel.detach(lemma, context))
+    return discriminant, fact
+
+
+def _with_gain(system: System, error: Grid) -> Iterator[tuple[System, Solution]]:
+    field, H = system.field, system.H
+    variance, cross = H * error * H.transpose() + system.R, system.F * error * H.transpose() + system.S
+    outputs, tops, bottom = range(H.nrows()), [], field.one
+    for i in range(system.size):
+        row, bottom = field.solve([[variance[j, k] for k in outputs] for j in outputs], [cross[i, j] for j in outputs])
+        tops += row
+    if bottom:
+        common = field.common([bottom, *tops])
+        gain = field.grid(system.size, len(outputs), [top / common for top in tops])
+        yield system, Solution(error, field.one, gain, bottom / common)
+
+
+def _settled(fact: Fact) -> Fact:
+    """Without the side conditions that always hold. One that never holds leaves False alone."""
+    for condition in fact.given:
+        if lemma := quickly(condition):
+            fact = kernel.cut(fact, lemma)
+    return kernel.side_condition(FALSE) if quickly(Not(all_of(fact.given))) else fact
+
+
+def _arrays(system: System, run: Simulation) -> list[Array]:
+    return [_array(system.field.matrix(getattr(system, name)), run) for name in "FHWSR"]
+
+
+def _array(matrix: Matrix, run: Simulation) -> Array:
+    return np.array([[run.of(entry) for entry in row] for row in matrix.rows])
+
+
+def _in_floats(system: System, run: Simulation) -> dict[str, Array] | None:
+    from scipy.linalg import solve_discrete_are
+
+    F, H, W, S, R = _arrays(system, run)
+    try:
+        error = solve_discrete_are(F.T, H.T, (W + W.T) / 2, (R + R.T) / 2, s=S)
+        gain = np.linalg.solve(variance := H @ error @ H.T + R, (F @ error @ H.T + S).T).T
+    except (np.linalg.LinAlgError, ValueError):
+        return None
+    found = {"Sigma": error, "K": gain, "B": variance, "A": F - gain @ H}
+    return found if np.abs(np.linalg.eigvals(found["A"])).max() < 1 - 1e-7 else None
+
+
+def _rounded(array: Array) -> Matrix:
+    def entry(value: float) -> Expr:
+        size = decimal(Fraction(f"{abs(value) if abs(value) > 1e-12 * np.abs(array).max() else 0:.{_DIGITS}g}"))
+        return -size if value < 0 and size.value else size
+
+    return Matrix(tuple(tuple(map(entry, row)) for row in array))
+
+
+def _checked(
+    model: LinearModel, result: Result, matrices: dict[str, Matrix], run: Simulation | None, point: dict[Sym, Expr]
+) -> Predictor:
+    """Against the Kalman recursion, run until it settles."""
+    system, check = model.dynamics.whole, CrossCheck(None, detail="the Kalman recursion did not settle")
+    if run is not None:
+        F, H, W, S, R = _arrays(system, run)
+        error = np.eye(len(F))
+        for _ in range(_ITERATIONS):
+            variance, before = H @ error @ H.T + R, error
+            gain = (F @ error @ H.T + S) @ np.linalg.pinv(variance)
+            error = F @ error @ F.T + W - gain @ variance @ gain.T
+            error = (error + error.T) / 2
+            if np.abs(error - before).max() <= 1e-13 * np.abs(variance).max():
+                pairs = ((error, "Sigma"), (gain, "K"), (variance, "B"))
+                agrees = all(
+                    np.allclose(a, _array(matrices[n], run), 1e-5, 1e-6 * max(np.abs(variance).max(), 1))
+                    for a, n in pairs
+                )
+                check = CrossCheck(agrees, ("the Kalman recursion",))
+                break
+    observation = substitute(system.field.matrix(system.H), point)
+    return Predictor(replace(result, numeric=check), matrices | {"H": observation}, point)

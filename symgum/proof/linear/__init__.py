@@ -1,0 +1,1 @@
+"""The rules about linear Gaussian models with constant coefficients."""

@@ -1,0 +1,100 @@
+"""Certifies a solution of the Riccati equation, and with it a deterministic model of the same law.
+
+If Sigma solves it, P - Sigma solves the Lyapunov equation of the model driven by K times a noise of variance B,
+and both models have the same variance and the same N, so the same covariances.
+"""
+
+from dataclasses import dataclass
+
+from symgum.algebra.domain import defined
+from symgum.algebra.grids import Grid, Scalar
+from symgum.algebra.ring import constant_value
+from symgum.proof.kernel import Fact, derive, require
+from symgum.proof.linear.stability import SCHUR_COHN, inside_unit_circle, is_stable
+from symgum.proof.linear.systems import System
+from symgum.terms import FALSE, TRUE, Eq, Expr, Formula, Matrix, Ne, Sym, all_of, conjuncts
+
+STEADY_STATE = "the uniqueness of the stabilising solution of the Riccati equation"
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The error covariance and the gain, each a matrix over one denominator.
+
+    For a scalar model, `margin` may give B*(1 - A**2), whose sign tells whether the predictor is stable.
+    """
+
+    error: Grid
+    error_bottom: Scalar
+    gain: Grid
+    gain_bottom: Scalar
+    margin: Scalar | None = None
+
+
+def symbols(system: System) -> dict[str, Sym]:
+    """Matrices of one entry are plain numbers."""
+    n, m = system.size, system.H.nrows()
+    wishes = {
+        "F": (n, n),
+        "H": (m, n),
+        "W": (n, n),
+        "S": (n, m),
+        "R": (m, m),
+        "Sigma": (n, n),
+        "K": (n, m),
+        "B": (m, m),
+    }
+    name = system.model.equations.name
+    return {
+        wish: name("C" if wish == "S" else wish, shape=() if n == m == 1 else shape) for wish, shape in wishes.items()
+    }
+
+
+def shown(matrix: Matrix, symbol: Sym) -> Expr:
+    return matrix if symbol.shape else matrix.rows[0][0]
+
+
+def definitions(system: System) -> list[Formula]:
+    names = symbols(system)
+    return [Eq(names[n], shown(system.field.matrix(getattr(system, n)), names[n])) for n in "FHWSR"]
+
+
+def riccati_equations(system: System) -> list[Formula]:
+    F, H, W, S, R, Sigma, K, B = symbols(system).values()
+    Ft, Ht, Kt = (symbol.T if symbol.shape else symbol for symbol in (F, H, K))
+    return [Eq(B, H * Sigma * Ht + R), Eq(K * B, F * Sigma * Ht + S), Eq(Sigma, F * Sigma * Ft + W - K * B * Kt)]
+
+
+def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
+    """Sigma, K, B and A = F - K*H. The fact: a solution that makes A stable has these values."""
+    field, F, H = system.field, system.F, system.H
+    error, s, gain, k = found.error, found.error_bottom, found.gain, found.gain_bottom
+    variance, loop = H * error * H.transpose() + system.R * s, F * k - gain * H
+    residuals = (
+        error - error.transpose(),
+        gain * variance - (F * error * H.transpose() + system.S * s) * k,
+        (F * error * F.transpose() + system.W * s - error) * (k * k) - gain * variance * gain.transpose(),
+    )
+    require(bool(field.reduced(s * k)) and all(map(field.vanishes, residuals)), "this does not solve the equation")
+    values = {"Sigma": field.matrix(error, s), "K": field.matrix(gain, k), "B": field.matrix(variance, s)}
+    names, size = symbols(system), range(variance.nrows())
+    entries = [entry for value in values.values() for row in value.rows for entry in row]
+    given = [*map(defined, entries)]
+    if found.margin is None:
+        require(field.numeric or k.is_constant(), "the gain has a denominator")
+        given += inside_unit_circle(field, field.characteristic(loop * (field.one / k)))
+        volume = field.determinant([[variance[i, j] for j in size] for i in size])
+        given.append(nonzero(field.term(volume, s ** len(size))))
+    else:
+        mismatch = variance[0, 0] * (k * k - loop[0, 0] ** 2) - found.margin * s * k * k
+        require(not names["F"].shape and not field.reduced(mismatch), "this is not the margin")
+        given += [field.term(found.margin) > 0, field.term(variance[0, 0], s) > 0]
+    matrix = names["F"] - names["K"] * names["H"]
+    hyps = [*definitions(system), *riccati_equations(system), is_stable(system.model, matrix)]
+    claim = all_of(Eq(names[name], shown(value, names[name])) for name, value in values.items())
+    fact = derive(claim, hyps=hyps, given=conjuncts(all_of(given)), cites=[STEADY_STATE, SCHUR_COHN])
+    return values | {"A": field.matrix(loop, k)}, fact
+
+
+def nonzero(term: Expr) -> Formula:
+    return Ne(term, 0) if (value := constant_value(term)) is None else TRUE if value else FALSE

@@ -1,0 +1,142 @@
+"""The mean and the variance at time t, from an initial law. The model need not be stable."""
+
+from collections.abc import Callable
+from functools import cache
+
+from symgum.algebra.grids import Grid
+from symgum.algebra.ring import Poly, normal
+from symgum.analysis.moments import expand_moments, linear_parts
+from symgum.proof.kernel import Fact, derive, require
+from symgum.proof.linear.recurrences import LINEAR_RECURRENCES, Branch, Series
+from symgum.proof.linear.systems import Dynamics, Equations, Member, System
+from symgum.terms import (
+    TRUE,
+    ZERO,
+    Call,
+    Cov,
+    E,
+    Eq,
+    Expr,
+    Formula,
+    Index,
+    Kind,
+    Sum,
+    Sym,
+    Var,
+    all_of,
+    forall,
+    implies,
+    rational_value,
+    substitute,
+    walk,
+)
+from symgum.terms.tidy import product, shifted, total
+
+
+def first_time(equations: Equations) -> int:
+    """From this time on, every series follows its equation."""
+    return max((time for _, time in equations.start), default=0) + 1
+
+
+def is_zero_at(equations: Equations, series: Sym, time: int) -> bool:
+    """What is not given starts at 0: before the first time, only a series that needs no past follows its equation."""
+    remembers = any(lag and source in equations.sides for source, lag in equations.sides[series])
+    return (series, time) not in equations.start and time < first_time(equations) and remembers
+
+
+class Transient:
+    def __init__(self, equations: Equations) -> None:
+        self.equations, self.first = equations, first_time(equations)
+        self._value = cache(self._unrolled)
+        members = System(Dynamics(equations), list(equations.sides), equations.sources, {}).members
+        state = [self._value(variable, self.first - lag) for variable, lag in members]
+        means = [self._moment(E(value)) for value in state]
+        covariances = [self._moment(Cov(first, second)) for first in state for second in state]
+        model = Dynamics(equations, [*means, *covariances])
+        self.field, size = model.field, len(state)
+        self.system = System(model, list(equations.sides), equations.sources, {})
+        self.mean = self.field.grid(size, 1, [self.field.values[term] for term in means])
+        self.covariance = self.field.grid(size, size, [self.field.values[term] for term in covariances])
+
+    def _unrolled(self, variable: Sym, time: int) -> Expr:
+        """In terms of noises and initial values, which are independent."""
+        equations = self.equations
+        if variable not in equations.sides or (variable, time) in equations.start:
+            return variable[time]
+        if is_zero_at(equations, variable, time):
+            return ZERO
+        terms = (product(scale, self._value(v, time - lag)) for (v, lag), scale in equations.sides[variable].items())
+        return total([equations.constants.get(variable, ZERO), *terms])
+
+    def _moment(self, moment: Expr) -> Expr:
+        equations, expanded = self.equations, expand_moments(moment)
+
+        def value(part: Call) -> Expr:
+            (u, i), (v, j) = _member(part.args[0]), _member(part.args[-1])
+            if part.name == "E":
+                return equations.start.get((u, i), (ZERO, ZERO))[0]
+            if (u, i) in equations.start:
+                return equations.start[u, i][1] if (u, i) == (v, j) else ZERO
+            return equations.covariance(u, v) if i == j else ZERO
+
+        moments = [node for node in walk(expanded) if isinstance(node, Call) and node.name in ("E", "Cov")]
+        return normal(substitute(expanded, {node: value(node) for node in moments}))
+
+    def closed_forms(self, n: int, variance: bool, annihilator: Poly) -> list[tuple[Branch, Fact]]:
+        """If the annihilator is 0 at z = 1 and cancels the state's moments once, it does so at every later time."""
+        field, system, F = self.field, self.system, self.system.F
+        step: Callable[[Grid], Grid] = lambda X: F * X * F.transpose() + system.W if variance else F * X + system.drift  # noqa: E731
+        a, moments = field.coefficients(annihilator), [self.covariance if variance else self.mean]
+        while len(moments) < len(a) + system.size:
+            moments.append(step(moments[-1]))
+        residual = moments[-1] * field.zero
+        for weight, moment in zip(a, reversed(moments), strict=False):
+            residual = residual + moment * weight
+        require(a[0] == 1 and not sum(a) and field.vanishes(residual), "the moments do not obey this recurrence")
+        H = system.H
+        values = [
+            (H * X * H.transpose() + system.R)[n, n] if variance else (H * X + system.offset)[n, 0] for X in moments
+        ]
+        series = Series.of(field, values, annihilator, field.one, self.first)
+        return [(b, self._fact(n, variance, b, LINEAR_RECURRENCES)) for b in series.branches(self.equations.time)]
+
+    def matrix_form(self, n: int, variance: bool) -> tuple[Branch, Fact]:
+        """The recursion written out, for a model with no readable closed form."""
+        system, matrix, t = self.system, self.field.matrix, self.equations.time
+        j, steps = self.equations.name("j i", Kind.INTEGER), shifted(t, -self.first)
+        F, H = matrix(system.F), matrix(system.H)
+        if variance:
+            inputs = Sum(F**j * matrix(system.W) * F.T**j, j, 0, steps - 1)
+            value = (H * (F**steps * matrix(self.covariance) * F.T**steps + inputs) * H.T + matrix(system.R))[
+                n + 1, n + 1
+            ]
+        else:
+            inputs = Sum(F**j * matrix(system.drift), j, 0, steps - 1)
+            value = (H * (F**steps * matrix(self.mean) + inputs) + matrix(system.offset))[n + 1, 1]
+        branch = Branch(TRUE, self.first, value)
+        return branch, self._fact(n, variance, branch)
+
+    def _fact(self, n: int, variance: bool, branch: Branch, *cites: str) -> Fact:
+        equations, t = self.equations, self.equations.time
+        claim = Eq((Var if variance else E)(equations.observed[n][t]), branch.value)
+        follows = forall(t, implies(t >= self.first, all_of(map(equations.equation, equations.sides))))
+        hyps = [follows, equations.noise_laws, equations.well_defined, self._initial_law()]
+        return derive(implies(all_of([branch.when, t >= branch.start]), claim), hyps=hyps, cites=cites)
+
+    def _initial_law(self) -> Formula:
+        equations, t = self.equations, self.equations.time
+        state = [(variable, self.first - lag) for variable, lag in self.system.members]
+        laws: list[Formula] = [Eq(v[time], self._value(v, time)) for v, time in state]
+        given = [x[time] for x, time in equations.start]
+        for value, (mean, variance) in zip(given, equations.start.values(), strict=True):
+            laws += [Eq(E(value), mean), Eq(Var(value), variance)]
+            laws += [Eq(Cov(value, other), 0) for other in given if other != value]
+            laws += [forall(t, Eq(Cov(value, noise[t]), 0)) for noise in equations.sources]
+        return all_of(laws)
+
+
+def _member(term: Expr) -> Member:
+    match linear_parts(term):
+        case [(_, Index(Sym() as variable, (time,)))] if (value := rational_value(time)) is not None:
+            return variable, int(value)
+    raise TypeError(f"not a value at a fixed time: {term!r}")
