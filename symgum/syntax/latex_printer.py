@@ -50,6 +50,7 @@ _OPERATORS = {
 }
 _NAMES = _OPERATORS | {
     "gamma": r"\Gamma",
+    "digamma": r"\psi",
     "beta": r"\mathrm{B}",
     "trace": r"\mathrm{tr}",
     "sign": r"\mathrm{sgn}",
@@ -104,9 +105,9 @@ class _Printer:
             case Pow(base, exponent):
                 return f"{self.base(base)}^{{{self.script(exponent)}}}"
             case Call(name, args) | Pred(name, args) | Apply(Sym(name), args) | Index(Sym(name), args) if (
-                "#1" in self.notation.get(name, "")
+                "#1" in self.notation.get(name, name)
             ):
-                return self.filled(self.notation[name], args)
+                return self.filled(self.notation.get(name, name), args)
             case Call(name, args):
                 return self.call(name, args)
             case Apply(function, args):
@@ -193,7 +194,9 @@ class _Printer:
         match term:
             case Call(name) if name in _OPERATORS or name in ("sqrt", "transpose", "factorial"):
                 return fenced(shown)
-            case Call(name) | Apply(Sym(name)) if "#1" not in self.notation.get(name, ""):
+            case Call(name) | Apply(Sym(name)) if "#1" not in self.notation.get(name, name):
+                return shown
+            case Apply(Sym(name)) if re.fullmatch(r"[^ (\[]*[(\[][^()\[\]]*[)\]]", self.notation.get(name, name)):
                 return shown
         bare = level(term) == Level.ATOM and not isinstance(term, Call | Apply)
         raised = re.search(r"[\^' ]", re.sub(r"_\{[^{}]*\}", "", shown)) and not isinstance(term, Matrix)
@@ -213,7 +216,8 @@ class _Printer:
         if name == "transpose":
             return self.base(args[0]) + "^{" + self.notation.get(name, r"\top") + "}"
         if name == "identity":
-            return f"{self.notation.get(name, 'I')}_{{{self.script(args[0])}}}"
+            size = self.script(args[0])
+            return self.notation.get(name, "I") + ("" if size.startswith("?") else f"_{{{size}}}")
         # `beta` and `gamma` in the notation are the symbols, not the functions.
         own = None if name in ("beta", "gamma") else self.notation.get(name)
         head = own or _NAMES.get(name, rf"\mathrm{{{name}}}")
@@ -224,7 +228,14 @@ class _Printer:
     def binder(self, term: Bind) -> str:
         variable, body = self.show(term.variable), self.at(term.body, Level.PRODUCT)
         first, last = self.script(term.args[0]), self.script(term.args[-1])
+        unstated = re.fullmatch(r"\?_\{\\min (.*)\}", first)
         match term.op:
+            case "sum" | "product" if unstated:
+                below = f"{variable} {unstated[1]}" if unstated[1].startswith(r"\in ") else unstated[1]
+                return rf"\{term.op[:4]}_{{{below}}} {body}"
+            case "integral" if unstated:
+                below = "" if unstated[1] == variable else f"_{{{unstated[1]}}}"
+                return rf"\int{below} {self.closed(term.body)} \,\mathrm{{d}}{variable}"
             case "sum" | "product":
                 return rf"\{term.op[:4]}_{{{variable}={first}}}^{{{last}}} {body}"
             case "integral":

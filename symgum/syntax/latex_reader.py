@@ -1,0 +1,52 @@
+"""Reads LaTeX formulas: all of one, or an error that says where and why. docs/latex.md has the conventions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symgum.errors import InputError
+from symgum.syntax.latex_inference import infer
+from symgum.syntax.latex_symbols import SymbolTable
+from symgum.syntax.reading.conditions import Conditions
+from symgum.syntax.reading.scanning import scan
+from symgum.terms import Term
+
+MOST_READINGS = 32
+
+
+class Reading(NamedTuple):
+    """A term for each text. `choices` says how this reading departs from the conventional one."""
+
+    terms: tuple[Term, ...]
+    choices: tuple[str, ...] = ()
+
+
+def read_latex(text: str, table: SymbolTable | None = None) -> Term:
+    """The conventional reading. Without a table, the formula is its own document."""
+    return _read([text], Conditions(table or infer([text])))[0]
+
+
+def readings(texts: Sequence[str], table: SymbolTable | None = None) -> list[Reading]:
+    """Every distinct way to read the texts together, the conventional one first."""
+    table = table or infer(texts)
+    found: dict[tuple[Term, ...], Reading] = {}
+    queue: list[frozenset[str]] = [frozenset()]
+    for taken in queue:
+        reader = Conditions(table, taken)
+        try:
+            terms = _read(texts, reader)
+        except InputError:
+            if not taken:
+                raise
+            continue
+        found.setdefault(terms, Reading(terms, tuple(sorted(taken))))
+        queue += [more for choice in reader.met if (more := taken | {choice}) not in queue]
+        if len(queue) > MOST_READINGS:
+            raise InputError(f"there are more than {MOST_READINGS} ways to read this", r"add brackets or \cdot")
+    return list(found.values())
+
+
+def _read(texts: Sequence[str], reader: Conditions) -> tuple[Term, ...]:
+    terms = []
+    for reader.text in texts:
+        terms.append(reader.term(scan(reader.text)))
+    return tuple(terms)

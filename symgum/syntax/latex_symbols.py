@@ -1,0 +1,81 @@
+"""What the reader must know about symbols, and which of the terms that it makes have no known meaning."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from symgum.syntax.latex_names import name_in_latex
+from symgum.syntax.reading.atoms import Atom, source
+from symgum.syntax.reading.scanning import scan
+from symgum.terms import Call, Kind, Sym, Term, per_node
+
+Shape = tuple[int | str, ...]
+OPAQUE = "{}"  # ends the name of an opaque constant, and does not show
+_PLACE = r"\varkappa"  # stands for #1, #2, ... while a notation is scanned
+
+
+@dataclass(eq=False)
+class SymbolTable:
+    """Every name is LaTeX in the reader's spelling: `\\alpha`, `x_{1}`, or `x_{#1}` for a sequence."""
+
+    declared: dict[str, Sym] | None = None  # where given, no other free symbol is accepted
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    functions: set[str] = field(default_factory=set)  # said to be functions
+    called: set[str] = field(default_factory=set)  # seen as in f(x)
+    bare: set[str] = field(default_factory=set)  # seen as a value, with no bracket after it
+    overloaded: set[str] = field(default_factory=set)  # called with differing numbers of arguments
+    plain: set[str] = field(default_factory=set)  # which of e and \pi are variables
+    imaginary: set[str] = field(default_factory=set)
+    sets: set[str] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)  # runs of italic letters that are one name
+    indices: set[str] = field(default_factory=set)  # letters that count
+    sequences: set[str] = field(default_factory=set)
+    raised: set[str] = field(default_factory=set)  # letters whose superscript counts, as in x^{k+1} = x^k - g
+    ranges: dict[str, set[tuple[str, str]]] = field(
+        default_factory=dict
+    )  # for each index, the limits written on its sums
+    variables: set[str] = field(default_factory=set)  # of derivatives and integrals
+    depends: dict[str, dict[str, Atom]] = field(default_factory=dict)  # y on x, from dy/dx
+    measures: set[str] = field(default_factory=set)  # the subscripts of moments
+    primes_transpose: bool = False
+    has_exponentials: bool = True
+
+    @classmethod
+    def declaring(cls, symbols: Iterable[Sym], notation: Mapping[str, str] | None = None) -> Self:
+        """A table of just these symbols, each written as the printer writes it with this notation."""
+        written = {(notation or {}).get(symbol.name) or name_in_latex(symbol.name): symbol for symbol in symbols}
+        return cls({spelling(text): symbol for text, symbol in written.items()})
+
+
+def spelling(name: str) -> str:
+    """The reader's spelling of a name or a template."""
+    first, *rest = source(scan(re.sub("#[1-9]", lambda _: f"{{{_PLACE}}}", name))).split(_PLACE)
+    return first + "".join(f"#{n}{part.removeprefix(' ')}" for n, part in enumerate(rest, 1))
+
+
+@per_node
+def opaque_symbols(term: Term) -> frozenset[Sym]:
+    """The symbols that stand for something whose meaning the term does not hold: `p(x | y)`, an unstated bound.
+
+    What is proved for any value of such a part is true. A counterexample that gives it a value shows nothing.
+    """
+    if isinstance(term, Sym):
+        unknown = term.name.startswith("?") or term.name.endswith(OPAQUE)
+        return frozenset([term] if unknown or (term.kind is Kind.FUNCTION and "#" in term.name) else [])
+    if isinstance(term, Call) and term.name == "identity":
+        return frozenset()
+    return frozenset().union(*map(opaque_symbols, term.children()))
+
+
+def is_opaque(term: Term) -> bool:
+    return bool(opaque_symbols(term))
+
+
+def can_refute(left: Term, right: Term) -> bool:
+    """Whether a counterexample counts: nothing is opaque, save one unstated range that both sides sum over."""
+    found = opaque_symbols(left)
+    if found != opaque_symbols(right):
+        return False
+    return not found or (len(found) == 2 and all(bound.kind is Kind.INTEGER for bound in found))

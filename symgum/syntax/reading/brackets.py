@@ -1,0 +1,131 @@
+"""Brackets of every kind, matrices, fractions and roots."""
+
+from symgum.syntax.reading.atoms import Atom, Row, fail, has, is_list, source, split
+from symgum.syntax.reading.calculus import evaluated
+from symgum.syntax.reading.context import Context
+from symgum.syntax.reading.names import is_transposition, shape_of, unknown_shape
+from symgum.syntax.reading.powers import primed, raised
+from symgum.syntax.reading.stand_ins import Template, as_written
+from symgum.syntax.reading.vocabulary import COMPARISONS, SEPARATORS
+from symgum.terms import ONE, Call, Div, Expr, Index, Matrix, Mul, Pow, Sym, is_matrix, walk
+
+_ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
+_DOTS = {r"\ldots", r"\vdots", r"\ddots"}
+
+
+def bracket(context: Context, atom: Atom) -> Expr:
+    inside = atom.parts[0]
+    if atom.text == "." or (atom.sub and atom.text in ("[", "(") and _evaluates(atom)):
+        return evaluated(context, inside, atom)
+    if atom.text == r"\|":
+        return _norm(context, atom)
+    if atom.text == r"\langle" or is_list(atom) or (atom.text == "|" and _is_set(context, inside)):
+        return raised(context, primed(context, _listed(context, atom), atom), atom.sup, atom)
+    value = context.value(inside, atom)
+    if atom.text == "|":
+        value = _between_bars(context, value, atom)
+    elif atom.text in _ROUNDINGS:
+        value = Call(_ROUNDINGS[atom.text], (value,))
+    if atom.sub:
+        value = _entry(context, value, atom)
+    return raised(context, primed(context, value, atom), atom.sup, atom)
+
+
+def _evaluates(atom: Atom) -> bool:
+    is_power = is_transposition(atom.sup) or (atom.text == "(" and source(atom.sup) in ("2", "T", "-1"))
+    return has(atom.sub, "=") or (bool(atom.sup) and not is_power and source(atom.sub) not in ("+", "i", "j", "ij"))
+
+
+def _is_set(context: Context, row: Row) -> bool:
+    return len(row) == 1 and (row[0].text.startswith((r"\mathcal", r"\{")) or row[0].text in context.table.sets)
+
+
+def is_vector(value: Expr) -> bool:
+    """Whether every array in it is a column, or it ends with one."""
+    arrays = [node for node in walk(value) if isinstance(node, Sym) and node.shape]
+    transposes = any(isinstance(node, Call) and node.name == "transpose" for node in walk(value))
+    return bool(arrays) and arrays[-1].shape[1] == 1 and not (transposes and all(a.shape[1] == 1 for a in arrays))
+
+
+def _between_bars(context: Context, value: Expr, atom: Atom) -> Expr:
+    if not is_matrix(value) or context.table.declared is not None:
+        return Call("abs", (value,))
+    arrays = [node for node in walk(value) if isinstance(node, Sym) and node.shape]
+    if all(array.shape[1] != 1 for array in arrays):
+        return Call("det", (value,))
+    template = Template(context, atom)
+    return template.term(rf"\lvert {template.place(value)}\rvert")
+
+
+def _norm(context: Context, atom: Atom) -> Expr:
+    """The Euclidean and Frobenius norms have a formula; any other is opaque."""
+    kind, value = source(atom.sub), context.attempt(atom.parts[0])
+    if value is not None and kind in ("", "2") and is_vector(value):
+        square: Expr = Mul((value.T, value))
+    elif value is not None and kind in ("F", r"\mathrm{F}") and is_matrix(value):
+        square = Call("trace", (Mul((value.T, value)),))
+    else:
+        template = Template(context, atom)
+        below = f"_{{{template.letters(atom.sub)}}}" if atom.sub else ""
+        return raised(context, template.term(rf"\lVert {template.pieces(atom.parts[0])}\rVert{below}"), atom.sup, atom)
+    return square if source(atom.sup) == "2" else raised(context, Call("sqrt", (square,)), atom.sup, atom)
+
+
+def _listed(context: Context, atom: Atom) -> Expr:
+    """An inner product, a tuple, a set, or an Iverson bracket."""
+    pieces, separators = split(atom.parts[0], SEPARATORS)
+    if atom.text == r"\langle" and [s.sign for s in separators] == [","] and not atom.sub:
+        left, right = (context.attempt(piece) for piece in pieces)
+        if left is not None and right is not None and is_vector(left) and is_vector(right):
+            return Mul((left.T, right))
+    if atom.text == "(" and has(atom.parts[0], COMPARISONS):
+        fail("a condition where a value is expected", atom.start)
+    template = Template(context, atom)
+    text = template.fenced(atom) + (f"_{{{template.letters(atom.sub)}}}" if atom.sub else "")
+    is_tuple = atom.text in "([" and not has(atom.parts[0], COMPARISONS)
+    return template.term(text, unknown_shape(source([atom]), vector=False) if is_tuple else ())
+
+
+def _entry(context: Context, value: Expr, atom: Atom) -> Expr:
+    pieces = split(atom.sub, ",")[0]
+    if context.table.declared is not None:
+        return Index(value, tuple(context.value(piece, atom) for piece in pieces))
+    pieces = [[letter] for letter in atom.sub] if len(atom.sub) == 2 and len(pieces) == 1 else pieces
+    indices = [index for piece in pieces if (index := context.attempt(piece)) is not None]
+    if is_matrix(value) and len(indices) == len(pieces) == 2 - is_vector(value):
+        return Index(value, (*indices, ONE)[:2])
+    template = Template(context, atom)
+    return template.term(f"({template.place(value)})_{{{template.letters(atom.sub)}}}")
+
+
+def grid(context: Context, atom: Atom) -> Expr:
+    if atom.text == "cases":
+        return as_written(context, [atom])
+    if atom.sub or len(set(atom.columns)) > 1 or not all(atom.parts) or any(has(cell, _DOTS) for cell in atom.parts):
+        plain = atom.with_scripts(atom.sub)
+        shape = () if atom.text == "vmatrix" else unknown_shape(source([plain]), set(atom.columns) == {1})
+        return raised(context, primed(context, as_written(context, [plain], shape), atom), atom.sup, atom)
+    cells, width = [context.value(cell, atom) for cell in atom.parts], atom.columns[0]
+    value: Expr = Matrix(tuple(tuple(cells[n : n + width]) for n in range(0, len(cells), width)))
+    value = Call("det", (value,)) if atom.text == "vmatrix" else value
+    return raised(context, primed(context, value, atom), atom.sup, atom)
+
+
+def command(context: Context, atom: Atom) -> Expr:
+    """A fraction, a root, a binomial coefficient, or an accent over several atoms."""
+    if atom.text not in (r"\frac", r"\binom", r"\sqrt"):
+        shape = next(filter(None, (shape_of(context.table, inner.text) for inner in atom.parts[0])), ())
+        value = as_written(context, [atom.with_scripts(atom.sub, (), atom.primes)], shape)
+        return raised(context, value, atom.sup, atom)
+    if atom.sub or atom.primes:
+        fail(f"this script on {atom.text} is not read", atom.start)
+    if atom.text == r"\binom" and has(atom.parts[1], ","):
+        return raised(context, as_written(context, [atom.with_scripts()]), atom.sup, atom)
+    first, *rest = (context.value(part, atom) for part in atom.parts)
+    if atom.text == r"\frac":
+        value = Div(first, rest[0])
+    elif atom.text == r"\binom":
+        value = Call("binomial", (first, rest[0]))
+    else:
+        value = Pow(first, Div(ONE, rest[0])) if rest else Call("sqrt", (first,))
+    return raised(context, value, atom.sup, atom)

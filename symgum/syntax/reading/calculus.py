@@ -1,0 +1,274 @@
+"""Integrals, derivatives, and brackets that evaluate."""
+
+from typing import NamedTuple
+
+from symgum.syntax.reading import vocabulary as known
+from symgum.syntax.reading.atoms import COMMAND, FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, source, split
+from symgum.syntax.reading.calls import is_bracket
+from symgum.syntax.reading.context import END, Context, Cursor
+from symgum.syntax.reading.names import name_of, symbol, unknown_shape
+from symgum.syntax.reading.stand_ins import Template, as_written
+from symgum.syntax.reading.sums import bound_symbol, mentions, term_end, unstated
+from symgum.terms import (
+    ONE,
+    Apply,
+    Bind,
+    Const,
+    Div,
+    Expr,
+    Index,
+    Kind,
+    Mul,
+    Neg,
+    Num,
+    Sym,
+    expr,
+    free_symbols,
+    is_matrix,
+    substitute,
+    walk,
+)
+
+INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3, r"\oint": 1}
+DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
+_HIGHEST_ORDER = 9
+
+
+def differentials(row: Row, start: int) -> list[int]:
+    """Where the d of each differential stands. An upright d, if there is one, leaves the italic d a variable."""
+    found = [
+        n
+        for n in range(start, len(row) - 1)
+        if row[n].text in DIFFERENTIALS[:2] and not row[n].sub and row[n + 1].form is LETTER
+    ]
+    found = [n for n in found if row[n].text != "d"] or [n for n in found if row[n + 1].text != "d"]
+    # In `\int d x \, dx` the first d is a factor.
+    return [n for n, after in zip(found, [*found[1:], None], strict=False) if not _repeats(row, n, after)]
+
+
+def _repeats(row: Row, position: int, after: int | None) -> bool:
+    if after is None or source([row[position + 1]]) != source([row[after + 1]]):
+        return False
+    return not any(atom.sign in INTEGRALS for atom in row[position:after])
+
+
+def integral(context: Context, cursor: Cursor) -> Expr:
+    start = cursor.position
+    atom, row = cursor.take(), cursor.row
+    marks, pending, own = set(differentials(row, start)), INTEGRALS[atom.sign], None
+    for n in range(start + 1, len(row)):
+        pending += INTEGRALS.get(row[n].sign, 0) - (n in marks)
+        if not pending:
+            own = n
+            break
+    if own is None:
+        return _without_differential(context, cursor, atom)
+    body, end = row[start + 1 : own], own + 2
+    if not body and end < len(row) and not row[end].sign or (not body and cursor.ahead(2).sign in INTEGRALS):
+        end = term_end(row, end)
+        body = row[own + 2 : end]  # `\int dx f(x)`
+    measure = bool(body) and end == own + 2 and end < len(row) and row[end].text == "(" and not row[end].spaced
+    if measure or row[own].sup or atom.sign != r"\int" or (end in marks and not any(a.sign in INTEGRALS for a in body)):
+        while end in marks:
+            end += 2
+        cursor.move(end + measure)
+        return as_written(context, cursor.since(start))
+    cursor.move(end)
+    return _integrated(context, atom, row[own + 1], body[:-1] if body and body[-1].sign in known.TIMES else body)
+
+
+def _without_differential(context: Context, cursor: Cursor, atom: Atom) -> Expr:
+    """The differential may be in a numerator. With none at all, the integral is opaque."""
+    start, row = cursor.position, cursor.row
+    end = term_end(row, start)
+    for n in range(start, end):
+        if row[n].text == r"\frac" and atom.sign == r"\int" and not leibniz(row[n]):
+            top, bottom = row[n].parts
+            if len(top) - 2 in differentials(top, 0):
+                rest = top[:-2] or [Atom(NUMBER, "1", top[0].start)]
+                cursor.move(end)
+                fraction = Atom(COMMAND, r"\frac", row[n].start, (rest, bottom))
+                return _integrated(context, atom, top[-1], [*row[start:n], fraction, *row[n + 1 : end]])
+    if start == end:
+        fail("an integral of nothing", atom.start)
+    cursor.move(end)
+    return as_written(context, cursor.since(start - 1))
+
+
+def _integrated(context: Context, atom: Atom, letter: Atom, body: Row) -> Expr:
+    name = name_of(context, letter)
+    if name.power or name.args:
+        whole = [atom, *body, Atom(LETTER, r"\mathrm{d}", letter.start), letter]
+        return as_written(context, whole)
+    variable = bound_symbol(context, name.text, Kind.REAL)
+    below = atom.sub[2:] if len(atom.sub) > 2 and atom.sub[1].sign == "=" else atom.sub
+    above = atom.sup[2:] if len(atom.sup) > 2 and atom.sup[1].sign == "=" else atom.sup
+    if len(below) == 1 and below[0].form is FENCE and not below[0].scripted and below[0].text in "([" and not above:
+        if len(ends := split(below[0].parts[0], ",")[0]) == 2:
+            below, above = ends
+    if below and above and not variable.shape:
+        bounds = context.value(below, atom), context.value(above, atom)
+    elif source(below) == r"\mathbb{R}" and not variable.shape:
+        bounds = Neg(Const("inf")), Const("inf")
+    else:
+        bounds = unstated(context, atom, [*atom.sub, *atom.sup], name.text, Kind.REAL)
+    with context.binding(name.text, variable):
+        return Bind("integral", variable, context.value(body, atom) if body else ONE, bounds)
+
+
+class Leibniz(NamedTuple):
+    """What is differentiated, which may be left for later, and each variable with its order."""
+
+    top: Row
+    variables: list[tuple[Atom, int]]
+
+
+def leibniz(fraction: Atom) -> Leibniz | None:
+    top, bottom = fraction.parts
+    if not top or len(bottom) < 2 or top[0].text not in DIFFERENTIALS or top[0].sub or top[0].primes:
+        return None
+    if bottom[0].text not in DIFFERENTIALS or bottom[0].sub:
+        return None
+    order = _order(top[0].sup)
+    pairs = [(bottom[n], bottom[n + 1]) for n in range(0, len(bottom) - 1, 2)]
+    if len(bottom) % 2 or not order or any(d.text not in DIFFERENTIALS or x.form is not LETTER for d, x in pairs):
+        return None if top[0].text == "d" and not is_bracket(bottom[1]) or _is_sum(bottom) else Leibniz(top[1:], [])
+    if top[0].text == "d" and _is_sum(top):
+        return None
+    if order == len(pairs):
+        return Leibniz(top[1:], [(letter, 1) for _, letter in pairs])
+    variables = [(x.with_scripts(x.sub, (), x.primes), _order(x.sup or d.sup)) for d, x in pairs]
+    is_sound = sum(count for _, count in variables) == order and all(count for _, count in variables)
+    return Leibniz(top[1:], variables if is_sound else [])
+
+
+def _is_sum(row: Row) -> bool:
+    return any(atom.sign in known.SIGNS for atom in row)
+
+
+def _order(script: Row) -> int:
+    text = source(script) or "1"
+    return int(text) if len(text) == 1 and text.isdigit() and int(text) <= _HIGHEST_ORDER else 0
+
+
+def derivative(context: Context, cursor: Cursor, parts: Leibniz) -> Expr:
+    """The cursor is just past the fraction."""
+    fraction, body = cursor.ahead(-1), parts.top
+    if not body:
+        if cursor.next is END:
+            fail("a derivative of nothing", fraction.start)
+        start, end = cursor.position, term_end(cursor.row, cursor.position)
+        rest = cursor.row[start + 1 : end]
+        if is_bracket(cursor.next) and rest and context.table.declared is None:
+            varies = any(mentions(rest, letter.text) for letter, _ in parts.variables)
+            likely = varies and not (rest[0].sign or rest[0].spaced or cursor.next.text != "(")
+            reach = f"{'ends at' if likely else 'reaches past'} {source([cursor.next])}"
+            end = end if likely != (varies and context.instead(f"{source([fraction])} {reach}")) else start + 1
+        else:
+            end = next((n for n in range(start + 1, end) if _is_second_derivative(cursor.row, start, n)), end)
+        cursor.move(end)
+        body = cursor.since(start)
+    if not parts.variables:
+        return as_written(context, [fraction, *([] if parts.top else body)])
+    value = context.value(body, fraction)
+    for letter, order in reversed(parts.variables):
+        for _ in range(order):
+            value = _differentiated(context, value, letter)
+    return value
+
+
+def _is_second_derivative(row: Row, start: int, position: int) -> bool:
+    """Whether a product of two derivatives begins its second here."""
+    position += row[position].sign in known.TIMES
+    if position == len(row) or row[position].text != r"\frac" or not leibniz(row[position]):
+        return False
+    return not (row[start].text == r"\frac" and (first := leibniz(row[start])) and not first.top)
+
+
+def _differentiated(context: Context, body: Expr, letter: Atom) -> Expr:
+    name = name_of(context, letter)
+    point = symbol(context, letter, name)
+    squared = source(name.power) == "2"
+    members = {node for node in walk(body) if isinstance(node, Index | Apply) and _same_family(node, point)}
+    is_apart = isinstance(point, Sym) or (isinstance(point, Index) and all(map(_has_fixed_index, members | {point})))
+    if (name.power and not squared) or is_matrix(point) or not (is_apart or (members == {point} and not _binds(body))):
+        return _opaque_derivative(context, body, letter, point)
+    variable = point if isinstance(point, Sym) else Sym(source([letter.with_scripts(letter.sub, (), letter.primes)]))
+    inner = body if variable == point else substitute(body, {point: variable})
+    if variable not in free_symbols(inner) and free_symbols(inner) and context.table.declared is None:
+        return _opaque_derivative(context, body, letter, point)  # nobody differentiates what cannot vary
+    slope = Bind("derivative", variable, inner, (point,))
+    return Div(slope, Mul((expr(2), point))) if squared else slope
+
+
+def _same_family(node: Expr, point: Expr) -> bool:
+    return type(node) is type(point) and node.children()[0] == point.children()[0]
+
+
+def _has_fixed_index(node: Expr) -> bool:
+    return isinstance(node, Index) and all(isinstance(index, Num) for index in node.indices)
+
+
+def _binds(body: Expr) -> bool:
+    return any(isinstance(node, Bind) for node in walk(body))
+
+
+def _opaque_derivative(context: Context, body: Expr, letter: Atom, point: Expr) -> Expr:
+    template = Template(context, letter)
+    text = rf"\frac{{\partial {template.place(body)}}}{{\partial {template.letters([letter])}}}"
+    is_array = is_matrix(point) or is_matrix(body)
+    return template.term(text, unknown_shape(f"{text}{letter.text}", vector=False) if is_array else ())
+
+
+def gradient(context: Context, cursor: Cursor) -> Expr:
+    """\\nabla f, \\partial_x f and a lone differential are opaque."""
+    start = cursor.position
+    head = cursor.take()
+    while cursor.next.sign in (r"\nabla", r"\partial") or cursor.next.text in known.FUNCTION_WORDS:
+        cursor.take()
+    if cursor.next.sign in known.BIG_OPERATORS:
+        cursor.move(term_end(cursor.row, cursor.position))
+    elif cursor.next.sign:
+        fail(f"{head.text} lacks its argument", head.start)
+    elif cursor.take().form in (LETTER, WORD) and is_bracket(cursor.next):
+        cursor.take()
+    row, last = cursor.since(start), cursor.ahead(-1)
+    transposed = head.sign == r"\nabla" and len(last.sup) == 1 and last.sup[0].text in ("T", r"\top", r"\mathrm{T}")
+    row = [*row[:-1], last.with_scripts(last.sub, (), last.primes)] if transposed else row
+    value = as_written(context, row, unknown_shape(source(row), not head.sup) if head.sign == r"\nabla" else ())
+    return value.T if transposed else value
+
+
+def evaluated(context: Context, body: Row, mark: Atom) -> Expr:
+    """`[F]_a^b`, `F|_a^b`, or `F|_{x = a}`."""
+    below, above = split(mark.sub, "=")[0], split(mark.sup, "=")[0]
+    stated = below[0] if len(below) == 2 else above[0] if len(above) == 2 else None
+    if stated is None and mark.sup:
+        name = _evaluated_variable(context, body, mark)
+    elif stated and len(stated) == 1 and stated[0].form is LETTER and len(below) <= 2:
+        name = source(stated)
+    else:
+        return as_written(context, [Atom(FENCE, ".", mark.start, (body,), "|").with_scripts(mark.sub, mark.sup)])
+    variable = bound_symbol(context, name, Kind.REAL)
+    points = tuple(context.value(pieces[-1], mark) for pieces in (below, above) if pieces != [()] and pieces[-1])
+    with context.binding(name, variable):
+        value = context.value(body, mark)
+    if len(points) == 2:
+        return Bind("between", variable, value, points)
+    if not points:
+        fail("the point of evaluation is missing", mark.start)
+    if variable in free_symbols(value) or context.table.declared is not None:
+        return substitute(value, {variable: points[0]})
+    template = Template(context, mark)
+    return template.term(rf"\left.{template.place(value)}\right|_{{{name}={template.place(points[0])}}}")
+
+
+def _evaluated_variable(context: Context, body: Row, mark: Atom) -> str:
+    free = [s.name for s in free_symbols(context.value(body, mark)) if s.kind is not Kind.FUNCTION]
+    free = [name for name in free if not mentions([*mark.sub, *mark.sup], name)] or free
+    for candidates in (free, [name for name in free if name in context.table.variables], {"x"} & set(free)):
+        if len(candidates) == 1:
+            return next(iter(candidates))
+    if not context.table.variables and "t" in free:
+        return "t"
+    fail("the variable of this bracket is not clear", mark.start, "write it in the lower bound, as in x=0")

@@ -1,0 +1,300 @@
+"""Letters and words: variables, functions with or without brackets, and moments."""
+
+from symgum.syntax.reading import vocabulary as known
+from symgum.syntax.reading.atoms import (
+    COMMAND,
+    FENCE,
+    GRID,
+    LETTER,
+    NUMBER,
+    WORD,
+    Atom,
+    Row,
+    every_atom,
+    fail,
+    has,
+    is_list,
+    nucleus,
+    source,
+    split,
+)
+from symgum.syntax.reading.context import END, Context, Cursor
+from symgum.syntax.reading.names import ONES, Name, name_of, shape_of, symbol, unknown_shape
+from symgum.syntax.reading.powers import primed, raised
+from symgum.syntax.reading.stand_ins import Template, applied, as_written
+from symgum.terms import ARITY, ONE, Apply, Bind, Call, Div, Expr, Kind, Neg, Sym, fresh, free_symbols, product_of
+
+BRACKETS = ("(", "[", r"\{", "{")
+_USUAL_FUNCTIONS = frozenset("fghFG") | known.commands("phi varphi psi Phi Psi ell")
+# Letters that name a particular function, so that an arbitrary function is no model of them.
+_SPECIAL_FUNCTIONS = frozenset("PHIOo") | known.commands("Phi phi varphi sigma delta zeta psi Psi Gamma Theta")
+_MATRIX_WORDS = frozenset(["diag", "Diag", "vec", "adj", "chol", "blkdiag"])
+_INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
+
+
+def is_bracket(atom: Atom) -> bool:
+    return atom.form is FENCE and atom.text in BRACKETS
+
+
+def is_one_symbol(row: Row) -> bool:
+    """Whether brackets round this would be pointless in a product."""
+    if len(row) == 2 and is_bracket(row[1]):
+        return row[0].form in (LETTER, WORD) and is_one_symbol(row[1].parts[0])
+    return len(row) == 1 and row[0].form is LETTER
+
+
+def moment_name(atom: Atom) -> str | None:
+    return known.MOMENT_NAMES.get(atom.text)
+
+
+def named(context: Context, cursor: Cursor) -> Expr:
+    """The factor that starts with a letter or a word."""
+    atom, table = cursor.take(), context.table
+    declared = table.declared is not None and nucleus(atom) in table.declared
+    if atom.form is WORD and not declared:
+        if atom.text in known.ELEMENTARY or atom.text in known.RECIPROCALS:
+            return _elementary(context, atom, cursor)
+        if " " in atom.text and not is_bracket(cursor.next):
+            fail(f"the words '{atom.text}' are not a formula", atom.start)
+    if (moment := moment_name(atom)) and not declared and _is_moment(context, atom, cursor.next):
+        return _moment(context, moment, atom, cursor)
+    if atom.text in ONES and (has(atom.sub, known.COMPARISONS) or any(a.form is FENCE for a in atom.sub)):
+        return as_written(context, [atom, cursor.take()] if cursor.next.text == "(" else [atom])
+    fence = cursor.next
+    if atom.primes and not declared and (transposed := _primed_letter(context, atom, fence)) is not None:
+        return transposed
+    name = name_of(context, atom)
+    if is_bracket(fence) and _applies(context, atom, name, fence):
+        cursor.take()
+        if len(name.power) == 2 and source(name.power) == "-1":
+            return scripted(context, applied(context, name._replace(text=name.text + "^{-1}"), fence), fence)
+        return scripted(context, raised(context, _call(context, atom, name, fence), name.power, atom), fence)
+    return raised(context, symbol(context, atom, name), name.power, atom)
+
+
+def scripted(context: Context, value: Expr, fence: Atom) -> Expr:
+    """The value of a call with the scripts of its closing bracket."""
+    if fence.sub:
+        template = Template(context, fence)
+        value = template.term(f"{template.place(value)}_{{{template.pieces(fence.sub)}}}")
+    return raised(context, primed(context, value, fence), fence.sup, fence)
+
+
+def _primed_letter(context: Context, atom: Atom, following: Atom) -> Expr | None:
+    """A prime that is no part of the name: a transpose, or the derivative of y where dy/dx is written too."""
+    table, base = context.table, atom.with_scripts(atom.sub)
+    if table.declared is not None or (is_bracket(following) and is_one_symbol(following.parts[0])):
+        return None
+    if table.primes_transpose and atom.primes == 1:
+        return raised(context, context.value([base], atom).T, atom.sup, atom)
+    if len(table.depends.get(source([base]), ())) == 1:
+        value = context.value([base], atom)
+        if isinstance(value, Apply) and isinstance(variable := value.args[0], Sym):
+            for _ in range(atom.primes):
+                value = Bind("derivative", variable, value, (variable,))
+            return raised(context, value, atom.sup, atom)
+    return None
+
+
+def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
+    """Whether the bracket holds the name's arguments, or is a factor."""
+    table, text, inside = context.table, name.text, fence.parts[0]
+    if table.declared is not None:
+        own = context.scope.get(text) or table.declared.get(text) or table.declared.get(nucleus(atom))
+        if isinstance(own, Sym):
+            return own.kind is Kind.FUNCTION
+        return text not in (r"\pi", "e", r"\mathrm{e}") and not (atom.text == "I" and atom.sub)
+    if text in table.functions or is_list(fence):
+        return True
+    if text in context.scope or text in ("e", r"\mathrm{e}") and name.power or fence.text == "{":
+        return False
+    bare, called = text in table.bare, text in table.called or text.replace("'", "") in table.called
+    if name.power and not (called and (is_one_symbol(inside) or not bare)):
+        return False
+    if len(inside) == 1 and inside[0].form is GRID and not (called or atom.form is WORD):
+        return False
+    if not bare and (
+        called or atom.form is WORD or text == r"\Gamma" or atom.text.startswith((r"\mathcal", r"\mathbb"))
+    ):
+        return True
+    if is_one_symbol(inside):
+        likely = not (fence.spaced or (inside[0].sup and name_of(context, inside[0]).power and not called))
+    elif not called and (bare or fence.spaced or fence.text != "(" or text == r"\pi"):
+        return False
+    elif not called and has(inside, known.SIGNS) and _typed_apart(context, atom, fence):
+        return False
+    elif any(a.form is LETTER and a.text == atom.text and not a.sub and not atom.sub for a in inside):
+        return False
+    else:
+        is_number = all(a.form is NUMBER or a.sign == "-" for a in inside)
+        likely = atom.text in _USUAL_FUNCTIONS or (not bare and is_number) or (called and not has(inside, known.SIGNS))
+    other = "multiplies" if likely else "is a function of"
+    return likely != context.instead(f"{text} {other} {source([fence.with_scripts()])}")
+
+
+def _typed_apart(context: Context, atom: Atom, fence: Atom) -> bool:
+    return atom.text not in _USUAL_FUNCTIONS and context.text[fence.start - 1 : fence.start].isspace()
+
+
+def arguments(context: Context, fence: Atom) -> tuple[Expr, ...]:
+    return tuple(context.value(piece, fence) for piece in split(fence.parts[0], ",")[0])
+
+
+def _builtin(context: Context, text: str, count: int) -> str | None:
+    beside_gamma = r"\Gamma" in context.table.called or context.table.declared is not None
+    if text == r"\Gamma" and count == 1:
+        return "gamma"
+    if count == 2 and (text == r"\mathrm{B}" or (text == "B" and beside_gamma)):
+        return "beta"
+    return "digamma" if count == 1 and text in (r"\psi", r"\mathrm{digamma}") and beside_gamma else None
+
+
+def _call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
+    table, text = context.table, name.text
+    pieces, separators = split(fence.parts[0], known.SEPARATORS)
+    only_commas = all(separator.sign == "," for separator in separators)
+    if table.declared is not None and (own := table.declared.get(text)):
+        return Apply(own, name.args + arguments(context, fence))
+    if only_commas and text not in table.functions and (builtin := _builtin(context, text, len(pieces))):
+        return Call(builtin, arguments(context, fence))
+    if atom.primes and len(pieces) == 1 and not name.args:
+        return _slope(context, atom, name, fence)
+    if table.declared is not None:
+        fail(f"{text} is not a declared function", atom.start, "declare it, or write it as its notation does")
+    shape = unknown_shape(text + source([fence]), False) if atom.text in _MATRIX_WORDS else shape_of(table, text)
+    special = atom.form is WORD or atom.text in _SPECIAL_FUNCTIONS or atom.text.startswith(r"\math")
+    ordinary = text in table.functions or not (special or text in table.bare or text in table.overloaded)
+    if ordinary and only_commas and not name.args and fence.text == "(" and text not in table.depends:
+        values = [context.attempt(piece) for piece in pieces]
+        if all(value is not None for value in values):
+            return Apply(Sym(text, Kind.FUNCTION, shape), tuple(filter(None, values)))
+    return applied(context, name, fence, shape)
+
+
+def _slope(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
+    """f'(a) is the derivative of f at a."""
+    point = context.value(fence.parts[0], fence)
+    plain = Name(name.text.replace("'", ""))
+    function = _call(context, atom.with_scripts(atom.sub), plain, fence)
+    if not isinstance(function, Apply | Call) or function.args != (point,):
+        return applied(context, name, fence)
+    taken = {symbol.name for symbol in free_symbols(point)}
+    variable = point if isinstance(point, Sym) and point.kind is Kind.REAL else fresh(Sym("x"), taken)
+    body: Expr = function.map(lambda part: variable if part == point else part)
+    for order in range(atom.primes, 0, -1):
+        body = Bind("derivative", variable, body, (variable if order > 1 else point,))
+    return body
+
+
+def starts_operator(atom: Atom) -> bool:
+    """Whether an argument without brackets ends before this atom."""
+    if atom.form is COMMAND and atom.text == r"\frac":
+        return any(a.text in (r"\partial", r"\mathrm{d}") for a in atom.parts[1][:1])
+    return atom.text in known.FUNCTION_WORDS or (atom.text != "E" and moment_name(atom) is not None) or bool(atom.sign)
+
+
+def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
+    """An argument without brackets: the factors that touch, as in sin 2x."""
+    start = cursor.position
+    if cursor.next is END:
+        fail(f"{head.text} lacks its argument", head.start)
+    negative = cursor.next.sign == "-" and bool(cursor.take())
+    first = cursor.next
+    factors = [context.factor(cursor)]
+    while not starts_operator(following := cursor.next):
+        if first.form is not NUMBER or following.spaced or following.form is FENCE or is_bracket(cursor.ahead(1)):
+            likely = not following.spaced and following.form is LETTER and first.form is not FENCE
+            likely = likely and cursor.ahead(-1).form is not FENCE and not shape_of(context.table, following.text)
+            where = f"{head.text} {source(cursor.since(start))}"
+            if likely == context.instead(f"{where} {'ends before' if likely else 'takes in'} {source([following])}"):
+                break
+        factors.append(context.factor(cursor))
+    value = product_of(factors)
+    if cursor.next.sign == "/" and not starts_operator(cursor.ahead(1)):
+        likely = first.text in ("1", r"\pi")
+        where = f"{head.text} {source(cursor.since(start))}"
+        if likely != context.instead(f"{where} {'ends before' if likely else 'takes in'} the /"):
+            cursor.take()
+            value = Div(value, context.factor(cursor))
+    return Neg(value) if negative else value
+
+
+def _elementary(context: Context, atom: Atom, cursor: Cursor) -> Expr:
+    name, power, fence = known.ELEMENTARY.get(atom.text, atom.text), atom.sup, cursor.next
+    if power and source(power) == "-1":
+        if name not in _INVERSES:
+            fail(f"the inverse of {atom.text} is not read", atom.start)
+        name, power = _INVERSES[name], ()
+    if atom.primes or (atom.sub and name != "log"):
+        fail(f"this script on {atom.text} is not read", atom.start)
+    bracketed = is_bracket(fence) and not _power_is_inside(context, atom, fence, cursor.ahead(1))
+    argument = context.value(cursor.take().parts[0], fence) if bracketed else operand(context, atom, cursor)
+    value: Expr = Call(name, (argument,))
+    if name in known.RECIPROCALS:
+        top, bottom = known.RECIPROCALS[name]
+        value = Div(Call(top, (argument,)) if top else ONE, Call(bottom, (argument,)))
+    if atom.sub:
+        value = Div(value, Call("log", (context.value(atom.sub, atom),)))
+    value = raised(context, value, power, atom)
+    return scripted(context, value, fence) if bracketed else value
+
+
+def _power_is_inside(context: Context, head: Atom, fence: Atom, following: Atom) -> bool:
+    """Whether log(x)^n is the logarithm of a power."""
+    if head.text in ("log", "ln") and following.sign == "!":
+        return True
+    if known.ELEMENTARY.get(head.text) == "trace":
+        return bool(fence.sup) and not context.instead(f"the power is on the trace of {source(fence.parts[0])}")
+    if not fence.sup or head.text not in ("log", "ln") or fence.text == "{":
+        return False
+    if len(fence.sup) > 1 or fence.sup[0].form is not NUMBER:
+        return True
+    likely = not is_one_symbol(fence.parts[0])
+    return likely != context.instead(f"the power in log{source([fence])} is {'outside' if likely else 'inside'}")
+
+
+def _is_moment(context: Context, atom: Atom, following: Atom) -> bool:
+    if atom.text in ("E", r"\mathbf{E}"):
+        return is_bracket(following) and atom.text not in context.table.bare | context.table.functions
+    return following is not END and (not following.sign or following.sign in known.BIG_OPERATORS)
+
+
+def _moment(context: Context, name: str, atom: Atom, cursor: Cursor) -> Expr:
+    fence, start = cursor.next, cursor.position
+    bracketed = is_bracket(fence) and not _reaches_past(context, name, fence, cursor.ahead(1))
+    conditional = bracketed and has(fence.parts[0], known.SEPARATORS - {","})
+    other_measure = atom.primes or (atom.sub and (len(context.table.measures) > 1 or has(atom.sub, {"|", r"\mid"})))
+    if not bracketed:
+        args: tuple[Expr, ...] = (operand(context, atom, cursor),)
+    elif cursor.take() and not conditional:
+        args = arguments(context, fence)
+    if conditional or other_measure or (atom.sub and _is_indexed(context, atom.sub)):
+        template = Template(context, atom)
+        head = template.letters([atom.renamed(WORD, name).with_scripts(atom.sub, (), atom.primes)])
+        inside = template.pieces(fence.parts[0] if bracketed else cursor.since(start))
+        value = template.term(f"{head}[{inside}]")
+    elif name == "Cov" and len(args) == 1:
+        value = Call("Var", args)
+    elif len(args) != ARITY[name]:
+        fail(f"{name} of {len(args)} values is not read", atom.start)
+    else:
+        value = Call(name, args)
+    value = raised(context, value, atom.sup, atom)
+    return scripted(context, value, fence) if bracketed else value
+
+
+def _is_indexed(context: Context, measure: Row) -> bool:
+    """Whether the measure varies, as in E_t or under a derivative in its parameter."""
+    varying = context.table.indices | context.table.variables
+    is_law = has(measure, {r"\sim"}) or len(measure) > 1
+    return any(a.text in context.scope or (a.text in varying and not is_law) for a in every_atom(measure))
+
+
+def _reaches_past(context: Context, name: str, fence: Atom, following: Atom) -> bool:
+    """E(X - m)^2 is usually the mean of a square, and E[X]^2 the square of a mean."""
+    if name != "E" or is_list(fence) or not has(fence.parts[0][1:], known.SIGNS) or context.table.declared is not None:
+        return False
+    if not fence.sup and not (following.text == fence.text == "(" and not following.spaced):
+        return False
+    likely = fence.text == "(" and bool(fence.sup)
+    return likely != context.instead(f"E {'ends at' if likely else 'reaches past'} {source([fence.with_scripts()])}")

@@ -1,0 +1,236 @@
+"""Which scripts of a letter are part of its name, which are indices, and which are a power."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+from zlib import crc32
+
+from symgum.syntax.latex_symbols import OPAQUE, Shape, SymbolTable
+from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, has, nucleus, source, split
+from symgum.syntax.reading.context import Context
+from symgum.syntax.reading.vocabulary import ELEMENTARY, LETTERS, SIGNS, commands
+from symgum.terms import ZERO, Apply, Call, Const, Expr, Index, Kind, Num, Sym
+
+_MARKS = {"*", "+", "-"} | commands("star dagger circ perp bullet uparrow downarrow # pm")
+_INDEX_SEPARATORS = {",", ";", ":", "|", r"\mid"}
+_USUAL_INDICES = frozenset("ijklmnstKNT")
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(?:\\[a-z]+\{)*\\?(?:var)?(\w)")
+_IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
+ONES = ("1", r"\boldsymbol{1}", r"\mathbf{1}", r"\mathbb{1}")
+
+
+class Name(NamedTuple):
+    """`text` holds #1, #2, ... for `args`. `power` is what is left of the superscript."""
+
+    text: str
+    args: tuple[Expr, ...] = ()
+    power: Row = ()
+
+
+class _Script(NamedTuple):
+    """A script with # for each index."""
+
+    text: str
+    args: tuple[Expr, ...] = ()
+
+
+def is_transposition(row: Row) -> bool:
+    return len(row) == 1 and row[0].text in (r"\top", r"\mathrm{T}", r"\mathsf{T}") and not row[0].scripted
+
+
+def is_shift(row: Row) -> bool:
+    """Whether this is as in `t + 1`."""
+    return len(row) == 3 and row[0].form is LETTER and row[1].sign in SIGNS and row[2].form is NUMBER
+
+
+def _label_length(context: Context, atom: Atom) -> int:
+    """How many atoms at the start of the superscript belong to the name."""
+    first, rest = atom.sup[0], atom.sup[1:]
+    if atom.text in context.table.raised and ((first.text in context.table.indices and not rest) or is_shift(atom.sup)):
+        return len(atom.sup)
+    if len(rest) == 1 and rest[0].form is NUMBER and first.sign in SIGNS:
+        return 0
+    if first.sign in ("+", "-", r"\pm"):
+        return int(not rest or (first.sign != "-" and is_transposition(rest)))
+    if rest and not (len(rest) == 1 and (rest[0].form is NUMBER or rest[0].text == "T" or is_transposition(rest))):
+        return 0
+    if first.sign in _MARKS or (first.form is WORD and first.text not in ELEMENTARY):
+        return 1
+    if first.form is LETTER:
+        return int(first.text.startswith(r"\mathrm") and not is_transposition([first]) and atom.text != "e")
+    if first.form is not FENCE or first.text not in "([" or first.scripted or atom.text in ("e", r"\mathrm{e}"):
+        return 0
+    inside = first.parts[0]
+    if is_shift(inside) and inside[0].text not in context.table.indices:
+        return int(context.instead(f"the superscript of {source([atom])} is an index"))
+    return int(len(inside) == 1 or is_shift(inside) or has(inside, ",") or not has(inside[1:], {*SIGNS, "/"}))
+
+
+def _is_index(context: Context, atom: Atom) -> bool:
+    if atom.form is not LETTER:
+        return False
+    text = source([atom]) if atom.scripted else atom.text
+    if text in context.counters or text in context.table.indices:
+        return True
+    # The x of f_x is a label even under an integral over x; a parameter or a time is not.
+    return (text in context.scope or text in context.table.variables) and (text in LETTERS or text in "st")
+
+
+def _script(context: Context, row: Row) -> list[_Script]:
+    """The script with every possible index taken out, if that differs, then with only the certain ones."""
+    args: list[Expr] = []
+
+    def take_out(atom: Atom) -> str | None:
+        if _is_index(context, atom) and (index := context.attempt([atom])) is not None:
+            args.append(index)
+            return "#"
+        return None
+
+    pieces, separators = split(row, _INDEX_SEPARATORS)
+    certain, possible = [], []
+    every: list[Expr] | None = []
+    for piece in pieces:
+        if has(piece[1:-1], SIGNS) and (sum_ := context.attempt(piece)) is not None:
+            args.append(sum_)
+            text, found = "#", [sum_]
+        else:
+            count = len(args)
+            is_word = len(piece) > 2 and all(a.form is LETTER for a in piece) and piece[0].text not in context.counters
+            text = source(piece, None if is_word and not all(_is_index(context, a) for a in piece) else take_out)
+            text = ",".join(text) if not text.strip("#") else text
+            found = args[count:] if not text.strip("#,") else _possible_indices(context, piece)
+        certain.append(text)
+        possible.append(",".join("#" * len(found)))
+        every = every + found if found and every is not None else None
+
+    def written(texts: list[str]) -> str:
+        marks = ["|" if atom.sign == r"\mid" else atom.sign for atom in separators]
+        return "".join(text + mark for text, mark in zip(texts, [*marks, ""], strict=True))
+
+    sure = _Script(written(certain), tuple(args))
+    return [_Script(written(possible), tuple(every)), sure] if every and len(every) > len(args) else [sure]
+
+
+def _possible_indices(context: Context, piece: Row) -> list[Expr]:
+    found: list[Expr] = []
+    for atom in piece:
+        if atom.form is NUMBER and atom.text.isdigit() and len(atom.text) < 3 and not atom.scripted:
+            pair = len(piece) == 1 and len(atom.text) == 2 and "0" not in atom.text
+            found += [Num(Fraction(digits)) for digits in (atom.text if pair else [atom.text])]
+        elif (atom.text in _USUAL_INDICES and not atom.scripted) or _is_index(context, atom):
+            found.append(context.value([atom], atom))
+        else:
+            return []
+    return found
+
+
+def numbered(text: str, start: int = 1) -> str:
+    """The template with each lone # given its number."""
+    first, *rest = re.split(r"(?<!\\)#", text)
+    return first + "".join(f"#{n}{part}" for n, part in enumerate(rest, start))
+
+
+def name_of(context: Context, atom: Atom) -> Name:
+    stem = nucleus(atom) + "'" * atom.primes
+    if not atom.sub and not atom.sup:
+        return Name(stem)
+    if context.table.declared is not None:
+        return _declared_name(context, atom, context.table.declared)
+    length = _label_length(context, atom) if atom.sup else 0
+    label, power = atom.sup[:length], atom.sup[length:]
+    if length == 1 and label[0].form is FENCE:
+        fence = label[0]
+        above = [_Script(fence.text + s.text + fence.closer, s.args) for s in _script(context, fence.parts[0])]
+    else:
+        above = _script(context, label) if label else [_Script("")]
+    for high in above:
+        for low in _script(context, atom.sub) if atom.sub else [_Script("")]:
+            text = stem + (high.text and f"^{{{high.text}}}") + (low.text and f"_{{{low.text}}}")
+            name = Name(numbered(text) if "#" in text else text, high.args + low.args, power)
+            if name.text in context.table.sequences:
+                return name
+    return name
+
+
+def _declared_name(context: Context, atom: Atom, declared: dict[str, Sym]) -> Name:
+    if (whole := source([atom])) in declared or whole in context.scope:
+        return Name(whole)
+    if (lower := source([atom.with_scripts(atom.sub, (), atom.primes)])) in declared or lower in context.scope:
+        return Name(lower, (), atom.sup)
+    for label, power in ((atom.sup, atom.sup[:0]), (atom.sup[:0], atom.sup)):
+        stem = source([atom.with_scripts((), label, atom.primes)])
+        inside = label[0].parts[0] if len(label) == 1 and label[0].form is FENCE else label
+        pieces = split(atom.sub, ",")[0] if atom.sub else []
+        below = f"_{{{','.join('#' * len(pieces))}}}" if pieces else ""
+        raised = stem.replace(f"{source(inside)}{label[0].closer}}}", f"#{label[0].closer}}}") if label else stem
+        for text, rows in ((stem + below, pieces), (raised + below, [inside, *pieces]), (stem, pieces)):
+            if (text := numbered(text)) in declared or text in context.scope:
+                return Name(text, tuple(context.value(row, atom) for row in rows), power)
+    return Name(lower, (), atom.sup)
+
+
+def shape_of(table: SymbolTable, name: str) -> Shape:
+    """Bold type makes a matrix of a capital and a vector of any other letter."""
+    if name in table.shapes:
+        return table.shapes[name]
+    bold = _BOLD.search(name.partition("_")[0].partition("^")[0]) if "{" in name else None
+    return unknown_shape(name, not bold[1].isupper()) if bold else ()
+
+
+def unknown_shape(name: str, vector: bool) -> Shape:
+    return (f"?{name}0", 1 if vector else f"?{name}1")
+
+
+def symbol(context: Context, atom: Atom, name: Name) -> Expr:
+    """What the name stands for, before its power."""
+    table, text = context.table, name.text
+    known = context.scope.get(text) or (table.declared and table.declared.get(text))
+    if known:
+        return Index(known, name.args) if name.args else known
+    if (constant := _constant(context, atom, name)) is not None:
+        return constant
+    if table.declared is not None:
+        fail(f"{text} is not a declared symbol", atom.start, "declare it, or write it as its notation does")
+    if text in table.imaginary:
+        fail(f"{text} seems to be the imaginary unit, and complex numbers are not read", atom.start)
+    shape, kind = shape_of(table, text), table.kinds.get(text, Kind.REAL)
+    if text in table.depends and not name.args and kind is not Kind.RANDOM:
+        return Apply(
+            Sym(text, Kind.FUNCTION, shape), tuple(context.value([a], a) for a in table.depends[text].values())
+        )
+    if not name.args:
+        return Sym(text, kind, shape)
+    if len(name.args) == 2 and text == atom.text + "_{#1,#2}" and text not in table.shapes:
+        if (whole := shape_of(table, atom.text)) and whole[1] != 1 and atom.text in table.bare:
+            return Index(Sym(atom.text, table.kinds.get(atom.text, Kind.REAL), whole), name.args)
+    if len(name.args) == 1 or not shape:
+        return Index(Sym(text, kind, shape), name.args)
+    # Two indices on a matrix would pick an entry.
+    if context.scope:
+        return Apply(Sym(text, Kind.FUNCTION, shape), name.args)
+    written = source([atom.with_scripts(atom.sub, atom.sup[: len(atom.sup) - len(name.power)], atom.primes)])
+    return Sym(written.replace(r"\mid ", "|").replace(r"\mid", "|"), kind, shape)
+
+
+def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
+    table, text = context.table, name.text
+    if text == r"\mathrm{e}":
+        return Const("euler")
+    if text == "e":
+        if name.power and any(a.form is not NUMBER for a in name.power) and "e" not in table.shapes:
+            return Const("euler")
+        usual = "e" not in table.plain
+        return Const("euler") if usual and (table.has_exponentials or not context.instead("e is a variable")) else None
+    if text == r"\pi":
+        return Const("pi") if text not in table.plain or context.instead(r"\pi is the constant") else None
+    if atom.text in ("0", r"\mathbf{0}"):
+        return ZERO
+    if atom.text in ONES:
+        return Sym(text + OPAQUE, Kind.REAL, unknown_shape(text, vector=True)) if not name.args else None
+    if atom.text in _IDENTITIES and not atom.primes:
+        if atom.text == r"\mathbf{I}" or atom.text in table.shapes or (table.declared is not None and atom.sub):
+            size = context.attempt(split(atom.sub, {r"\times"})[0][0])
+            # Each identity of unstated size has a size of its own.
+            own = f"?I_{{{crc32(context.text.encode(errors='replace')):x}.{atom.start}}}"
+            return Call("identity", (size or Sym(own, Kind.NATURAL),))
+    return None

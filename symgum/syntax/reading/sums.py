@@ -1,0 +1,269 @@
+"""Sums, products, limits and extrema: what they bind, and how far they reach."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from symgum.syntax.reading import vocabulary as known
+from symgum.syntax.reading.atoms import FENCE, LETTER, Atom, Row, every_atom, fail, has, source, split
+from symgum.syntax.reading.calls import arguments, is_bracket, scripted
+from symgum.syntax.reading.context import END, Context, Cursor
+from symgum.syntax.reading.names import shape_of
+from symgum.syntax.reading.scanning import scan
+from symgum.syntax.reading.stand_ins import Template, as_written
+from symgum.terms import ONE, Add, Bind, Call, Expr, Kind, Neg, Num, Sym, Term, free_symbols, substitute, sum_of
+
+_OPERATIONS = {r"\sum": "sum", r"\prod": "product"}
+_WITHIN = {"<", r"\leq"}
+
+
+class _Range(NamedTuple):
+    name: str
+    bounds: Callable[[], tuple[Expr, Expr]]  # read once the outer variables are bound
+
+
+def bound_symbol(context: Context, name: str, kind: Kind) -> Sym:
+    if context.table.declared is not None and name in context.table.declared:
+        return context.table.declared[name]
+    return Sym(name, kind, shape_of(context.table, name))
+
+
+def counters(below: Row) -> list[Atom]:
+    """The variables that the subscript of a sum binds."""
+    pieces, relations = split(below, known.COMPARISONS | {":", "|", r"\mid"})
+    if len(relations) > 1 and all(relation.sign in _WITHIN for relation in relations):
+        found = [atom for piece in pieces[1:-1] for atom in piece]
+    elif len(relations) == 1 and relations[0].sign == "=" or not relations or relations[0].sign != "=":
+        found = list(pieces[0])
+    else:  # `i = 1, j = 1` or `j = 1, j \neq i`
+        found = [piece[0] for piece in split(below, ",")[0] if len(piece) > 1 and piece[1].sign == "="] or [*pieces[0]]
+    if len(found) == 1 and found[0].form is FENCE:
+        found = list(found[0].parts[0])
+    letters = [atom for atom in found if atom.sign != ","]
+    return letters if all(atom.form is LETTER for atom in letters) else []
+
+
+def mentions(row: Row, name: str) -> bool:
+    """Whether the letter occurs here other than under a sum of its own."""
+    hidden = False
+    for atom in row:
+        if atom.sign in known.SIGNS:
+            hidden = False
+        elif atom.sign in _OPERATIONS and any(counter.text == name for counter in counters(atom.sub)):
+            hidden = True
+        elif not hidden and (
+            atom.text == name or any(mentions(part, name) for part in (*atom.parts, atom.sub, atom.sup))
+        ):
+            return True
+    return False
+
+
+def term_end(row: Row, position: int) -> int:
+    """Where the product that starts here ends."""
+    for n in range(position + 1, len(row)):
+        before = row[n - 1]
+        unary = before.sign in known.TIMES or before.sign == "/" or before.sign in known.BIG_OPERATORS
+        if (row[n].sign in known.SIGNS and not unary) or row[n].sign in known.SEPARATORS:
+            return n
+    return len(row)
+
+
+def unstated(context: Context, owner: Atom, description: Row, label: str, kind: Kind) -> tuple[Expr, Expr]:
+    """Opaque bounds for a range that is described, or not given. They vary with the variables in scope."""
+    template = Template(context, owner)
+
+    def varying(atom: Atom) -> str | None:
+        outer = context.scope.get(atom.text)
+        return None if outer is None or atom.scripted else template.place(outer)
+
+    text = source(description, varying) or label
+    if template.args:
+        return template.term(rf"?_{{\min {text}}}"), template.term(rf"?_{{\max {text}}}")
+    return Sym(rf"?_{{\min {text}}}", kind), Sym(rf"?_{{\max {text}}}", kind)
+
+
+def _implicit_counters(context: Context, atom: Atom, body: Row) -> list[str]:
+    subscripts = [a.text for b in every_atom(body) for a in every_atom([*b.sub, *b.sup]) if a.form is LETTER]
+    found = {name for name in subscripts if name in "ijkt" and name not in context.scope}
+    if len(found) != 1:
+        fail(f"{atom.text} does not say what it runs over", atom.start, "write its index")
+    return list(found)
+
+
+def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
+    below, above = atom.sub, atom.sup
+    pieces, relations = split(below, known.COMPARISONS | {":", "|", r"\mid"})
+    signs = [relation.sign for relation in relations]
+    names = [source([counter]) for counter in counters(below)]
+
+    def between(
+        low: Row, high: Row, above_low: bool = False, below_high: bool = False
+    ) -> Callable[[], tuple[Expr, Expr]]:
+        def bounds() -> tuple[Expr, Expr]:
+            first, last = context.value(low, atom), context.value(high, atom)
+            return Add((first, ONE)) if above_low else first, Add((last, Neg(ONE))) if below_high else last
+
+        return bounds
+
+    def described(name: str, row: Row) -> Callable[[], tuple[Expr, Expr]]:
+        return lambda: unstated(context, atom, row, name, Kind.INTEGER)
+
+    if not names:
+        names = _implicit_counters(context, atom, body)
+        if below and above and not signs:
+            return [_Range(names[0], between(below, above))]
+        if below:
+            fail(f"the range of this {atom.text} is not read", atom.start)
+    if signs == ["="]:
+        listed = split(pieces[1], {",", ":"})[0]
+        if above and len(listed) == 1:
+            return [_Range(name, between(pieces[1], above)) for name in names]
+        if not above and is_run(listed):
+            return [_Range(name, between(listed[0], listed[-1])) for name in names]
+    if not above and len(signs) == 2 and set(signs) <= _WITHIN and names:
+        return [_Range(name, between(pieces[0], pieces[2], signs[0] == "<", signs[1] == "<")) for name in names]
+    if not above and signs in ([r"\geq"], [">"]) and len(names) == 1 and pieces[1] and pieces[1][0].form is not LETTER:
+        return [_Range(names[0], between(pieces[1], scan(r"\infty"), signs[0] == ">"))]
+    if signs == [r"\in"] and not above:
+        return [_Range(names[0], described(names[0], [*relations, *pieces[1]]))]
+    if signs:
+        if len(names) > 1:
+            fail(f"the range of this {atom.text} is not read", atom.start)
+        return [_Range(names[0], described(names[0], [*below, *scan(";"), *above] if above else below))]
+    found = []
+    for name in names:
+        written = context.table.ranges.get(name, set())
+        if len(written) == 1 and (not above or source(above) == next(iter(written))[1]):
+            found.append(_Range(name, between(*map(scan, next(iter(written))))))
+        else:
+            shared = len(names) == 1 and not context.counters and context.instead("sums with no bounds share a range")
+            found.append(_Range(name, described("i" if shared else name, [*scan(name + ";"), *above] if above else ())))
+    return found
+
+
+def is_run(listed: list[Row]) -> bool:
+    """Whether this is `a, ..., b` or `1, 2, ..., b`."""
+    texts = [source(piece) for piece in listed]
+    if len(texts) < 3 or texts[-2] != r"\ldots":
+        return False
+    first = texts[:-2]
+    return len(first) == 1 or (first[0] in ("0", "1") and first == [str(int(first[0]) + n) for n in range(len(first))])
+
+
+def big_operator(context: Context, cursor: Cursor) -> Expr:
+    start = cursor.position
+    atom, row = cursor.take(), cursor.row
+    end = term_end(row, cursor.position)
+    if atom.sign not in _OPERATIONS or _has_no_rule(atom):
+        cursor.move(end)
+        return as_written(context, row[start:end])
+    ranges = _ranges(context, atom, row[cursor.position : end])
+    end = _reach(context, atom, ranges[-1].name, row, cursor.position, end)
+    with ExitStack() as stack:
+        binders = []
+        for name, bounds in ranges:
+            variable = bound_symbol(context, name, Kind.INTEGER)
+            binders.append((variable, bounds()))
+            stack.enter_context(context.binding(name, variable, counts=True))
+        body = context.value(row[cursor.position : end], atom)
+    cursor.move(end)
+    for variable, limits in reversed(binders):
+        body = Bind(_OPERATIONS[atom.sign], variable, body, limits)
+    return body
+
+
+def _has_no_rule(atom: Atom) -> bool:
+    """Whether the range ties several variables together, as `i < j` does."""
+    signs = [a.sign for a in atom.sub if a.sign in known.COMPARISONS]
+    found = counters(atom.sub)
+    if signs and not found:
+        return True
+    box = signs == ["="] or (len(signs) == 2 and set(signs) <= _WITHIN)
+    return len(found) > 1 and bool(signs) and not box
+
+
+def _reach(context: Context, atom: Atom, name: str, row: Row, start: int, end: int) -> int:
+    """A sum takes the rest of its term, and later terms that use its index. A product is less sure."""
+    if context.table.declared is not None or start == end:
+        return end
+    last = next_end = end
+    while name not in context.scope and next_end < len(row) and row[next_end].sign in known.SIGNS:
+        term_start, next_end = next_end, term_end(row, next_end + 1)
+        if mentions(row[term_start:next_end], name):
+            last = next_end
+    if last > end and not context.instead(f"{source([atom])} ends with its first term"):
+        return last
+    if atom.sign != r"\prod":
+        # Dividing by another sum over the same index is clearer outside.
+        return next((n for n in range(start + 1, end) if _starts_again(row, n, name) and row[n].sign == "/"), end)
+    for n in range(start + 1, end):
+        if _starts_again(row, n, name):
+            return n
+        apart = row[n].sign in known.TIMES or (row[n].sign in _OPERATIONS and row[n - 1].sign not in _OPERATIONS)
+        if apart and not mentions(row[n:end], name) and mentions(row[start:n], name):
+            return end if context.instead(f"{source([atom])} takes in {source(row[n:end])}") else n
+    return end
+
+
+def _starts_again(row: Row, position: int, name: str) -> bool:
+    position += row[position].sign in known.TIMES or row[position].sign == "/"
+    if position == len(row) or row[position].sign not in _OPERATIONS:
+        return False
+    return any(counter.text == name for counter in counters(row[position].sub))
+
+
+def limit(context: Context, cursor: Cursor) -> Expr:
+    """\\lim, \\max and their like."""
+    start = cursor.position
+    atom, row = cursor.take(), cursor.row
+    if atom.text in ("min", "max") and not atom.scripted and is_bracket(fence := cursor.next):
+        if has(fence.parts[0], ",") and not has(fence.parts[0], known.SEPARATORS - {","} | {r"\ldots"}):
+            return scripted(context, Call(atom.text, arguments(context, cursor.take())), fence)
+    end = term_end(row, cursor.position)
+    names = [source([counter]) for counter in counters(atom.sub)]
+    if cursor.next is END:
+        fail(f"{atom.text} lacks its argument", atom.start)
+    if names:
+        end = _reach(context, atom, names[0], row, cursor.position, end)
+    pieces, arrows = split(atom.sub, known.COMPARISONS)
+    is_plain = atom.text == "lim" and len(names) == 1 and [arrow.sign for arrow in arrows] == [r"\to"]
+    if is_plain and not any(a.sign in ("+", "-") for a in (*pieces[1][-1:], *(pieces[1] and pieces[1][-1].sup))):
+        point = context.value(pieces[1], atom)
+        variable = bound_symbol(context, names[0], Kind.REAL)
+        with context.binding(names[0], variable):
+            body = context.value(row[cursor.position : end], atom)
+        cursor.move(end)
+        return Bind("limit", variable, body, (point,))
+    if not atom.sub and is_bracket(cursor.next):
+        end = cursor.position + 1
+    cursor.move(end)
+    return as_written(context, row[start:end])
+
+
+def with_dots(operation: str, before: list[Expr], after: list[Expr], owner: Atom) -> list[Expr]:
+    """`x_1 + x_2 + ... + x_n` as a sum: the terms must count up by one from 0 or 1."""
+    variable = Sym(r"\kappa", Kind.INTEGER)
+    ends: set[tuple[Term, Term]] = set()
+    pattern = _common(before[-1], after[0], variable, ends) if before and after else None
+    if len(ends) == 1 and isinstance(pattern, Expr) and variable not in free_symbols(sum_of(before + after)):
+        ((first, last),) = ends
+        if isinstance(first, Num) and first.value.denominator == 1 and isinstance(last, Sym | Num | Add):
+            kept = len(before) - 1
+            while kept and first.value and before[kept - 1] == substitute(pattern, {variable: Num(first.value - 1)}):
+                first, kept = Num(first.value - 1), kept - 1
+            if first.value <= 1 or kept < len(before) - 1:
+                return [*before[:kept], Bind(operation, variable, pattern, (first, last)), *after[1:]]
+    fail("the terms that the dots leave out are not clear", owner.start, "write a sum with bounds")
+
+
+def _common(first: Term, last: Term, variable: Sym, ends: set[tuple[Term, Term]]) -> Term:
+    if first == last:
+        return first
+    pairs = list(zip(first.children(), last.children(), strict=False))
+    if pairs and type(first) is type(last) and len(first.children()) == len(last.children()):
+        others = iter(last.children())
+        if first.map(lambda _: next(others)) == last:
+            parts = iter([_common(a, b, variable, ends) for a, b in pairs])
+            return first.map(lambda _: next(parts))
+    ends.add((first, last))
+    return variable

@@ -1,0 +1,222 @@
+"""What the look of a document's formulas shows: which letters count, vary, stand bare, or take arguments."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symgum.errors import InputError
+from symgum.syntax.latex_symbols import SymbolTable
+from symgum.syntax.reading import vocabulary as known
+from symgum.syntax.reading.arithmetic import Arithmetic
+from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, every_atom, has, is_list, source, split
+from symgum.syntax.reading.calculus import DIFFERENTIALS, INTEGRALS, differentials, leibniz
+from symgum.syntax.reading.calls import is_bracket, is_one_symbol, moment_name
+from symgum.syntax.reading.compounds import letter_runs, with_compounds
+from symgum.syntax.reading.context import END
+from symgum.syntax.reading.names import is_shift, name_of
+from symgum.syntax.reading.sums import counters, is_run
+
+_ARITHMETIC = known.SIGNS | known.TIMES | {"/", "!"}
+_ORDERS = frozenset(known.RELATIONS) | {r"\in"}
+
+
+def record_usage(table: SymbolTable, formulas: list[Row]) -> None:
+    rows = [row for formula in formulas for row in _rows(formula, "formula")]
+    table.has_exponentials = False
+    _find_words(table, [row for row, place in rows if place != "script"])
+    rows = [(with_compounds(row, table) if place != "script" else row, place) for row, place in rows]
+    for row, place in rows:
+        _find_binders(table, row, place)
+    for formula in formulas:
+        _find_statements(table, formula)
+    reader, arities = Arithmetic(table), defaultdict[str, set[int]](set)
+    for row, _ in rows:
+        for atom in row:
+            if (atom.sub or atom.sup) and atom.form in (LETTER, WORD):
+                with suppress(InputError):
+                    if (name := name_of(reader, atom)).args:
+                        table.sequences.add(name.text)
+    for row, place in rows:
+        if place != "script":
+            with suppress(InputError):
+                _find_uses(reader, row, place, arities)
+    table.overloaded = {name for name, counts in arities.items() if len(counts) > 1}
+    table.imaginary -= table.indices
+    # In a change of variables each of x and y is differentiated in turn, and neither is a function.
+    table.depends = {
+        name: dict(sorted(on.items()))
+        for name, on in table.depends.items()
+        if name not in table.variables | table.called
+    }
+
+
+def _rows(row: Row, place: str) -> Iterator[tuple[Row, str]]:
+    """Each row with its place: a whole formula, an operand, arguments, or a script that may be a label."""
+    yield row, place
+    for n, atom in enumerate(row):
+        for part in atom.parts:
+            listed = (
+                atom.form is FENCE
+                and n
+                and row[n - 1].form in (LETTER, WORD)
+                and row[n - 1].text not in known.ELEMENTARY
+            )
+            yield from _rows(part, "script" if place == "script" else "arguments" if listed else "operand")
+        if atom.sub:
+            yield from _rows(atom.sub, "script")
+        if atom.sup:
+            is_label = (
+                len(atom.sup) == 1
+                and atom.form is not NUMBER
+                and (atom.sup[0].text in "T(" or atom.sup[0].form is WORD)
+            )
+            yield from _rows(atom.sup, "script" if is_label and not atom.sign or place == "script" else "operand")
+
+
+def _find_words(table: SymbolTable, rows: list[Row]) -> None:
+    """A run of letters is one name if one of them is seen nowhere else, and no other run rearranges it."""
+    runs, alone = set(), set()
+    for row in rows:
+        inside: set[int] = set()
+        for start, end in letter_runs(row) if len(row) > 2 else ():
+            runs.add("".join(atom.text for atom in row[start:end]))
+            inside.update(range(start, end))
+        alone.update(atom.text for n, atom in enumerate(row) if n not in inside and not atom.sub)
+    spellings = Counter("".join(sorted(run)) for run in runs)
+    for run in runs:
+        has_differential = "d" in run[-2::-2] and len(run) < 6
+        unseen = set(run) - alone
+        is_alphabetical = list(run) == sorted(set(run)) and ord(run[-1]) - ord(run[0]) < 6
+        if unseen and spellings["".join(sorted(run))] == 1 and not has_differential and not is_alphabetical:
+            if len(unseen) > 1 or len(set(run)) < len(run):
+                table.words.add(run)
+
+
+def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
+    has_dots = False
+    for n, atom in enumerate(row):
+        text = atom.text
+        if atom.sub and atom.form in (LETTER, WORD) and text not in known.FUNCTION_WORDS:
+            for piece in split(atom.sub, (",", "|", r"\mid"))[0] if len(atom.sub) > 2 else ():
+                if has(piece[1:-1], known.SIGNS):
+                    table.indices.update(a.text for a in piece if a.form is LETTER and not a.scripted)
+        if len(atom.sup) == 1 and atom.sup[0].text == "(" and is_shift(inside := atom.sup[0].parts[0]):
+            if inside[0].text in "kt" and atom.form is LETTER and text != "e":
+                table.indices.add(inside[0].text)
+        if atom.sub and moment_name(atom):
+            table.measures.add(source(atom.sub))
+        if text in (r"\sum", r"\prod"):
+            _find_counters(table, atom, row[n + 1 :])
+        elif text in INTEGRALS:
+            table.variables.update(source([row[mark + 1]]) for mark in differentials(row, n))
+        elif text == r"\frac" and (parts := leibniz(atom)):
+            letters = {source([plain := letter.with_scripts(letter.sub)]): plain for letter, _ in parts.variables}
+            table.variables.update(letters)
+            body = parts.top or (row[n + 1 : n + 2] if n + 2 >= len(row) or row[n + 2].sign else ())
+            if len(body) == 1 and body[0].form in (LETTER, WORD) and not body[0].sup:
+                table.depends.setdefault(source(body), {}).update(letters)
+        elif text in ("exp", "log", "ln") or (
+            text in ("e", r"\mathrm{e}") and any(a.form is not NUMBER for a in atom.sup)
+        ):
+            table.has_exponentials = True
+            exponent = atom.sup or (row[n + 1].parts[0] if text == "exp" and row[n + 1 :] and row[n + 1].parts else ())
+            table.imaginary.update(_units(exponent))
+        elif text == r"\ldots":
+            has_dots = True
+        elif atom.primes == 1 and n + 1 < len(row) and _is_gram_product(atom, row[n + 1]):
+            table.primes_transpose = True
+    if has_dots and place != "script":
+        table.indices.update(a.sub[0].text for a in every_atom(row) if len(a.sub) == 1 and a.sub[0].text in "ikmnpNKT")
+
+
+def _units(exponent: Row) -> Iterator[str]:
+    for atom in exponent:
+        if atom.text in ("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath") and not atom.scripted:
+            yield atom.text
+        elif atom.text == r"\frac":
+            yield from _units(atom.parts[0])
+
+
+def _is_gram_product(atom: Atom, following: Atom) -> bool:
+    """X'X or (y - m)'(y - m)."""
+    if atom.form is FENCE:
+        return following.form is FENCE and source(atom.parts[0]) == source(following.parts[0])
+    if atom.form is not LETTER or following.form is not LETTER or following.primes:
+        return False
+    bold = atom.text.startswith((r"\mathbf", r"\boldsymbol")) and following.text.startswith(
+        (r"\mathbf", r"\boldsymbol")
+    )
+    return bold or (atom.text == following.text and atom.text.isupper())
+
+
+def _find_counters(table: SymbolTable, atom: Atom, body: Row) -> None:
+    names = [source([counter]) for counter in counters(atom.sub)]
+    subscripts = {a.text for b in every_atom(body) for a in every_atom([*b.sub, *b.sup])}
+    if not atom.sub:
+        names = [name for name in "ijkt" if name in subscripts]
+    # The x of a sum of p(x) is no label's index, as it would be in p_x.
+    table.indices.update(name for name in names if name in "ijklmnt" or (name in subscripts and name not in "xyz"))
+    if len(names) == 1 and atom.sup and len(atom.sub) > 2 and atom.sub[1].sign == "=":
+        table.ranges.setdefault(names[0], set()).add((source(atom.sub[2:]), source(atom.sup)))
+
+
+def _find_statements(table: SymbolTable, formula: Row) -> None:
+    """What a formula says of a letter that is alone on its left."""
+    pieces, signs = split(formula, known.COMPARISONS | known.CONNECTIVES)
+    for left, sign, right in zip(pieces, signs, pieces[1:], strict=False):
+        if sign.sign == r"\in" and len(right) == 1:
+            table.sets.add(right[0].text)
+        if not left or not right or (len(left) > 1 and left[-2].sign != ","):
+            continue
+        subject = left[-1]
+        if subject.text in ("e", r"\pi") and not subject.scripted and sign.sign in _ORDERS:
+            if not right[0].text.startswith(("2.7", "3.1", "lim", r"\sum")):
+                table.plain.add(subject.text)
+        if subject.text == "i" and source([subject, sign, *right]) in ("i^{2}=-1", r"i=\sqrt{-1}"):
+            table.imaginary.add("i")
+        listed = split(right[0].parts[0] if right[0].text == r"\{" else right, ",")[0]
+        if subject.form is LETTER and sign.sign in ("=", r"\in") and is_run(listed) and subject.text not in "xyzXYZ":
+            table.indices.add(subject.text)
+        if sign.sign == "=" and is_shift(subject.sup) and _is_iteration(subject, right):
+            table.raised.add(subject.text)
+            table.indices.add(subject.sup[0].text)
+    table.sets = {name for name in table.sets if name not in known.CLOSERS}
+
+
+def _is_iteration(subject: Atom, right: Row) -> bool:
+    """x^{k+1} = x^k - ..., which no power satisfies."""
+    earlier = subject.with_scripts(subject.sub, subject.sup[:1])
+    return len(right) > 2 and source(right[:1]) == source([earlier]) and right[1].sign in known.SIGNS
+
+
+def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[int]]) -> None:
+    table = reader.table
+    for n, atom in enumerate(row):
+        if atom.form not in (LETTER, WORD) or atom.text in known.FUNCTION_WORDS:
+            continue
+        before, after = row[n - 1] if n else END, row[n + 1] if n + 1 < len(row) else END
+        name = name_of(reader, atom)
+        if is_bracket(after):
+            inside = after.parts[0]
+            if is_list(after) or (
+                is_one_symbol(inside) and not (name.power or after.spaced or inside[0].text == atom.text)
+            ):
+                table.called.add(name.text.replace("'", ""))
+                arities[name.text].add(len(split(inside, ",")[0]))
+            elif atom.text == r"\Gamma":
+                table.called.add(name.text)
+            continue
+        if before.text in DIFFERENTIALS[1:] or before.sign in (r"\nabla", r"\circ") or after.sign in (r"\circ", ":"):
+            continue
+        if (
+            (atom.text == "d" and not atom.sub and (after.form is LETTER or len(row) == 1))
+            or before.text == "d"
+            and n == 1
+        ):
+            continue
+        if atom.text == r"\pi" and not atom.sub and before.sign == "-" and n > 1 and row[n - 2].text == "1":
+            table.plain.add(atom.text)
+        beside = any(a is not END and (not a.sign or a.sign in _ARITHMETIC) for a in (before, after))
+        compared = any(a.sign in known.RELATIONS and a.sign != "=" for a in (before, after))
+        if beside or compared or name.power or (place == "operand" and not has(row, known.SEPARATORS)):
+            table.bare.add(name.text)
