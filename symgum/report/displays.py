@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from symgum.report.wording import as_rows
 from symgum.syntax.latex_boxes import math_width
 from symgum.syntax.latex_printer import RELATIONS, latex
 from symgum.syntax.line_breaking import break_lines
-from symgum.terms import TRUE, And, Draw, Expr, Model, Quant, Rel, Term
+from symgum.terms import TRUE, Draw, Expr, Quant, Rel, Term
 
 _NOTE_GAP = 2.0
 _SHORT_EQUATION = 7.5  # equations no wider than this share a row
@@ -28,14 +29,6 @@ class Entry(NamedTuple):
     left: str
     right: str
     note: str = ""
-
-
-def as_rows(term: Term) -> tuple[Term, ...]:
-    """A model's draws and a conjunction's equations stand one to a row."""
-    if isinstance(term, Model):
-        return term.body
-    equations = isinstance(term, And) and all(isinstance(part, Rel) and part.op == "==" for part in term.parts)
-    return term.parts if isinstance(term, And) and equations else (term,)
 
 
 def term_rows(

@@ -22,7 +22,7 @@ from symgum.proof.record import (
 from symgum.report import wording
 from symgum.report.references import Targets
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Model
+from symgum.terms import Term
 
 _INDENT = "    "
 _WIDEST_PADDING = 60
@@ -49,6 +49,11 @@ class _Lines:
     def beside(self, line: str, *notes: str) -> str:
         return _INDENT.join(["", line, *filter(None, notes)])
 
+    def display(self, terms: Iterable[Term], *notes: str) -> Iterator[str]:
+        *rows, last = (plain(row) for term in terms for row in wording.as_rows(term))
+        yield from map(self.beside, rows)
+        yield self.beside(last, *notes)
+
     def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
         for block in blocks:
             match block:
@@ -57,9 +62,7 @@ class _Lines:
                 case Paragraph(text):
                     yield self.prose(text)
                 case Display(terms, label, tag, note) if terms:
-                    *rows, last = (plain(row) for t in terms for row in (t.body if isinstance(t, Model) else (t,)))
-                    yield from map(self.beside, rows)
-                    yield self.beside(last, self.prose(note), self.mention(Ref(label)) if label else _tag(tag))
+                    yield from self.display(terms, self.prose(note), self.mention(Ref(label)) if label else _tag(tag))
                 case Chain(first, links):
                     yield self.beside(plain(first))
                     for link in links:
@@ -82,7 +85,7 @@ class _Lines:
         yield from ("", f"{self.targets[result.label].name}{title}: {result.verdict}")
         yield from filter(None, [self.prose(wording.premises(result))])
         if wording.has_formula(result):
-            yield self.beside(plain(wording.shown_statement(result)), _tag(result.tag))
+            yield from self.display([wording.shown_statement(result)], _tag(result.tag))
         yield from filter(None, [self.prose(wording.after_statement(result)), self.prose(wording.remarks(result))])
         yield from self.cases(result.cases or (), solved=True)
         if result.proof:

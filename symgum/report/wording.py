@@ -9,7 +9,23 @@ from typing import cast
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof.record import Block, Case, Figure, Heading, Paragraph, Prose, Record, Ref, Result, Table, Verdict
 from symgum.syntax.precedence import Level, chains, level
-from symgum.terms import TRUE, And, Expr, Formula, Iff, Implies, Kind, Or, Quant, Rel, Sym, Term, all_of, free_symbols
+from symgum.terms import (
+    TRUE,
+    And,
+    Expr,
+    Formula,
+    Iff,
+    Implies,
+    Kind,
+    Model,
+    Or,
+    Quant,
+    Rel,
+    Sym,
+    Term,
+    all_of,
+    free_symbols,
+)
 
 
 @dataclass(frozen=True)
@@ -53,8 +69,16 @@ def sentence(text: Prose, mark: str = ".") -> Prose:
     return text if ended else (*text, mark)
 
 
+def as_rows(term: Term) -> tuple[Term, ...]:
+    """A model's draws and a conjunction's equations stand one to a row."""
+    if isinstance(term, Model):
+        return term.body
+    equations = isinstance(term, And) and all(isinstance(part, Rel) and part.op == "==" for part in term.parts)
+    return term.parts if isinstance(term, And) and equations else (term,)
+
+
 def has_formula(result: Result) -> bool:
-    return result.verdict is not Verdict.UNREAD or result.statement != TRUE
+    return result.verdict not in (Verdict.UNREAD, Verdict.OPEN) or result.statement != TRUE
 
 
 def shown_statement(result: Result) -> Formula:
