@@ -19,6 +19,7 @@ COMMANDS = {
     "region": "eliminate quantifiers, and draw the set",
     "check": "check the algebra in LaTeX and Markdown documents",
     "model": "derive the law of a linear Gaussian model, or compare two",
+    "chain": "analyse a Markov chain: classes, stationary laws, and how fast it forgets",
 }
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 

@@ -60,4 +60,32 @@ class Panels:
     panels: tuple[Panel, ...]
 
 
-Drawing = Panels | PlaneSets
+@dataclass(frozen=True)
+class Curve:
+    label: str | Term
+    points: tuple[Point, ...]
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Decay:
+    """Curves over whole steps. The scale is logarithmic if that is allowed and they fall far enough."""
+
+    x: str | Term
+    y: str | Term
+    curves: tuple[Curve, ...]
+    logarithmic: bool = True
+
+
+@dataclass(frozen=True)
+class ChainPicture:
+    """A transition graph whose states are grouped in classes, each with its kind; a decay; and heat maps."""
+
+    names: tuple[str, ...]
+    classes: tuple[tuple[str, tuple[int, ...]], ...]
+    edges: tuple[tuple[int, int, float], ...]
+    decay: Decay
+    maps: tuple[tuple[Term, tuple[tuple[float, ...], ...]], ...]
+
+
+Drawing = ChainPicture | Decay | Panels | PlaneSets

@@ -16,6 +16,8 @@ from symgum.terms import Term
 # A class in `symgum.proof.drawings`, and the module here whose `paint(figure, drawing, notation)` draws it.
 _PAINTERS = {
     "PlaneSets": "plane_figure",
+    "Decay": "chain_figure",
+    "ChainPicture": "chain_figure",
     "Panels": "panel_figure",
 }
 _METADATA: dict[str, dict[str, str | None]] = {

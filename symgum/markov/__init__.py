@@ -1,0 +1,1 @@
+"""Markov chains. Everything here proposes; `symgum.proof` certifies."""

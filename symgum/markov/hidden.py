@@ -1,0 +1,134 @@
+"""The forward and backward recursions of a hidden Markov model, with or without inputs, in symbols or numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise, product
+from typing import Any
+
+from symgum.algebra.quotients import Field, Quotient
+from symgum.errors import InputError, LimitError
+from symgum.markov.formulas import as_terms
+from symgum.terms import Expr, Matrix, product_of, rational_value, sum_of
+
+_PATHS = 100_000
+Vectors = list[tuple[Expr, ...]]
+
+
+class Trellis:
+    """The state starts at time 0. Step t moves it by `transitions[t - 1]` and emits by `emissions[t - 1]`.
+
+    `forward[t][i]` is the chance of the outputs up to t and of state i at t; `backward[t][i]` is the chance of the
+    later outputs, given state i at t.
+    """
+
+    def __init__(
+        self, start: Sequence[Expr], transitions: Sequence[Matrix], emissions: Sequence[Sequence[Expr]]
+    ) -> None:
+        self.start, self.transitions, self.emissions = start, transitions, emissions
+        rows = [start, *emissions, *(row for matrix in transitions for row in matrix.rows)]
+        self._field = field = Field(dict.fromkeys(entry for row in rows for entry in row))
+        pairs = list(zip(transitions, map(tuple, emissions), strict=True))
+        steps = {
+            (matrix, weights): [
+                [x * field(w) for x, w in zip(row, weights, strict=True)] for row in field.grid(matrix.rows)
+            ]
+            for matrix, weights in set(pairs)
+        }
+        self._steps = [steps[pair] for pair in pairs]
+
+    def _term(self, value: Quotient) -> Expr:
+        top, bottom = map(self._field.ring.term, (value.top, value.bottom))
+        return top if value.bottom.is_one() else top / bottom
+
+    @cached_property
+    def _forward(self) -> list[list[Quotient]]:
+        found = self._field.grid([self.start])
+        for step in self._steps:
+            found += self._field.product(found[-1:], step)
+        return found
+
+    @cached_property
+    def _backward(self) -> list[list[Quotient]]:
+        found = [[self._field.one] * len(self.start)]
+        for step in reversed(self._steps):
+            found.append([entry for (entry,) in self._field.product(step, [[entry] for entry in found[-1]])])
+        return found[::-1]
+
+    @cached_property
+    def forward(self) -> Vectors:
+        return [tuple(map(self._term, vector)) for vector in self._forward]
+
+    @cached_property
+    def backward(self) -> Vectors:
+        return [tuple(map(self._term, vector)) for vector in self._backward]
+
+    @property
+    def likelihood(self) -> Expr:
+        return self._term(self._field.total(self._forward[-1]))
+
+    def posterior(self, t: int) -> tuple[Expr, ...]:
+        """The law of the state at time t, given all the outputs."""
+        if not (total := self._field.total(self._forward[-1])):
+            raise InputError("the outputs have probability 0", "check the zeros of the model")
+        return tuple(self._term(x * y / total) for x, y in zip(self._forward[t], self._backward[t], strict=True))
+
+    def paths(self, first: int = 0, last: int | None = None, at: Mapping[int, int] | None = None) -> Expr:
+        """The sum over the paths from time `first` to `last` that are in state `at[t]` at t, with no recursion.
+
+        The start's law takes part unless the state at `first` is given.
+        """
+        fixed, times = at or {}, range(first, (len(self._steps) if last is None else last) + 1)
+        if len(self.start) ** (len(times) - len(fixed)) > _PATHS:
+            raise LimitError(f"there are more than {_PATHS:,} paths", "use the recursions")
+        if first and first not in fixed:
+            raise InputError(f"the state at time {first} has no law of its own", f"fix it with at={{{first}: state}}")
+        terms = []
+        for path in product(*([fixed[t]] if t in fixed else range(len(self.start)) for t in times)):
+            factors = [] if first in fixed else [self.start[path[0]]]
+            for t, (i, j) in zip(times, pairwise(path), strict=False):
+                factors += [self.transitions[t].rows[i][j], self.emissions[t][j]]
+            terms.append(product_of(factors))
+        return sum_of(terms)
+
+
+def hmm(
+    start: Sequence[Any], transitions: Any, emissions: Any, outputs: Sequence[int], inputs: Sequence[Any] | None = None
+) -> Trellis:
+    """`emissions[i][y]` is the chance of output y in state i.
+
+    With `inputs`, each of the two matrices may be a mapping or a function from the input to a matrix.
+    """
+    if inputs is not None and len(inputs) != len(outputs):
+        raise InputError(f"there are {len(inputs)} inputs and {len(outputs)} outputs", "give one input for each output")
+    keys = [None] * len(outputs) if inputs is None else list(inputs)
+    (law,) = _checked(as_terms([list(start)]), "the start", 1, len(start)).rows
+    moves = {key: _checked(_chosen(transitions, key), "transitions", len(law), len(law)) for key in set(keys)}
+    emits = {key: _checked(_chosen(emissions, key), "emissions", len(law), None) for key in set(keys)}
+    for key, output in zip(keys, outputs, strict=True):
+        if output not in range(count := len(emits[key].rows[0])):
+            raise InputError(f"{output!r} is not an output", f"number the outputs from 0 to {count - 1}")
+    weights = [[row[output] for row in emits[key].rows] for key, output in zip(keys, outputs, strict=True)]
+    return Trellis(law, [moves[key] for key in keys], weights)
+
+
+def _chosen(matrices: Any, key: Any) -> Matrix:
+    if not isinstance(matrices, Mapping | Callable):  # type: ignore[arg-type]
+        return as_terms(matrices)
+    if key is None or (isinstance(matrices, Mapping) and key not in matrices):
+        raise InputError(f"no matrix is given for the input {key!r}", "pass inputs=, and a matrix for each input")
+    return as_terms(matrices[key] if isinstance(matrices, Mapping) else matrices(key))
+
+
+def _checked(matrix: Matrix, what: str, height: int, width: int | None) -> Matrix:
+    """Symbols may stand for any weights. Rows of numbers must be laws, and are rescaled if they miss by float error."""
+    if len(matrix.rows) != height or width not in (None, len(matrix.rows[0])):
+        shape = f"{len(matrix.rows)} by {len(matrix.rows[0])}"
+        raise InputError(f"the matrix of {what} is {shape}", f"give one row for each of the {height} states")
+    rows = []
+    for n, row in enumerate(matrix.rows):
+        values = [value for value in map(rational_value, row) if value is not None]
+        total = sum(values) if len(values) == len(row) else 1
+        if min(values, default=0) < 0 or abs(total - 1) > 1e-12:
+            raise InputError(f"row {n} of {what} is not a probability law", "its entries are >= 0 and sum to 1")
+        rows.append(row if total == 1 else tuple(entry / total for entry in row))
+    return Matrix(tuple(rows))

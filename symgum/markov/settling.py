@@ -1,0 +1,109 @@
+"""Where a stochastic matrix settles: its stationary laws and absorption probabilities, exactly or in floats."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpz_mat
+from scipy.sparse import csr_array, eye_array
+
+from symgum.markov.graph import StateClass
+from symgum.proof import chain_structure
+from symgum.proof.chain_matrix import Array, Exact
+from symgum.proof.chain_structure import Structure
+from symgum.proof.kernel import Fact
+
+_RESIDUAL = 1e-13
+
+
+def _generator(matrix: Exact, states: Sequence[int]) -> list[list[int]]:
+    """I - A on these states, with each row's denominator cleared, which keeps FLINT's numbers small."""
+    place, rows = {state: k for k, state in enumerate(states)}, []
+    for k, i in enumerate(states):
+        rows.append(row := [0] * len(states))
+        for j, weight in zip(matrix.columns[i], matrix.rows[i][0], strict=True):
+            if j in place:
+                row[place[j]] = -weight
+        row[k] += matrix.rows[i][1]
+    return rows
+
+
+def _solved(square: fmpz_mat, right: list[list[int]]) -> tuple[list[list[int]], int]:
+    tops, bottom = square.solve(fmpz_mat(right)).numer_denom()
+    return [list(map(int, row)) for row in tops.tolist()], int(bottom)
+
+
+def exact_laws(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[list[Fraction]], Fact]:
+    """Each law on the states of its own class."""
+    matrix, flows = structure.matrix, [0] * structure.matrix.size
+    for *others, last in (one.states for one in closed):
+        flows[last] = 1
+        if others:  # the last state's flow is fixed, and its equation follows from the rest
+            *rows, final = _generator(matrix, [*others, last])
+            square = fmpz_mat([row[:-1] for row in rows]).transpose()
+            tops, flows[last] = _solved(square, [[-entry] for entry in final[:-1]])
+            for state, (top,) in zip(others, tops, strict=True):
+                flows[state] = top
+    fact = chain_structure.stationary(structure, flows)
+    masses = [[flows[i] * matrix.rows[i][1] for i in one.states] for one in closed]
+    return [[Fraction(mass, total) for mass in law] for law in masses for total in [sum(law)]], fact
+
+
+def exact_absorption(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[list[Fraction]], Fact]:
+    """A row for each state, with a column for each closed class."""
+    matrix, labels = structure.matrix, structure.label.tolist()
+    column = {labels[one.states[0]]: c for c, one in enumerate(closed)}
+    transient = [i for i, label in enumerate(labels) if label not in column]
+    tops, scale = [[1]] * len(transient), 1
+    if len(closed) > 1 and transient:
+        leaks = [[0] * len(closed) for _ in transient]
+        for leak, i in zip(leaks, transient, strict=True):
+            for j, weight in zip(matrix.columns[i], matrix.rows[i][0], strict=True):
+                if labels[j] in column:
+                    leak[column[labels[j]]] += weight
+        tops, scale = _solved(fmpz_mat(_generator(matrix, transient)), leaks)
+    known = dict(zip(transient, tops, strict=True))
+    rows = [known.get(i) or [scale * (label == end) for end in column] for i, label in enumerate(labels)]
+    fact = chain_structure.absorption(structure, [[row[column[end]] for row in rows] for end in sorted(column)], scale)
+    return [[Fraction(top, scale) for top in row] for row in rows], fact
+
+
+def sparse_floats(matrix: Exact) -> csr_array:
+    return csr_array((matrix.values, matrix.targets, matrix.starts), shape=(matrix.size, matrix.size))
+
+
+def _float_solution(square: Any, right: Array) -> Array:
+    """Iteration suits chains that mix fast, whose factors would fill in; the others have sparse factors."""
+    from scipy.sparse.linalg import gmres, splu
+
+    if right.shape[1] <= 8 and len(right) > 2000:
+        tried = [gmres(square, column, rtol=_RESIDUAL, restart=100, maxiter=3) for column in right.T]
+        if not any(failed for _, failed in tried):
+            return np.column_stack([solution for solution, _ in tried])
+    return np.asarray(splu(square.tocsc()).solve(right))
+
+
+def float_laws(matrix: Exact, closed: Sequence[StateClass]) -> list[list[float]]:
+    moves, laws = eye_array(matrix.size, format="csr") - sparse_floats(matrix), []
+    for one in closed:
+        law = np.ones(len(states := np.array(one.states)))
+        if len(states) > 1:
+            block = moves[states][:, states].T.tocsr()
+            guess = law / len(law)
+            for _ in range(200):  # fixing a state of negligible mass would overflow the rest
+                guess = guess - block @ guess / 2
+            others = np.arange(len(states)) != (fixed := int(guess.argmax()))
+            law[others] = _float_solution(block[others][:, others], -block[others][:, [fixed]].toarray())[:, 0]
+        laws.append((law.clip(0) / law.clip(0).sum()).tolist())
+    return laws
+
+
+def float_absorption(structure: Structure, closed: Sequence[StateClass]) -> list[list[float]]:
+    chances, moves = np.zeros((structure.matrix.size, len(closed))), sparse_floats(structure.matrix)
+    for c, one in enumerate(closed):
+        chances[list(one.states), c] = 1
+    if (transient := ~structure.closed[structure.label]).any():
+        stay = moves[transient][:, transient]
+        chances[transient] = _float_solution(eye_array(stay.shape[0]) - stay, moves[transient] @ chances).clip(0, 1)
+    return list(chances.tolist())

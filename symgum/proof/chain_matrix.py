@@ -1,0 +1,94 @@
+"""A non-negative rational matrix, and the words in which facts about it are stated."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import count, pairwise
+from typing import Any
+
+import numpy as np
+
+from symgum.proof.kernel import Fact, derive, require
+from symgum.terms import Expr, Formula, Kind, Named, Not, Pred, Sym
+
+Array = np.ndarray[Any, Any]
+Row = tuple[Sequence[int], int]  # the numerators of the nonzero entries, and their one denominator
+
+A = Sym("A", shape=("n", "n"))
+STEP = Sym("t", Kind.NATURAL)
+DOBRUSHIN, BIRKHOFF, INDEX, CLASSES, RADIUS, SECOND, FORGETS = (
+    Sym(name, Kind.FUNCTION) for name in ("tau_1", "tau_B", "index", "classes", "rho", "lambda_2", "t_forget")
+)
+PERRON_FROBENIUS = "the Perron-Frobenius theorem"
+_serial = count()
+
+
+def is_(quality: str, holds: bool = True, matrix: Expr = A) -> Formula:
+    claim = Pred(quality.replace(" ", "_"), (matrix,))
+    return Named(rf"#1 \text{{ is {'' if holds else 'not '}{quality}}}", (matrix,), claim if holds else Not(claim))
+
+
+class Exact:
+    """Row i is nonzero at `targets[starts[i]:starts[i + 1]]`. Its numbers are made only when they are needed."""
+
+    def __init__(self, starts: Array, targets: Array, rows: Callable[[], Sequence[Row]]) -> None:
+        self.size, self.starts, self.targets, self._rows = len(starts) - 1, starts, targets, rows
+        self.sources = np.repeat(np.arange(self.size), np.diff(starts))
+        rising = np.diff(self.sources * self.size + targets) > 0
+        require(bool(rising.all() and ((targets >= 0) & (targets < self.size)).all()), "the pattern is malformed")
+        self._about = Pred("is_matrix", (A, Sym(f"matrix#{next(_serial)}")))
+
+    def fact(self, claim: Formula, *cites: str) -> Fact:
+        """Only for the rules. The hypothesis keeps facts about two matrices apart."""
+        return derive(claim, hyps=[self._about], cites=cites)
+
+    @cached_property
+    def columns(self) -> list[list[int]]:
+        targets = self.targets.tolist()
+        return [targets[start:end] for start, end in pairwise(self.starts.tolist())]
+
+    @cached_property
+    def rows(self) -> Sequence[Row]:
+        rows = self._rows()
+        for (weights, scale), columns in zip(rows, self.columns, strict=True):
+            require(len(weights) == len(columns) and min(weights, default=1) > 0 < scale, "an entry is not positive")
+        return rows
+
+    @cached_property
+    def stochastic(self) -> bool:
+        return all(sum(weights) == scale for weights, scale in self.rows)
+
+    @property
+    def positive(self) -> bool:
+        return len(self.targets) == self.size**2
+
+    @cached_property
+    def column_allowable(self) -> bool:
+        return bool(np.bincount(self.targets, minlength=self.size).all())
+
+    @property
+    def allowable(self) -> bool:
+        return self.column_allowable and bool(np.diff(self.starts).all())
+
+    def weights(self, i: int) -> list[int]:
+        """The numerators of a row, with its zeros."""
+        if len(self.columns[i]) == self.size:
+            return list(self.rows[i][0])
+        row = [0] * self.size
+        for j, weight in zip(self.columns[i], self.rows[i][0], strict=True):
+            row[j] = weight
+        return row
+
+    def fractions(self) -> list[list[Fraction]]:
+        return [[Fraction(weight, scale) for weight in self.weights(i)] for i, (_, scale) in enumerate(self.rows)]
+
+    @cached_property
+    def values(self) -> Array:
+        """The nonzero entries, each rounded to the nearest float."""
+        return np.array([weight / scale for weights, scale in self.rows for weight in weights])
+
+    @cached_property
+    def floats(self) -> Array:
+        dense = np.zeros((self.size, self.size))
+        dense[self.sources, self.targets] = self.values
+        return dense

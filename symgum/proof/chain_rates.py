@@ -1,0 +1,145 @@
+"""Rules for how fast a chain forgets. Floats only rule out candidates, by a margin that covers their rounding."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isqrt, log
+
+import numpy as np
+from flint import acb, arb, ctx, fmpq, fmpq_mat, fmpq_poly
+
+from symgum.algebra.ring import fraction
+from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, FORGETS, RADIUS, SECOND, A, Array, Exact
+from symgum.proof.kernel import Fact, require
+from symgum.terms import ONE, ZERO, Eq, Expr, Formula, decimal, expr, sqrt
+
+BIRKHOFF_FORMULA = "Birkhoff's formula for his coefficient"
+SUBMULTIPLICATIVE = "the submultiplicativity of Dobrushin's coefficient"
+_MARGIN = 1e-9  # the rounding is below 1e-11 for 10,000 states and numbers of 4,000 digits
+_EXACT_POWER_BITS = 50_000_000
+_PLACES = 15
+
+
+def row_distances(dense: Array) -> Iterator[Array]:
+    """For each row, its total variation distance to each later one."""
+    return (abs(dense[i + 1 :] - dense[i]).sum(axis=1) / 2 for i in range(len(dense) - 1))
+
+
+def _near_the_top(scores: list[Array], margin: float) -> Iterator[tuple[int, int]]:
+    top = max((row.max() for row in scores), default=0)
+    return ((i, i + 1 + j) for i, row in enumerate(scores) for j in np.flatnonzero(row >= top - margin).tolist())
+
+
+def disjoint_rows(matrix: Exact, i: int, j: int) -> Fact:
+    require(matrix.stochastic and set(matrix.columns[i]).isdisjoint(matrix.columns[j]), "the rows overlap")
+    return matrix.fact(Eq(DOBRUSHIN(A), 1))
+
+
+def dobrushin(matrix: Exact) -> tuple[Fraction, Fact]:
+    require(matrix.stochastic, "the matrix is not stochastic")
+    rows = [(tuple(matrix.weights(i)), scale) for i, (_, scale) in enumerate(matrix.rows)]
+    kept = list({row: i for i, row in enumerate(rows)}.values())
+    value = Fraction(0)
+    for i, j in _near_the_top(list(row_distances(matrix.floats[kept])), _MARGIN):
+        (first, s), (second, r) = rows[kept[i]], rows[kept[j]]
+        value = max(value, Fraction(sum([abs(x * r - y * s) for x, y in zip(first, second, strict=True)]), 2 * r * s))
+    return value, matrix.fact(Eq(DOBRUSHIN(A), value))
+
+
+def birkhoff(matrix: Exact) -> tuple[Expr, Fact]:
+    """(1 - sqrt(phi))/(1 + sqrt(phi)) for the least cross ratio phi. A row of zeros takes no part."""
+    require(matrix.column_allowable, "Birkhoff's coefficient needs a matrix without a zero column")
+    rows = list(dict.fromkeys(tuple(weights) for weights, _ in matrix.rows if weights))
+    value: Expr = ONE
+    if all(len(row) == matrix.size for row in rows):
+        logs, phi = np.array([list(map(log, row)) for row in rows]), Fraction(1)
+        spreads = [np.ptp(logs[i + 1 :] - logs[i], axis=1) for i in range(len(rows) - 1)]
+        for i, j in _near_the_top(spreads, _MARGIN):
+            ratio = logs[i] - logs[j]
+            ends = (ratio <= ratio.min() + _MARGIN, ratio >= ratio.max() - _MARGIN)
+            low, high = ({(rows[i][k], rows[j][k]) for k in np.flatnonzero(end).tolist()} for end in ends)
+            phi = min(phi, min(Fraction(*pair) for pair in low) / max(Fraction(*pair) for pair in high))
+        value = _contraction(phi)
+    return value, matrix.fact(Eq(BIRKHOFF(A), value), BIRKHOFF_FORMULA)
+
+
+def _contraction(phi: Fraction) -> Expr:
+    top, bottom = isqrt(phi.numerator), isqrt(phi.denominator)
+    if Fraction(top, bottom) ** 2 == phi:
+        return expr(Fraction(bottom - top, bottom + top))
+    return (1 - sqrt(phi)) / (1 + sqrt(phi))
+
+
+def _rational(matrix: Exact) -> fmpq_mat:
+    return fmpq_mat([[fmpq(weight, scale) for weight in matrix.weights(i)] for i, (_, scale) in enumerate(matrix.rows)])
+
+
+def _within(matrix: Exact, steps: int, tolerance: Fraction) -> bool | None:
+    """Whether tau_1(A**steps) <= tolerance; None if it is too close to tell."""
+    # Nothing cancels in a product of non-negative numbers: an entry is off by a factor (1 + 2**-53)**(steps*(n + 1)).
+    if (error := (steps + 1) * (matrix.size + 2) * 2.0**-50) < 1e-3:
+        power = np.linalg.matrix_power(matrix.floats, steps)
+        distance = max((float(row.max()) for row in row_distances(power)), default=0.0)
+        if abs(distance - tolerance) > error:
+            return distance < tolerance
+    exact = _rational(matrix)
+    if steps * exact.numer_denom()[1].bit_length() * matrix.size**3 > _EXACT_POWER_BITS:
+        return None
+    rows, bound = (exact**steps).tolist(), 2 * fmpq(tolerance.numerator, tolerance.denominator)
+    pairs = (zip(row, other, strict=True) for i, row in enumerate(rows) for other in rows[:i])
+    return all(sum(abs(x - y) for x, y in pair) <= bound for pair in pairs)
+
+
+def forgets_after(matrix: Exact, steps: int, tolerance: Fraction) -> Fact | None:
+    """That `steps` is the least t with tau_1(A**t) <= tolerance. That coefficient never grows with t."""
+    require(matrix.stochastic and steps >= 0, "the matrix is not stochastic")
+    if _within(matrix, steps, tolerance) and (steps == 0 or _within(matrix, steps - 1, tolerance) is False):
+        return matrix.fact(Eq(FORGETS(tolerance), steps), SUBMULTIPLICATIVE)
+    return None
+
+
+@dataclass(frozen=True)
+class Eigenvalue:
+    """Its modulus is in `interval`, if that was certified. `exact` is its value, if that is rational."""
+
+    value: complex
+    interval: tuple[Fraction, Fraction] | None = None
+    exact: Fraction | None = None
+
+
+def leading_eigenvalues(matrix: Exact) -> tuple[list[Eigenvalue], Fact]:
+    """The Perron root and, with multiplicity, the next eigenvalue by modulus."""
+    with ctx.workprec(96):
+        factors = _rational(matrix).charpoly().factor()[1]
+        roots = [root for factor, times in factors for root in _roots(factor) * times]
+        # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
+        perron = max(roots, key=lambda root: root[0].real.mid())
+        moduli = [_bounds(abs(ball)) if exact is None else (abs(exact), abs(exact)) for ball, exact in roots]
+        found, claims = [], []
+        for name in (RADIUS(A), abs(SECOND(A)))[: matrix.size]:
+            # The k-th largest modulus lies between the k-th largest lower and upper bounds.
+            low, high = (sorted(ends)[-1 - len(found)] for ends in zip(*moduli, strict=True))
+            ball, exact = max(roots, key=lambda root: (abs(root[0]).mid(), root[0].imag.mid())) if found else perron
+            roots.pop(next(n for n, root in enumerate(roots) if root[0] is ball))
+            found.append(Eigenvalue(complex(ball), (low, high), exact))
+            claims.append(_between(name, low, high))
+    return found, matrix.fact(claims[0] & claims[1] if claims[1:] else claims[0])
+
+
+def _roots(factor: fmpq_poly) -> list[tuple[acb, Fraction | None]]:
+    if factor.degree() == 1:
+        return [(acb(root := -factor[0] / factor[1]), fraction(root))]
+    return [(ball, None) for ball, _ in factor.complex_roots()]
+
+
+def _bounds(ball: arb) -> tuple[Fraction, Fraction]:
+    scaled = ball * 10**_PLACES
+    low, high = int(scaled.lower().floor().unique_fmpz()), int(scaled.upper().ceil().unique_fmpz())
+    return Fraction(max(low, 0), 10**_PLACES), Fraction(high, 10**_PLACES)
+
+
+def _between(name: Expr, low: Fraction, high: Fraction) -> Formula:
+    if low == high:
+        return Eq(name, low)
+    lower, upper = (decimal(end) if 10**_PLACES % end.denominator == 0 else expr(end) for end in (low, high))
+    return (lower <= name) & (name <= upper) if lower != ZERO else name <= upper

@@ -1,0 +1,127 @@
+"""Rules for the classes of a non-negative matrix, and for where a stochastic one settles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import mul, or_
+
+import numpy as np
+
+from symgum.proof.chain_matrix import CLASSES, INDEX, PERRON_FROBENIUS, A, Array, Exact, is_
+from symgum.proof.kernel import Fact, require
+from symgum.terms import Eq, Sym, all_of
+
+LAW, ABSORBED = Sym("v", shape=(1, "n")), Sym("h", shape=("n", 1))
+_SQUARED_UP_TO = 1500
+
+
+@dataclass(frozen=True)
+class Structure:
+    """State i is in class `label[i]`, in its cyclic subclass `depth[i] % period`. Period 0 means no cycle."""
+
+    matrix: Exact
+    label: Array
+    depth: Array
+    closed: Array
+    period: Array
+    fact: Fact
+
+    @property
+    def irreducible(self) -> bool:
+        return len(self.period) == 1 and bool(self.period[0] > 0)
+
+    @property
+    def primitive(self) -> bool:
+        return self.irreducible and bool(self.period[0] == 1)
+
+
+def classes(matrix: Exact, label: Array, depth: Array, way_back: Array) -> Structure:
+    """Accepts `label` as the communicating classes, numbered so that no edge leads to a higher one.
+
+    Each class has one root, at `depth` 0. Any other state has an edge from a state one less deep, and an edge to a
+    state that is lower in `way_back`, both within its class. So all of a class communicates with its root.
+    """
+    source, target, count = matrix.sources, matrix.targets, int(label.max()) + 1
+    leaves, enters = label[source], label[target]
+    require(bool((leaves >= enters).all()), "the classes are not in order")
+    closed = np.ones(count, bool)
+    if not (inner := leaves == enters).all():
+        closed[leaves[~inner]] = False
+        source, target, leaves = source[inner], target[inner], leaves[inner]
+    reached, returns = depth == 0, depth == 0
+    require(bool((np.bincount(label[reached], minlength=count) == 1).all()), "a class needs exactly one root")
+    gap = depth[source] + 1 - depth[target]
+    reached[target[gap == 0]] = True
+    returns[source[way_back[target] < way_back[source]]] = True
+    require(bool(reached.all() and returns.all()), "the states of a class do not all communicate")
+    # A cycle's length is the sum of its gaps, and a gap is the difference of two cycles through the root.
+    period = np.zeros(count, gap.dtype)
+    np.gcd.at(period, leaves, gap)
+    return Structure(matrix, label, depth, closed, period, matrix.fact(Eq(CLASSES(A), count)))
+
+
+def qualities(structure: Structure) -> Fact:
+    matrix = structure.matrix
+    found = {"stochastic": matrix.stochastic, "allowable": matrix.allowable}
+    found |= {"irreducible": structure.irreducible, "primitive": structure.primitive}
+    return matrix.fact(all_of(is_(quality, holds) for quality, holds in found.items()))
+
+
+def primitivity_index(structure: Structure, budget: int) -> tuple[int, Fact] | None:
+    """The least k with A**k > 0, or None after `budget` operations on words. Later powers stay positive."""
+    require(structure.primitive, "only a primitive matrix has an index")
+    matrix = structure.matrix
+    index = _by_squaring(matrix) if matrix.size <= _SQUARED_UP_TO else _by_steps(matrix, budget)
+    return None if index is None else (index, matrix.fact(Eq(INDEX(A), index)))
+
+
+def _by_squaring(matrix: Exact) -> int:
+    squares = [np.zeros((matrix.size, matrix.size), np.float32)]  # sums of zeros and ones, so exact
+    squares[0][matrix.sources, matrix.targets] = 1
+    while not squares[-1].all():
+        squares.append(np.sign(squares[-1] @ squares[-1]))
+    last_with_zero, power = 0, np.eye(matrix.size, dtype=np.float32)
+    for bit in reversed(range(len(squares) - 1)):
+        if not (longer := np.sign(power @ squares[bit])).all():
+            last_with_zero, power = last_with_zero + 2**bit, longer
+    return last_with_zero + 1
+
+
+def _by_steps(matrix: Exact, budget: int) -> int | None:
+    if matrix.size**2 > budget:
+        return None
+    reached, everything = [1 << i for i in range(matrix.size)], (1 << matrix.size) - 1
+    for steps in range(1, budget // (len(matrix.targets) * (matrix.size // 64 + 20)) + 1):
+        reached = [reduce(or_, map(reached.__getitem__, columns)) for columns in matrix.columns]
+        if all(row == everything for row in reached):
+            return steps
+    return None
+
+
+def stationary(structure: Structure, flows: Sequence[int]) -> Fact:
+    """That on each closed class the one stationary law is proportional to `flows[i]` times row i's denominator."""
+    matrix, arriving = structure.matrix, [0] * structure.matrix.size
+    require(matrix.stochastic, "the matrix is not stochastic")
+    recurrent = structure.closed[structure.label].tolist()
+    for flow, inside, columns, (weights, _) in zip(flows, recurrent, matrix.columns, matrix.rows, strict=True):
+        require(flow > 0 if inside else flow == 0, "a stationary law lives on a closed class")
+        for j, weight in zip(columns, weights, strict=True):
+            arriving[j] += flow * weight
+    balanced = all(total == flow * row[1] for total, flow, row in zip(arriving, flows, matrix.rows, strict=True))
+    require(balanced, "the law is not stationary")
+    return matrix.fact(Eq(LAW * A, LAW), PERRON_FROBENIUS)
+
+
+def absorption(structure: Structure, chances: Sequence[Sequence[int]], scale: int) -> Fact:
+    """That `chances[c][i] / scale` is the chance to end in the c-th closed class, by label, from state i."""
+    matrix, closed = structure.matrix, np.flatnonzero(structure.closed).tolist()
+    require(matrix.stochastic and scale > 0, "the matrix is not stochastic")
+    labels, recurrent = structure.label.tolist(), structure.closed[structure.label].tolist()
+    for ending, chance in zip(closed, chances, strict=True):
+        for i, (weights, total) in enumerate(matrix.rows):
+            if recurrent[i]:
+                require(chance[i] == scale * (labels[i] == ending), "a closed class is never left")
+            else:
+                mean = sum(map(mul, weights, map(chance.__getitem__, matrix.columns[i])))
+                require(mean == chance[i] * total, "the chances are not harmonic")
+    return matrix.fact(Eq(A * ABSORBED, ABSORBED), "the maximum principle for finite chains")
