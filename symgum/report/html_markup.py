@@ -1,6 +1,7 @@
 """Running text as HTML, with formulas as MathML that browsers set by themselves."""
 
 import html
+import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
@@ -8,6 +9,7 @@ from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 
 from symgum.report.markup import Markup
+from symgum.syntax.latex_boxes import WORDS
 from symgum.syntax.line_breaking import break_lines
 
 # A checked document's LaTeX reaches this page, so no link or style of its making may.
@@ -19,6 +21,7 @@ _ATTRIBUTES = frozenset(
 _SPACING = dict.fromkeys(".|‖/⋆", "0") | dict.fromkeys("~:", "0.28em") | dict.fromkeys("⟺⟹", "0.56em")
 _BEFORE_A_SIGN = frozenset("=<>≤≥≠([,⟺⟹")
 _RELATION_SPACE = '<mspace width="0.28em"></mspace>'
+_MATRIX_EDGE = re.compile(r"\\(begin|end)\{([pb])matrix\}")
 _INLINE_PIECE = 22.0  # browsers do not break MathML, so a long formula is set as several
 
 
@@ -32,19 +35,26 @@ class Html(Markup):
 
     def display(self, tex: str) -> str:
         negative = tex.startswith("-") and not tex.startswith("- ")
-        return tex and mathml(tex if negative else "{}" + tex, ' displaystyle="true"')
+        return tex and mathml(tex if negative else "{}" + tex, displayed=True)
 
     def link(self, shown: str, label: str) -> str:
         return f'<a href="#{self.anchor(label)}">{shown}</a>'
 
 
 @lru_cache(maxsize=4096)
-def mathml(tex: str, attributes: str = "") -> str:
+def mathml(tex: str, displayed: bool = False) -> str:
     try:
-        root = convert_to_element(tex)
+        root = convert_to_element(_MATRIX_EDGE.sub(_stretchy, tex), display="block" if displayed else "inline")
     except Exception:  # the converter's errors share no base class
         return f"<code>{html.escape(tex)}</code>"
+    attributes = ' displaystyle="true"' * displayed
     return f"<math{attributes}>{''.join(map(_serialized, root))}</math>"
+
+
+def _stretchy(edge: re.Match[str]) -> str:
+    """The converter's own brackets round a matrix keep the size of text."""
+    left, right = "()" if edge[2] == "p" else "[]"
+    return rf"\left{left}\begin{{matrix}}" if edge[1] == "begin" else rf"\end{{matrix}}\right{right}"
 
 
 def _serialized(element: Element, before: Element | None = None) -> str:
@@ -55,6 +65,8 @@ def _serialized(element: Element, before: Element | None = None) -> str:
     if tag in ("mi", "mo") and text in _SPACING:
         tag, text, space = "mo", text.replace("~", "∼"), _SPACING[text]
         attributes |= {"lspace": space, "rspace": space}
+    if tag == "mi" and "\\" + text in WORDS and before is not None and before.tag != "mo":
+        tag, attributes = "mo", {"lspace": "0.17em", "rspace": "0"}
     if tag == "mo" and text in tuple("()[]{}|‖⌊⌋⌈⌉") and not {"fence", "minsize"} & set(attributes):
         attributes.setdefault("stretchy", "false")
     if (

@@ -65,7 +65,8 @@ class Typesetter:
 
         layout = self._layout(Html, figures)
         results = [result for result in self.record.results if not result.false_on_purpose]
-        failed = [result for verdict in _URGENCY for result in results if result.verdict is verdict]
+        urgent = _URGENCY if self.summary else _URGENCY[:1]  # in a checked paper, most open steps are no fault
+        failed = [result for verdict in urgent for result in results if result.verdict is verdict]
         errors = [] if results[: len(failed)] == failed else list(map(layout.statement, failed))
         return self._fill(
             "report.html.j2", layout, self.blocks, errors=errors, tally=wording.tally(self.record.results)

@@ -59,13 +59,13 @@ _ACCENTS = _commands("hat bar tilde dot ddot check vec overline underline wideha
 _ARGUMENTS = dict.fromkeys(FRACTIONS | {r"\binom"}, 2) | dict.fromkeys(
     TEXTS | FONTS | _ACCENTS | {r"\sqrt", r"\substack"}, 1
 )
-_WORDS = _commands("exp log ln sin cos tan sinh cosh tanh arcsin arccos arctan det min max lim sup inf arg")
+WORDS = _commands("exp log ln sin cos tan sinh cosh tanh arcsin arccos arctan det min max lim sup inf arg")
 _LIMITS = _commands("sum prod lim min max sup inf")
 _SPACES = {r"\,": 0.17, r"\:": 0.23, r"\;": 0.28, "\\ ": 0.34, "~": 0.34, r"\!": 0.0, r"\quad": 1.0, r"\qquad": 2.0}
 _ROLES = {
     token: role
     for role, tokens in {
-        Role.OPERATOR: _WORDS | _commands("sum prod int forall exists lnot partial nabla"),
+        Role.OPERATOR: WORDS | _commands("sum prod int forall exists lnot partial nabla"),
         Role.BINARY: {*"+-*"} | _commands("cdot times pm mp cup cap setminus land lor wedge vee otimes circ uparrow"),
         Role.RELATION: {*"=<>:"}
         | ARROWS
@@ -146,7 +146,7 @@ def boxes(tex: str, depth: int = 0, inline: bool = False) -> tuple[Box, ...]:
             beside = max(math_width(script, min(depth + 1, 2)) for _, script in scripts) + 0.05
             stacked = head in _LIMITS and not depth and not inline
             width = max(width, beside) if stacked else width + beside
-        width += 0.34 if head in _WORDS or head in _LIMITS or head == r"\int" else 0 if depth else _AROUND.get(role, 0)
+        width += 0.34 if head in WORDS or head in _LIMITS or head == r"\int" else 0 if depth else _AROUND.get(role, 0)
         found.append(Box(head, args, nucleus, tuple(scripts), role, width, gap and " "))
     return tuple(found)
 
@@ -208,4 +208,4 @@ def _nucleus_width(head: str, args: tuple[str, ...], depth: int, inline: bool) -
         return inside + 1.02 if head == r"\sqrt" else inside * (1.15 if head in (r"\mathbf", r"\boldsymbol") else 1)
     if sized := _SIZED.match(head):
         return _SIZES[sized[1]]
-    return scale * (text_width(head[1:]) if head in _WORDS else _MATH.get(head, 1.0 if head else 0))
+    return scale * (text_width(head[1:]) if head in WORDS else _MATH.get(head, 1.0 if head else 0))

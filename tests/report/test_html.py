@@ -5,7 +5,8 @@ import subprocess
 from dataclasses import replace
 
 from symgum.report.html_markup import mathml
-from symgum.report.rendering import render
+from symgum.report.rendering import render, report_files
+from symgum.report.settings import Settings
 
 PROBE = """<script>addEventListener("load", () => { document.title = JSON.stringify({
   text: document.querySelector("h1").textContent,
@@ -19,8 +20,9 @@ PROBE = """<script>addEventListener("load", () => { document.title = JSON.string
 
 
 def test_a_browser_sets_the_page(need, illustrated, awkward, tmp_path):
+    built = report_files(illustrated, "page", Settings(formats=("html",)))["page.html"].decode()
     # The page forbids scripts, and this test needs one.
-    page = re.sub(r'<meta http-equiv="Content-Security-Policy".*>', PROBE, render(illustrated, "html"))
+    page = re.sub(r'<meta http-equiv="Content-Security-Policy".*>', PROBE, built)
     (tmp_path / "page.html").write_text(page, encoding="utf-8")
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
     flags += " disable-sync dump-dom window-size=900,900" + " no-sandbox" * (
@@ -40,6 +42,11 @@ def test_signs_are_spaced_as_in_tex():
     shown = mathml(r"p \sim q \iff r = -1 \mathrel{\text{ and }} -s < 2 - t")
     assert shown.count('<mo form="prefix">−') == 2 and shown.count("<mo>−") == 1
     assert "∼</mo>" in shown and "⟺</mo>" in shown and "<mo><" not in shown
+
+
+def test_matrix_brackets_stretch_and_limits_stack():
+    shown = mathml(r"\begin{pmatrix} 1 \\ 2 \end{pmatrix} \sum_{k=0}^{n} k", displayed=True)
+    assert shown.count('stretchy="true"') == 2 and "<munderover>" in shown
 
 
 def test_the_page_needs_no_network(illustrated):
