@@ -30,6 +30,7 @@ from symgum.authoring.vocabulary import (
     tanh,
     trace,
 )
+from symgum.documents.front import check
 from symgum.errors import InputError, SymgumError
 from symgum.markov.formulas import birkhoff, dobrushin, projective_distance, stochastic
 from symgum.markov.front import (
@@ -117,6 +118,7 @@ __all__ = [
     "binomial",
     "birkhoff",
     "build",
+    "check",
     "chain_family",
     "chain_picture",
     "chain_product",

@@ -2,10 +2,12 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
+from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -60,3 +62,61 @@ def later(function: Callable[..., T], *args: Any) -> Callable[[], T]:
     except BrokenExecutor:
         return here
     return lambda: here() if isinstance(future.exception(), BrokenExecutor) else future.result()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def each(
+    function: Callable[[int], T], shares: Sequence[Sequence[int]], seconds: float
+) -> Iterator[tuple[int, T | None]]:
+    """Call the function on every number, each share in a process of its own, and yield results as they come.
+
+    A call that outlasts `seconds` or ends its process gives None, and a new process takes the rest of that share.
+    Shares are fixed beforehand, so that each call meets the same state on every run.
+    """
+    from multiprocessing import Pipe, Process
+    from multiprocessing.connection import wait
+
+    running: dict[Any, tuple[Process, deque[int]]] = {}
+    deadlines: dict[Any, float] = {}
+
+    def start(share: deque[int]) -> None:
+        if share:
+            receiver, sender = Pipe(duplex=False)
+            process = Process(target=_work_through, args=(function, share, sender), daemon=True)
+            process.start()
+            sender.close()
+            running[receiver], deadlines[receiver] = (process, share), monotonic() + seconds
+
+    def stop(receiver: Any) -> None:
+        process = running.pop(receiver)[0]
+        del deadlines[receiver]
+        process.kill()
+        process.join()
+        receiver.close()
+
+    try:
+        for share in shares:
+            start(deque(share))
+        while running:
+            ready = wait(list(running), max(min(deadlines.values()) - monotonic(), 0))
+            for receiver in [r for r in running if r in ready or (deadlines[r] <= monotonic() and not r.poll())]:
+                left, results = running[receiver][1], []
+                with suppress(EOFError):
+                    results = [receiver.recv()] if receiver in ready else []
+                number, deadlines[receiver] = left.popleft(), monotonic() + seconds
+                if not (results and left):
+                    stop(receiver)
+                    start(left)
+                yield number, results[0] if results else None
+    finally:
+        for receiver in list(running):
+            stop(receiver)
+
+
+def _work_through(function: Callable[[int], Any], share: Sequence[int], sender: Any) -> None:
+    _follow_parent()
+    for number in share:
+        sender.send(function(number))

@@ -1,0 +1,1 @@
+"""Checks the algebra in LaTeX and Markdown documents. It only proposes: verdicts come from `proof`."""

@@ -1,0 +1,262 @@
+"""Decides whether a step that is no identity is an error. A counterexample alone is not enough."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from symgum.documents.context import Equation, is_name
+from symgum.documents.edits import Edit, edits
+from symgum.documents.findings import Finding, Fix
+from symgum.documents.links import Link
+from symgum.documents.search import consequences, identities, size
+from symgum.proof.judging import judge, looks_equal
+from symgum.proof.record import Verdict
+from symgum.syntax.latex_printer import latex
+from symgum.syntax.latex_symbols import can_refute, is_opaque
+from symgum.terms import (
+    MOMENTS,
+    Add,
+    Apply,
+    Call,
+    Eq,
+    Expr,
+    Formula,
+    Kind,
+    Rel,
+    Sym,
+    Term,
+    expr,
+    free_symbols,
+    substitute,
+    walk,
+)
+
+_EDITS = 1500  # for each side
+
+
+def find_fix(link: Link, holds: Callable[[Rel], bool]) -> Fix | None:
+    """The likeliest single edit after which the claim holds; best of all, one that mends the next link too."""
+    claim, found = link.claim, []
+    for name, step in (("right", 1), ("left", -1)):
+        side, other = claim.right if step > 0 else claim.left, link.neighbour(step)
+        agreed = other is not None and looks_equal(side, other, link.assumptions)
+        working = (
+            (rank, edit)
+            for rank, edit in islice(edits(side, claim), _EDITS)
+            if holds(replace(claim, **{name: edit.side}))  # type: ignore[arg-type]
+        )
+        for rank, edit in islice(working, 1):
+            mends = other is not None and not agreed and looks_equal(edit.side, other, link.assumptions)
+            found.append(((not mends, agreed and step < 0, rank, -step), _fix(edit, step)))
+        if found and found[0][0][2] == 0 and (step < 0 or not found[0][0][0] or link.neighbour(-1) is None):
+            break
+    return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _fix(edit: Edit, step: int) -> Fix:
+    return Fix("right" if step > 0 else "left", edit.kind, edit.old, edit.new, edit.side)
+
+
+def identity_fix(link: Link) -> Fix | None:
+    if link.claim.op != "==":
+        return None
+    return find_fix(link, lambda claim: looks_equal(claim.left, claim.right, link.assumptions))
+
+
+def refuted(link: Link, counterexample: Finding, fix: Fix | None) -> Finding:
+    after = link.neighbour(1)
+    good = fix.term if fix and fix.side == "right" else link.claim.left
+    spoils = after is not None and link.claim.op == "==" and looks_equal(good, after, link.assumptions)
+    return replace(counterexample, fix=fix, spoils_next=spoils)
+
+
+def error(link: Link) -> Finding | None:
+    """The step as refuted if the evidence is strong, as open if it only looks wrong, and otherwise None."""
+    claim, entry = link.claim, link.entry
+    if entry.chain.guessed or entry.chain.hedged or entry.denied or not can_refute(claim.left, claim.right):
+        return None
+    if not free_symbols(claim):
+        return _false_numbers(link)
+    if claim.op != "==":
+        return _false_inequality(link)
+    if _same_quantities(link) and not (link.opens and is_name(claim.left)) and not is_name(claim.right):
+        return _false_link(link) or _false_row(link)
+    return _false_row(link)
+
+
+def _counterexample(link: Link, known: Sequence[Formula] = ()) -> Finding | None:
+    judged = judge(link.claim, [*link.assumptions, *known])
+    if judged.verdict is not Verdict.REFUTED:
+        return None
+    return Finding(Verdict.REFUTED, claim=link.claim, residual=judged.residual, counterexample=judged.counterexample)
+
+
+def _false_numbers(link: Link) -> Finding | None:
+    """A bare `0 = 1` is how a proof by contradiction ends."""
+    is_bare = max(size(link.claim.left), size(link.claim.right)) <= 2
+    found = None if is_bare else _counterexample(link)
+    return found and refuted(link, found, identity_fix(link))
+
+
+def _false_inequality(link: Link) -> Finding | None:
+    """In a calculation, an inequality is wrong if its strict opposite always holds."""
+    claim = link.claim
+    if link.opens or claim.op == "!=" or link.entry.imposed:
+        return None
+    opposite = Rel(">" if claim.op[0] == "<" else "<", claim.left, claim.right)
+    if judge(opposite, [h.formula for h in link.stated]).verdict is not Verdict.PROVED:
+        return None
+    found = _counterexample(link)
+    return found and replace(found, reason="the opposite inequality always holds")
+
+
+def _quantities(term: Term) -> set[Term]:
+    return {*free_symbols(term), *(node for node in walk(term) if isinstance(node, Apply) and not _binds(term, node))}
+
+
+def _binds(term: Term, part: Term) -> bool:
+    return not set(free_symbols(part)) <= set(free_symbols(term))
+
+
+def _same_quantities(link: Link) -> bool:
+    """A quantity on one side alone, unless it cancels there, means that something was substituted."""
+    claim = link.claim
+    for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
+        for extra in _quantities(side) - _quantities(other):
+            if isinstance(extra, Sym) and "?" in extra.name:
+                continue
+            if not isinstance(extra, Sym) or extra.shape or "#" in extra.name or extra.kind is not Kind.REAL:
+                return False
+            if not looks_equal(side, substitute(side, {extra: extra + expr(1)}), link.assumptions):
+                return False
+    return True
+
+
+def _false_link(link: Link) -> Finding | None:
+    claim = link.claim
+    if not link.in_chain and link.entry.imposed:
+        return None
+    if hint := _sign_condition(link):
+        return Finding(Verdict.OPEN, f"it seems to hold if {hint}, which is not stated", claim)
+    if (fix := identity_fix(link)) is None:
+        found = _counterexample(link) if link.in_chain and not link.opens else None
+        return found and replace(found, verdict=Verdict.OPEN, reason="it is no identity, but no small edit mends it")
+    mended = Eq(claim.left, fix.term) if fix.side == "right" else Eq(fix.term, claim.right)
+    if (link.opens and not link.in_chain and _is_rearrangement(mended)) or _only_moments(claim):
+        return None
+    if not link.in_chain and _is_being_solved(link):
+        return None
+    for explained in identities(link.context, link.entry, claim, link.assumptions, anywhere=True):
+        return Finding(
+            Verdict.OPEN, "it would follow from a statement that is not in force here", claim, uses=explained.uses
+        )
+    found = _counterexample(link)
+    return found and refuted(link, found, fix)
+
+
+def _sign_condition(link: Link) -> str | None:
+    bounded = {symbol for formula in link.assumptions for symbol in free_symbols(formula)}
+    free = [s for s in free_symbols(link.claim) if s.kind in (Kind.REAL, Kind.RANDOM) and not s.shape]
+    free = [s for s in free if s not in bounded and "#" not in s.name]
+    ranges: dict[str, Callable[[Sym], list[Formula]]] = {
+        "{} > 0": lambda s: [s > 0],
+        "0 < {} < 1": lambda s: [s > 0, s < 1],
+        "{} > 1": lambda s: [s > 1],
+        "{} < 0": lambda s: [s < 0],
+    }
+    for words, bounds in ranges.items() if free else ():
+
+        def holds(symbols: Sequence[Sym], bounds: Callable[[Sym], list[Formula]] = bounds) -> bool:
+            extra = [bound for symbol in symbols for bound in bounds(symbol)]
+            return looks_equal(link.claim.left, link.claim.right, [*link.assumptions, *extra])
+
+        if holds(free):
+            needed = [s for s in free if not holds([other for other in free if other != s])] or free
+            return words.format(", ".join(map(latex, needed)))
+    return None
+
+
+def _leaves(term: Term) -> Counter[Term]:
+    return Counter(node for node in walk(term) if not node.children())
+
+
+def _is_rearrangement(claim: Rel) -> bool:
+    """Nobody displays such an identity, so what was written is an equation: `x^2 = x`, `2x + 1 = 3x + 1`."""
+    return _leaves(claim.left) == _leaves(claim.right) or size(claim) < 10
+
+
+def _only_moments(claim: Rel) -> bool:
+    """`E[X^2] = E[X]` is a fact about X."""
+    return all(isinstance(side, Call) and side.name in MOMENTS and size(side) < 5 for side in (claim.left, claim.right))
+
+
+def _follows(equation: Equation, claim: Rel, assumptions: Sequence[Formula]) -> bool:
+    return any(looks_equal(s.claim.left, s.claim.right, assumptions) for s in consequences(equation, claim))
+
+
+def _is_being_solved(link: Link) -> bool:
+    """Whether the next equation follows from this one."""
+    this, after = link.context.equation(link.entry.number), link.context.equation(link.entry.number + 1)
+    return bool(this and after and _follows(this, Eq(after.sides[0], after.sides[1]), link.assumptions))
+
+
+def _false_row(link: Link) -> Finding | None:
+    """A row of an equation being solved that does not follow from the row before, but nearly does."""
+    context, entry, claim = link.context, link.entry, link.claim
+    before = context.equation(entry.number - 1)
+    if not (before and link.opens and before.entry.display == entry.display) or entry.chain.conditions:
+        return None
+    premise = Eq(before.sides[0], before.sides[-1])
+    if _quantities(premise) != _quantities(claim) or is_opaque(premise) or before.entry.chain.guessed:
+        return None
+    earlier = context.equation(entry.number - 2)
+    opening = Eq(before.sides[0], before.sides[1])
+    is_solving = (
+        entry.chain.implied
+        or premise.left == claim.left
+        or (len(free_symbols(claim)) == 1 and not is_name(premise.left))
+        or (earlier and earlier.entry.display == entry.display and _follows(earlier, opening, link.assumptions))
+        or _is_being_solved(link)
+    )
+    if not is_solving or _follows(before, claim, link.assumptions) or _is_a_solution(link, premise):
+        return None
+    first = next(iter(consequences(before, claim)), None)
+    fix = first and find_fix(
+        link, lambda edited: any(_agree(s.claim, link) for s in islice(consequences(before, edited), 1))
+    )
+    if not fix:
+        return None
+    mended = Eq(claim.left, fix.term) if fix.side == "right" else Eq(fix.term, claim.right)
+    if _summands(mended) == _summands(premise) and not entry.chain.implied:
+        return None  # two equations of a system, or two roots
+    if any(identities(context, entry, claim, link.assumptions, anywhere=False)):
+        return None
+    found = _counterexample(link, [premise])
+    reason = f"it does not follow from line {before.places[-1].line}"
+    return found and replace(found, reason=reason, fix=fix, spoils_next=_next_follows(link, before))
+
+
+def _agree(claim: Rel, link: Link) -> bool:
+    return looks_equal(claim.left, claim.right, link.assumptions)
+
+
+def _is_a_solution(link: Link, premise: Rel) -> bool:
+    """Whether the row picks one of several solutions of the row before."""
+    this = link.context.equation(link.entry.number)
+    return bool(this and _follows(this, premise, link.assumptions))
+
+
+def _next_follows(link: Link, before: Equation) -> bool:
+    after = link.context.equation(link.entry.number + 1)
+    return bool(after and not link.in_chain and _follows(before, Eq(*after.sides[:2]), link.assumptions))
+
+
+def _summands(claim: Rel) -> list[Counter[Expr]]:
+    def terms(side: Expr) -> Iterator[Expr]:
+        if isinstance(side, Add):
+            yield from (inner for term in side.terms for inner in terms(term))
+        else:
+            yield side
+
+    return [Counter(terms(claim.left)), Counter(terms(claim.right))]

@@ -1,0 +1,254 @@
+"""What a document has stated, and which of it is known at a given chain."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar, cast
+
+from symgum.documents.chains import Chain
+from symgum.documents.outline import Entry, Outline
+from symgum.documents.tokens import Place
+from symgum.errors import InputError
+from symgum.proof.equations import Rule, arguments, head
+from symgum.syntax.latex_inference import infer
+from symgum.syntax.latex_reader import read_latex
+from symgum.terms import (
+    MOMENTS,
+    Apply,
+    Bind,
+    Call,
+    Expr,
+    Formula,
+    Index,
+    Num,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    conjuncts,
+    free_symbols,
+    walk,
+)
+
+V = TypeVar("V")
+_NEAREST = 12  # how many statements about one thing are looked at, so that time stays linear
+EQUALS = ("==", ":=")
+
+
+@dataclass(frozen=True)
+class Use:
+    """A statement of the document that a verdict rests on."""
+
+    place: Place
+    latex: str
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    formula: Formula
+    use: Use
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    """Sides that a chain says are equal, each with its text and the place of its sign."""
+
+    entry: Entry
+    sides: tuple[Expr, ...]
+    texts: tuple[str, ...]
+    places: tuple[Place, ...]
+    conditions: tuple[Chain, ...]
+
+    def use(self, first: int, second: int) -> Use:
+        first, second = sorted((first, second))
+        return Use(self.places[second], f"{self.texts[first]} = {self.texts[second]}")
+
+
+def is_name(term: Expr) -> bool:
+    """Whether it names a quantity, so that an equation with it alone on one side says what that quantity is."""
+    match term:
+        case Sym() | Apply() | Index(Sym()):
+            return True
+        case Pow(base, Num()) | Bind("derivative", _, base) | Call("det" | "transpose" | "log", (base,)):
+            return is_name(base)
+    return isinstance(term, Call) and term.name in MOMENTS
+
+
+class Context:
+    def __init__(self, outline: Outline) -> None:
+        self.entries = outline.entries
+        declared = outline.declared
+        self.table = infer(outline.formulas, declared["matrix"], declared["function"], declared["random"])
+        self._terms: dict[str, Term | None] = {}
+
+    def term(self, latex: str) -> Term | None:
+        if latex not in self._terms:
+            try:
+                self._terms[latex] = read_latex(latex, self.table)
+            except InputError:
+                self._terms[latex] = None
+        return self._terms[latex]
+
+    def read_all(self) -> None:
+        """Do now what would otherwise be done for the first step."""
+        _ = self._sides, self._ranges, self._ordered, self._displayed, self._labelled
+
+    def hypotheses(self, chain: Chain) -> list[Hypothesis]:
+        """What the chain states, as far as it can be read."""
+        found = []
+        for left, relation, right in zip(chain.sides, chain.relations, chain.sides[1:], strict=False):
+            latex = f"{left} {'=' if relation.op == ':=' else relation.latex} {right}"
+            if isinstance(formula := self.term(latex), Formula):
+                found += [Hypothesis(part, Use(relation.place, latex)) for part in conjuncts(formula)]
+        return found
+
+    def ordered(self, entry: Entry, symbols: Iterable[Sym]) -> list[Hypothesis]:
+        """The assumptions of the directives in force that bear on these symbols."""
+        found: dict[Hypothesis, None] = {}
+        for symbol in (pending := list(symbols)):
+            for known, hypothesis in _before(self._ordered.get(symbol, []), entry, 100):
+                if entry.number < known.end and hypothesis not in found:
+                    found[hypothesis] = None
+                    pending += [other for other in free_symbols(hypothesis.formula) if other not in pending]
+        return list(found)
+
+    def ranges(self, entry: Entry, symbols: Iterable[Sym]) -> list[Hypothesis]:
+        """The latest statement in scope about the range of each symbol."""
+        found: dict[Hypothesis, None] = {}
+        for symbol in symbols:
+            bounds = [pair for pair in _around(self._ranges.get(symbol, []), entry) if _is_known(pair[0], entry)]
+            latest: dict[tuple[Sym, ...], Entry] = {}
+            for known, hypothesis in bounds:
+                if latest.setdefault(free_symbols(hypothesis.formula), known) is known:
+                    found[hypothesis] = None
+        return list(found)
+
+    def rules(self, entry: Entry, term: Expr, anywhere: bool) -> Iterator[tuple[Rule, Use]]:
+        """Ways to replace the term. A name means what it was last defined as, unless `anywhere` will do."""
+        defined = False
+        for known, (equation, n) in _around(self._sides.get(head(term), []), entry):
+            if known is entry or not (anywhere or _is_known(known, entry)):
+                continue
+            if defined and n == 0 and not anywhere and not set(known.chain.labels) & set(entry.cites):
+                continue
+            others = [m for m in range(len(equation.sides)) if m != n]
+            for m in dict.fromkeys([*others[-1:], *others[:2]] if n == 0 else [0, others[-1]]):
+                rule = Rule(equation.sides[n], equation.sides[m], self._parameters(equation, n, m))
+                if rule.at(term) not in (None, term):
+                    defined |= n == 0
+                    yield rule, equation.use(n, m)
+
+    def recent(self, entry: Entry, count: int) -> list[Equation]:
+        """The equations that the text cites, and the nearest ones that are still in force."""
+        cited = [self._labelled[label] for label in entry.cites if label in self._labelled]
+        nearby = [equation for _, equation in _around(self._equations, entry)]
+        found, defined = [], set()
+        for equation in nearby:
+            if _is_known(equation.entry, entry) and equation.sides[0] not in defined:
+                found.append(equation)
+                defined |= {equation.sides[0]} if is_name(equation.sides[0]) else set()
+        known = [equation for group in cited for equation in group if _is_known(equation.entry, entry)]
+        return list(dict.fromkeys([*found[:count], *known[:_NEAREST]]))
+
+    def equation(self, number: int) -> Equation | None:
+        """The displayed equation that the entry with this number opens with."""
+        return self._displayed.get(number)
+
+    def _parameters(self, equation: Equation, n: int, m: int) -> tuple[Sym, ...]:
+        """`f(x) = x^2` holds for every x; `f(x) = 0`, or a formula for x > 0 alone, does not."""
+        old, new = equation.sides[n], equation.sides[m]
+        limited = [h.formula for chain in equation.conditions for h in self.hypotheses(chain)]
+        fixed = {s for formula in limited for s in free_symbols(formula)} if isinstance(old, Apply) else set()
+        plain = [part for part in arguments(old) if isinstance(part, Sym)]
+        general = n == 0 and head(old) not in free_symbols(new) and any(part in free_symbols(new) for part in plain)
+        return tuple(part for part in plain if general and part not in fixed)
+
+    @cached_property
+    def _equations(self) -> list[tuple[Entry, Equation]]:
+        found = []
+        for entry in self.entries:
+            if not (entry.denied or entry.chain.hedged):
+                main = entry.chain
+                found += [(entry, equation) for equation in self._runs(entry, main, tuple(main.conditions))]
+                for condition in main.conditions if entry.display is not None else ():
+                    within = Entry(condition, entry.number, None, entry.number, entry.number + 1)
+                    found += [(within, equation) for equation in self._runs(within, condition, ())]
+        return found
+
+    def _runs(self, entry: Entry, chain: Chain, conditions: tuple[Chain, ...]) -> Iterator[Equation]:
+        run: list[tuple[Expr, str, Place]] = []
+        for side, relation in zip([*chain.sides, ""], [chain.relations[0], *chain.relations, None], strict=True):
+            if relation is None or relation.op not in EQUALS:
+                if len(run) > 1:
+                    terms, texts, places = zip(*run, strict=True)
+                    yield Equation(entry, terms, texts, places, conditions)
+                run = []
+            if relation and relation.op != "declares" and isinstance(term := self.term(side), Expr):
+                run.append((term, side, relation.place))
+
+    @cached_property
+    def _displayed(self) -> dict[int, Equation]:
+        return {entry.number: equation for entry, equation in reversed(self._equations) if entry.display is not None}
+
+    @cached_property
+    def _sides(self) -> dict[Term, list[tuple[Entry, tuple[Equation, int]]]]:
+        index = defaultdict(list)
+        for entry, equation in self._equations:
+            for n, side in enumerate(equation.sides):
+                if free_symbols(side):
+                    index[head(side)].append((entry, (equation, n)))
+        return index
+
+    @cached_property
+    def _labelled(self) -> dict[str, list[Equation]]:
+        labels = {e.display: e.chain.labels for e in self.entries if e.chain.labels and e.display is not None}
+        index = defaultdict(list)
+        for entry, equation in self._equations:
+            for label in entry.chain.labels or labels.get(cast(int, entry.display), []):
+                index[label].append(equation)
+        return index
+
+    @cached_property
+    def _ordered(self) -> dict[Sym, list[tuple[Entry, Hypothesis]]]:
+        return _by_symbol((e, h) for e in self.entries if e.ordered for h in self.hypotheses(e.chain))
+
+    @cached_property
+    def _ranges(self) -> dict[Sym, list[tuple[Entry, Hypothesis]]]:
+        found = []
+        for entry in self.entries:
+            for chain in (entry.chain, *entry.chain.conditions):
+                is_range = all(relation.op not in (*EQUALS, "approx") for relation in chain.relations)
+                if is_range and not (entry.ordered or entry.denied or entry.chain.hedged):
+                    found += [(entry, h) for h in self.hypotheses(chain) if _is_simple(h.formula)]
+        return _by_symbol(found)
+
+
+def _is_simple(formula: Formula) -> bool:
+    return sum(1 for _ in walk(formula)) <= 8 and not (isinstance(formula, Rel) and formula.op == "==")
+
+
+def _by_symbol(pairs: Iterable[tuple[Entry, Hypothesis]]) -> dict[Sym, list[tuple[Entry, Hypothesis]]]:
+    index = defaultdict(list)
+    for pair in pairs:
+        for symbol in free_symbols(pair[1].formula):
+            index[symbol].append(pair)
+    return index
+
+
+def _is_known(known: Entry, at: Entry) -> bool:
+    return known is not at and known.start <= at.number < known.end
+
+
+def _before(pairs: list[tuple[Entry, V]], entry: Entry, count: int = _NEAREST) -> list[tuple[Entry, V]]:
+    middle = bisect_left(pairs, entry.number, key=lambda pair: pair[0].number)
+    return pairs[max(middle - count, 0) : middle][::-1]
+
+
+def _around(pairs: list[tuple[Entry, V]], entry: Entry) -> list[tuple[Entry, V]]:
+    """The latest first; before those, what a "where" after the display adds; last, what else comes later."""
+    middle = bisect_left(pairs, entry.number, key=lambda pair: pair[0].number)
+    after = pairs[middle : middle + _NEAREST]
+    near = [pair for pair in after if _is_known(pair[0], entry)]
+    return [*near, *_before(pairs, entry), *(pair for pair in after if not _is_known(pair[0], entry))]

@@ -1,0 +1,162 @@
+"""The verdict on one step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from symgum.documents import blame
+from symgum.documents.context import Context, Hypothesis, Use, is_name
+from symgum.documents.findings import Finding
+from symgum.documents.links import Link
+from symgum.documents.outline import Entry
+from symgum.documents.search import identities, rewritings
+from symgum.documents.tokens import BROKEN
+from symgum.errors import InputError
+from symgum.proof.judging import Judgement, judge, looks_equal
+from symgum.proof.record import Verdict
+from symgum.syntax.latex_reader import readings
+from symgum.syntax.latex_symbols import can_refute
+from symgum.terms import NEGATED, Expr, Num, Rel, Relation, all_of, free_symbols, walk
+
+_SETTLED = (Verdict.PROVED, Verdict.REFUTED)
+
+
+def decide(context: Context, entry: Entry, position: int, identities_only: bool) -> Finding:
+    chain = entry.chain
+    op, sides = chain.relations[position].op, chain.sides[position : position + 2]
+    try:
+        found = _claims(context, sides, op if op in NEGATED else "==")
+    except InputError as error:
+        return Finding(Verdict.UNREAD, error.message)
+    findings = []
+    for claim, choices in found:
+        link = Link(context, entry, position, claim)
+        if op == ":=":
+            return Finding(Verdict.ASSUMED, "its sign marks a definition or an imposed equation", claim)
+        if op not in NEGATED:
+            return _approximate(link, op)
+        findings.append(_as_identity(link) if identities_only else _in_context(link))
+        if findings[0].verdict not in _SETTLED:
+            break
+        if findings[-1].verdict is not findings[0].verdict:
+            said = f"{findings[0].verdict} as usually read, but {findings[-1].verdict} if {' and '.join(choices)}"
+            return Finding(Verdict.OPEN, f"it is {said}", found[0][0])
+    return findings[0]
+
+
+def _claims(context: Context, sides: Sequence[str], op: Relation) -> list[tuple[Rel, tuple[str, ...]]]:
+    for name, side in zip(("left", "right"), sides, strict=True):
+        if not side or BROKEN in side:
+            raise InputError(f"the {name} side " + ("uses a macro that cannot be expanded" if side else "is empty"))
+    found = []
+    for reading in readings(sides, context.table):
+        left, right = reading.terms
+        if not (isinstance(left, Expr) and isinstance(right, Expr)):
+            raise InputError("a side is a statement, not a value")
+        found.append((Rel(op, left, right), reading.choices))
+    return found
+
+
+def _finding(claim: Rel, judged: Judgement) -> Finding:
+    if judged.verdict is Verdict.REFUTED and not can_refute(claim.left, claim.right):
+        return Finding(Verdict.OPEN, "it depends on what its notation means", claim, residual=judged.residual)
+    point = judged.counterexample if judged.verdict is Verdict.REFUTED else None
+    cites = tuple(judged.fact.cites) if judged.fact else ()
+    return Finding(judged.verdict, judged.reason, claim, all_of(judged.given), cites, (), judged.residual, point)
+
+
+def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
+    """The verdict on the claim, naming only the hypotheses that a proof needs."""
+    found = _finding(claim, judge(claim, [hypothesis.formula for hypothesis in hypotheses]))
+    if found.verdict is Verdict.PROVED:
+        needed = list(hypotheses)
+        for spare in ([h for h in hypotheses if h not in link.stated], *([h] for h in hypotheses[:6])):
+            fewer = [h for h in needed if h not in spare]
+            if len(fewer) < len(needed) and not set(spare) & set(link.stated):
+                again = _finding(claim, judge(claim, [hypothesis.formula for hypothesis in fewer]))
+                needed, found = (fewer, again) if again.verdict is Verdict.PROVED else (needed, found)
+        found = replace(found, uses=tuple(dict.fromkeys([*uses, *(hypothesis.use for hypothesis in needed)])))
+    return replace(found, claim=link.claim)
+
+
+def _as_identity(link: Link) -> Finding:
+    found = _proof(link, link.claim, link.stated)
+    if found.verdict is not Verdict.REFUTED:
+        return found
+    if link.entry.chain.guessed:
+        return Finding(Verdict.OPEN, "two of its lines are joined by no operator", link.claim)
+    return blame.refuted(link, found, blame.identity_fix(link))
+
+
+def _approximate(link: Link, op: str) -> Finding:
+    if op == "approx" and not free_symbols(link.claim):
+        found = _proof(link, link.claim, [])
+        if found.verdict in (Verdict.PROVED, Verdict.NUMERIC):
+            return found
+    return Finding(Verdict.OPEN, "it states " + ("an approximation" if op == "approx" else "a proportion"), link.claim)
+
+
+def _in_context(link: Link) -> Finding:
+    claim, hypotheses = link.claim, link.stated + link.ranges
+    direct = None
+    if claim.op != "==" or _has_decimals(claim) or looks_equal(claim.left, claim.right, link.assumptions):
+        direct = _proof(link, claim, hypotheses)
+        if direct.verdict in (Verdict.PROVED, Verdict.NUMERIC):
+            return direct
+    if found := _by_known_equations(link, hypotheses):
+        return found
+    if direct and direct.verdict is Verdict.OPEN and claim.op == "==" and not _has_decimals(claim):
+        return direct
+    return blame.error(link) or _unproved(link)
+
+
+def _has_decimals(claim: Rel) -> bool:
+    return any(isinstance(node, Num) and node.places for node in walk(claim))
+
+
+def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | None:
+    context, entry, claim = link.context, link.entry, link.claim
+    if claim.op == "==":
+        states = identities(context, entry, claim, link.assumptions)
+    else:
+        before = context.entries[entry.number - 1]
+        if link.opens and entry.number and before.display is not None and not before.goal:
+            found = _proof(link, claim, hypotheses + context.hypotheses(before.chain))
+            if found.verdict is Verdict.PROVED:
+                return found
+        states = rewritings(context, entry, claim)
+    unproved = None
+    for state in islice(states, 2):
+        fresh = [s for s in free_symbols(state.claim) if s not in free_symbols(claim)]
+        found = _proof(link, state.claim, hypotheses + context.ranges(entry, fresh), state.uses)
+        if found.verdict is Verdict.PROVED:
+            return found
+        if claim.op == "==" and found.verdict is not Verdict.REFUTED:
+            unproved = unproved or replace(found, uses=state.uses)
+    return unproved
+
+
+def _unproved(link: Link) -> Finding:
+    """What a relation that does not follow is there for."""
+    claim, entry = link.claim, link.entry
+    before = link.context.equation(entry.number - 1)
+    above = before.sides if before and before.entry.display == entry.display and not is_name(before.sides[0]) else ()
+    if entry.goal:
+        return Finding(Verdict.ASSUMED, "the statement that a proof is about", claim)
+    if link.opens and claim.op == "==" and (entry.chain.implied or (above and _shares_symbols(link, above))):
+        return Finding(Verdict.OPEN, "it is not seen to follow from the row before", claim)
+    if link.opens and claim.op == "==" and (is_name(claim.left) or (is_name(claim.right) and not link.in_chain)):
+        return Finding(Verdict.ASSUMED, "a definition, or a result taken as known", claim)
+    if not link.in_chain:
+        return Finding(Verdict.ASSUMED, "a hypothesis, or an equation to solve", claim)
+    if all(relation.op != "==" for relation in entry.chain.relations) and any(map(is_name, (claim.left, claim.right))):
+        return Finding(Verdict.ASSUMED, "a range", claim)
+    apart = sorted(
+        s.name for s in set(free_symbols(claim.left)) ^ set(free_symbols(claim.right)) if s.name.isprintable()
+    )
+    about = ", ".join(name.replace("#1", "i") for name in apart if "?" not in name and "#2" not in name)
+    return Finding(Verdict.OPEN, "it needs a fact that was not found" + f", about {about}" * bool(about), claim)
+
+
+def _shares_symbols(link: Link, sides: Sequence[Expr]) -> bool:
+    return set(free_symbols(link.claim)) <= {symbol for side in sides for symbol in free_symbols(side)}

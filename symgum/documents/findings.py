@@ -1,0 +1,118 @@
+"""What checking found, and its record."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from symgum.documents.context import Use
+from symgum.documents.tokens import Problem
+from symgum.proof.record import Block, Display, Paragraph, Prose, Record, Result, Verdict
+from symgum.syntax.latex_printer import latex
+from symgum.terms import TRUE, Expr, Formula, Named, Rel, Term
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One side, as `term`, after changing `old` to `new` in it."""
+
+    side: Literal["left", "right"]
+    kind: str
+    old: Expr
+    new: Expr
+    term: Expr
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    reason: str = ""
+    claim: Rel | None = None
+    given: Formula = TRUE
+    cites: tuple[str, ...] = ()
+    uses: tuple[Use, ...] = ()
+    residual: Term | None = None
+    counterexample: Mapping[Term, Term] | None = None
+    fix: Fix | None = None
+    spoils_next: bool = False  # the same slip is why the next link fails
+
+
+@dataclass(frozen=True)
+class Step:
+    """One relation between two neighbours in a chain. `lhs`, `rel` and `rhs` are LaTeX, with macros expanded."""
+
+    file: str
+    line: int
+    lhs: str
+    rel: str
+    rhs: str
+    finding: Finding
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.finding.verdict
+
+    def as_json(self) -> dict[str, Any]:
+        found, fix = self.finding, self.finding.fix
+        always = {name: getattr(self, name) for name in ("file", "line", "lhs", "rel", "rhs", "verdict")}
+        point = found.counterexample
+        optional = {
+            "reason": found.reason or None,
+            "given": found.given if found.verdict is Verdict.PROVED else None,
+            "cites": found.cites or None,
+            "uses": [{**use.place._asdict(), "latex": use.latex} for use in found.uses] or None,
+            "residual": found.residual,
+            "counterexample": None if point is None else {latex(name): latex(value) for name, value in point.items()},
+            "fix": fix and latex(fix.term),
+            "edit": fix and {"side": fix.side, "kind": fix.kind, "old": latex(fix.old), "new": latex(fix.new)},
+        }
+        return always | {key: value for key, value in optional.items() if value is not None}
+
+    def as_result(self, label: str) -> Result:
+        found = self.finding
+        notes: list[Block] = [Paragraph((f"Uses {use.place}: ", _as_written(use.latex))) for use in found.uses]
+        if fix := found.fix:
+            said: Prose = (f"Changing {fix.kind}, ", fix.old, " to ", fix.new, f", mends the {fix.side} side:")
+            notes += [Paragraph(said), Display((fix.term,))]
+        written = f"{self.lhs} {self.rel} {self.rhs}"
+        return Result(
+            label,
+            TRUE if found.claim is None else _as_written(written),
+            found.verdict,
+            kind="step",
+            title=(f"{self.file}:{self.line}",),
+            given=found.given,
+            cites=found.cites,
+            proof=tuple(notes),
+            reason=f"{found.reason}: {written}" if found.claim is None else found.reason,
+            counterexample=found.counterexample,
+        )
+
+
+def _as_written(text: str) -> Named:
+    """Only for LaTeX that the reader has read in full, which therefore holds nothing but mathematics."""
+    return Named(text, (), TRUE)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The steps in the order of the documents, and the problems met on the way."""
+
+    steps: Sequence[Step]
+    problems: Sequence[Problem]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        counted = Counter(step.verdict for step in self.steps)
+        return {verdict.value: counted[verdict] for verdict in Verdict}
+
+    def record(self) -> Record:
+        problems = [Paragraph((f"{problem.place}: {problem.message}",)) for problem in self.problems]
+        results = [step.as_result(f"step{n}") for n, step in enumerate(self.steps, 1)]
+        data = {
+            "steps": [step.as_json() for step in self.steps],
+            "counts": self.counts,
+            "problems": [{**problem.place._asdict(), "message": problem.message} for problem in self.problems],
+            "results": [],
+        }
+        return Record("Checked steps", (*problems, *results), data=data)

@@ -1,0 +1,169 @@
+"""The chains of a document in order, each with what the text around it says about its role and its scope."""
+
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from symgum.documents.chains import Chain, chains
+from symgum.documents.pieces import Boundary, Directive, Math, Piece
+from symgum.documents.tokens import Problem, source, tokenize
+
+_KINDS = ("matrix", "function", "random")
+_CONCLUDES = re.compile(r"\b(then|we have|it holds|show that|prove that)\b")
+_SUPPOSES = re.compile(r"\b(let|given|suppose|assume|assuming|consider|where|with|define|if)\b")
+_PASSING = re.compile(r"\b(if|when|whenever|case|for|at|unless|setting|otherwise)\b(?! (all|any|every|each)\b)[^,;]*$")
+_DENIES = re.compile(r"\b(not|never|cannot|wrong|false|incorrect|mistake|erroneous\w*|contradict\w*|whether)\b|n't")
+_LOOKS_BACK = re.compile(r"\W*(where|with|since|because|using|here|for|as|in which|provided|given|assuming)\b")
+_IMPOSES = re.compile(
+    r"\b(solv\w+|set|sett\w+|equat(e|ing)|requir\w+|if|iff|when|suppos\w+|assum\w+|conditions?|constraints?|"
+    r"satisf\w+|such that|subject to|must|want|need|impos\w+|symmetr\w+|definition|defined?)\b"
+)
+_SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\beq)[.!?](?=\s|$)")
+_REFERENCE = re.compile(r"ref\{([^{}]*)\}")
+
+
+@dataclass
+class Entry:
+    """A chain. What it states is known to the entries whose numbers lie from `start` up to `end`.
+
+    A `goal` is a theorem's conclusion, which its own proof may not use. An `imposed` chain follows words such as
+    "solving" or "if", and a `denied` one words such as "not". An `ordered` one is a directive's assumption.
+    """
+
+    chain: Chain
+    number: int
+    display: int | None  # None in running text
+    start: int
+    end: int = sys.maxsize
+    goal: bool = False
+    imposed: bool = False
+    denied: bool = False
+    ordered: bool = False
+    cites: tuple[str, ...] = ()
+
+
+@dataclass
+class Outline:
+    entries: list[Entry] = field(default_factory=list)
+    formulas: list[str] = field(default_factory=list)
+    declared: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in _KINDS})
+    problems: list[Problem] = field(default_factory=list)
+
+
+def outline(pieces: Iterable[Piece]) -> Outline:
+    reader = _Outliner()
+    for piece in pieces:
+        match piece:
+            case str():
+                reader.prose(piece)
+            case Math():
+                reader.math(piece)
+            case Directive():
+                reader.directive(piece)
+            case Boundary():
+                reader.boundary(piece.kind)
+            case Problem():
+                reader.found.problems.append(piece)
+    reader.found.problems = list(dict.fromkeys(reader.found.problems))
+    return reader.found
+
+
+class _Outliner:
+    def __init__(self) -> None:
+        self.found = Outline()
+        self.entries = self.found.entries
+        self.sentence = ""  # so far, without its formulas
+        self.cites: list[str] = []
+        self.block = ""
+        self.concluding = self.skipping = self.follows_display = False
+        self.displays = self.display_start = 0
+        self.last: Chain | None = None
+        self.passing: list[Entry] = []  # known until the next display ends
+        self.local: list[Entry] = []  # known until the block ends; a theorem's last through its proof
+        self.goals: list[Entry] = []
+
+    def prose(self, text: str) -> None:
+        self.cites += _REFERENCE.findall(text)
+        *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", text.lower()))
+        self.follows_display &= not done
+        if self.block == "theorem":
+            self.concluding |= any(_CONCLUDES.search(part) for part in (*done, self.sentence))
+
+    def boundary(self, kind: str) -> None:
+        if kind != "proof" and not (kind == "end" and self.block == "theorem"):
+            self.close(self.local)
+            for goal in self.goals:
+                goal.start = len(self.entries)
+            self.goals = []
+        elif kind == "end":
+            for goal in self.goals:  # a proof that follows takes this back
+                goal.start = len(self.entries)
+        else:
+            for goal in self.goals:
+                goal.start = sys.maxsize
+        self.close(self.passing)
+        self.block = kind if kind not in ("end", "section") else ""
+        self.sentence, self.concluding, self.follows_display = "", False, False
+
+    def close(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            entry.end = min(entry.end, len(self.entries))
+        entries.clear()
+
+    def directive(self, directive: Directive) -> None:
+        word, rest = [*directive.text.split(maxsplit=1), "", ""][:2]
+        if word == "skip":
+            self.skipping = True
+        elif word in _KINDS and rest:
+            self.found.declared[word] += re.findall(r"(?:\{[^{}]*\}|[^\s,])+", rest)
+        elif word == "assume" and (stated := chains(tokenize(rest.replace("$", ""), directive.place))):
+            self.found.formulas.append(rest.replace("$", ""))
+            for chain in [part for main in stated for part in (main, *main.conditions)]:
+                self.add(chain, None, len(self.entries)).ordered = True
+        else:
+            known = "assume FORMULA, skip, matrix NAMES, function NAMES or random NAMES"
+            self.found.problems.append(Problem(directive.place, f"cannot follow `{directive.text}`; write {known}"))
+
+    def add(self, chain: Chain, display: int | None, start: int) -> Entry:
+        self.entries.append(entry := Entry(chain, len(self.entries), display, start))
+        if self.block:
+            self.local.append(entry)
+        return entry
+
+    def math(self, math: Math) -> None:
+        found = chains(math.tokens)
+        if math.displayed and self.skipping and any(token.text.isalnum() for token in math.tokens):
+            self.skipping = False
+            return
+        self.found.formulas += [part.latex for chain in found for part in (chain, *chain.conditions)]
+        if not found:
+            self.found.formulas.append(source(math.tokens))
+        looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
+        start = len(self.entries)
+        for chain in found:
+            if math.displayed and not chain.sides[0] and self.last:
+                chain.sides[0], chain.continued = self.last.sides[-1], True
+            entry = self.add(chain, self.displays if math.displayed else None, len(self.entries) + 1)
+            self.describe(entry, looks_back)
+        if math.displayed:
+            self.close(self.passing)
+            self.last = found[-1] if found else None
+            self.displays, self.cites = self.displays + 1, []
+            self.display_start = self.display_start if looks_back else start
+            self.sentence, self.follows_display = "", True
+        else:
+            self.sentence += "_"
+
+    def describe(self, entry: Entry, looks_back: bool) -> None:
+        sentence = self.sentence[-200:]
+        entry.imposed, entry.denied = bool(_IMPOSES.search(sentence)), bool(_DENIES.search(sentence[-80:]))
+        entry.cites = (*self.cites[-4:], *(c for r in entry.chain.relations for c in _REFERENCE.findall(r.note)))
+        supposed = looks_back or (not self.concluding and bool(_SUPPOSES.search(sentence)))
+        if self.block == "theorem" and not supposed:
+            entry.goal, entry.start = True, sys.maxsize
+            self.goals.append(self.local.pop())
+        elif looks_back:
+            entry.start = self.display_start
+        if entry.display is None and self.block != "theorem" and _PASSING.search(sentence[-40:]):
+            self.passing.append(entry)

@@ -1,0 +1,55 @@
+"""`symgum check` as it is typed."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from symgum.cli.main import main
+
+PAPER = "\\input{gone}\n\\begin{align}\nV &= (u + w)^2 \\\\\n&= u^2 - 2uw + w^2\n\\end{align}\n"
+
+
+@pytest.fixture(autouse=True)
+def paper(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("paper.tex").write_text(PAPER)
+
+
+def test_text_reads_like_a_compilers(capsys):
+    assert main(["check", "paper.tex"]) == 1
+    out, err = capsys.readouterr()
+    assert out.startswith("paper.tex:4: refuted\n") and "counterexample: " in out and "fix: a sign" in out
+    assert out.endswith("2 steps: 0 proved, 1 refuted, 0 numeric, 0 open, 1 assumed, 0 unread; 1 warning\n")
+    assert err.startswith("paper.tex:1: warning: the input gone is missing")
+
+
+def test_json(capsys):
+    main(["check", "paper.tex", "--format", "json"])
+    found = json.loads(capsys.readouterr().out)
+    step = found["steps"][1]
+    assert [step[key] for key in ("file", "line", "lhs", "rel", "verdict")] == [
+        "paper.tex",
+        4,
+        "(u + w)^2",
+        "=",
+        "refuted",
+    ]
+    assert (set(step["counterexample"]), step["fix"].replace(" ", "")) == ({"u", "w"}, "u^{2}+2uw+w^{2}")
+    assert (found["counts"]["refuted"], found["problems"][0]["line"]) == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["out.html", "out.md", "out.tex", "out.txt"])
+def test_other_formats(name):
+    assert main(["check", "paper.tex", "-o", name]) == 1
+    assert "paper.tex:4" in Path(name).read_text()
+
+
+def test_macros_strict_and_bad_input(capsys):
+    Path("defs.tex").write_text(r"\newcommand{\twice}[1]{2 #1}")
+    Path("notes.md").write_text(r"$$ V = u + u = \twice{u} = w + 1 $$")
+    assert main(["check", "notes.md", "--macros", "defs.tex"]) == 0
+    assert "1 proved" in capsys.readouterr().out
+    assert main(["check", "notes.md", "--macros", "defs.tex", "--strict"]) == 1
+    assert main(["check", "absent.tex"]) == 2
+    assert "absent.tex: No such file" in capsys.readouterr().err
