@@ -1,6 +1,6 @@
 """Guarded formulas as sign formulas. What is not understood is left free, so a contradiction found is real."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from symgum.algebra.domain import is_arithmetic, is_scalar
 from symgum.algebra.ring import Ring, atoms_of, constant_value, normal
@@ -84,6 +84,29 @@ def meaning(atom: Expr) -> Formula | None:
     return None
 
 
+def connected(claim: Formula, leaf: Callable[[Formula], Node]) -> Node:
+    """The connectives as a sign formula, with `leaf` for what they connect."""
+    match claim:
+        case Truth(value):
+            return value
+        case And(parts) | Or(parts):
+            return join(isinstance(claim, And), (connected(part, leaf) for part in parts))
+        case Not(arg):
+            return negate(connected(arg, leaf))
+        case Implies(premise, conclusion):
+            return join(False, [negate(connected(premise, leaf)), connected(conclusion, leaf)])
+        case Iff(left, right):
+            p, q = connected(left, leaf), connected(right, leaf)
+            return join(True, [join(False, [negate(p), q]), join(False, [p, negate(q)])])
+    return leaf(claim)
+
+
+def compared(comparison: Rel, ring: Ring) -> Node:
+    """The same comparison wherever its sides are defined."""
+    top, bottom = ring.ratio(comparison.left - comparison.right)
+    return sign(top if comparison.op in ("==", "!=") else top * bottom, SIGNS[comparison.op])
+
+
 class Encoding:
     """One ring for some guarded formulas. `definitions` fix its algebraic atoms, and `free` lists the others."""
 
@@ -106,21 +129,12 @@ class Encoding:
         self.definitions = join(True, map(self.node, meanings))
 
     def node(self, claim: Formula) -> Node:
+        return connected(claim, self._leaf)
+
+    def _leaf(self, claim: Formula) -> Node:
         match claim:
-            case Truth(value):
-                return value
-            case Rel(op, left, right) if is_arithmetic(claim):
-                top, bottom = self.ring.ratio(left - right)
-                return sign(top if op in ("==", "!=") else top * bottom, SIGNS[op])
-            case And(parts) | Or(parts):
-                return join(isinstance(claim, And), map(self.node, parts))
-            case Not(arg):
-                return negate(self.node(arg))
-            case Implies(premise, conclusion):
-                return join(False, [negate(self.node(premise)), self.node(conclusion)])
-            case Iff(left, right):
-                p, q = self.node(left), self.node(right)
-                return join(True, [join(False, [negate(p), q]), join(False, [p, negate(q)])])
+            case Rel() if is_arithmetic(claim):
+                return compared(claim, self.ring)
             case Pred("integer", (arg,)) if is_scalar(arg):
                 if is_integer(form := normal(arg)) or constant_value(form) is not None:
                     return is_integer(form)

@@ -7,9 +7,9 @@ from itertools import count, pairwise
 from symgum import limits
 from symgum.algebra.blocks import Block
 from symgum.algebra.domain import guarded, is_scalar
-from symgum.algebra.encoding import meaning
+from symgum.algebra.encoding import compared, connected, meaning
 from symgum.algebra.ring import Ring, atoms_of, constant_value
-from symgum.algebra.signs import SIGNS, Flag, Node, join, negate, sign
+from symgum.algebra.signs import Flag, Node, Sign, negate
 from symgum.errors import InputError, LimitError
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
@@ -140,25 +140,15 @@ class FirstOrder:
         raise InputError(f"{plain(substitute(term, self._bound))} is not algebraic", _REMEDY)
 
     def _node(self, claim: Formula) -> Node:
+        return connected(claim, self._leaf)
+
+    def _leaf(self, claim: Formula) -> Node:
         match claim:
-            case Truth(value):
-                return value
-            case Rel(op, left, right):
-                top, bottom = self.ring.ratio(left - right)
-                if max(top.total_degree(), bottom.total_degree()) > limits.ELIMINATION_DEGREE:
-                    raise LimitError(
-                        f"a polynomial's degree is above {limits.ELIMINATION_DEGREE}", "name the high power"
-                    )
-                return sign(top if op in ("==", "!=") else top * bottom, SIGNS[op])
-            case And(parts) | Or(parts):
-                return join(isinstance(claim, And), map(self._node, parts))
-            case Not(arg):
-                return negate(self._node(arg))
-            case Implies(premise, conclusion):
-                return join(False, [negate(self._node(premise)), self._node(conclusion)])
-            case Iff(left, right):
-                p, q = self._node(left), self._node(right)
-                return join(True, [join(False, [negate(p), q]), join(False, [p, negate(q)])])
+            case Rel():
+                node, most = compared(claim, self.ring), limits.ELIMINATION_DEGREE
+                if isinstance(node, Sign) and node.poly.total_degree() > most:
+                    raise LimitError(f"a polynomial's degree is above {most}", "give the high power a variable")
+                return node
             case Quant(op, variables, body):
                 inside, some = self._node(body), op == "exists"
                 return Flag(Block(map(self.ring.atoms.index, variables), inside if some else negate(inside)), some)

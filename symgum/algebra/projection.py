@@ -28,7 +28,7 @@ def resultant_cost(p: Poly, q: Poly, variable: int) -> float:
     dense = _dense_size(degrees, int(p.total_degree()) * n + int(q.total_degree()) * m - m * n)
     # Sparse polynomials have sparse resultants.
     fill = len(p) / _dense_size(ps, int(p.total_degree())) * len(q) / _dense_size(qs, int(q.total_degree()))
-    terms = dense * fill ** min(1, sum(map(bool, degrees)) / 4)
+    terms: float = dense * fill ** min(1, sum(map(bool, degrees)) / 4)
     return 10 + terms * min(m, n) / 2 + terms**2 * min(m, n) ** 3 / 5_000
 
 

@@ -6,12 +6,15 @@ from typing import Any
 
 from symgum import terms
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
+from symgum.errors import InputError
 from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Verdict
 from symgum.regions.shortening import shortest
+from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read_formula
-from symgum.terms import Formula
+from symgum.terms import Formula, all_of, free_symbols
+from symgum.terms.traversal import imported_assumptions
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,14 @@ def region(claim: Any, timeout: float | None = None) -> Region:
 
 
 def given(claim: Any) -> Formula:
-    """Plain text, a formula or a SymPy relation."""
-    return read_formula(claim) if isinstance(claim, str) else terms.formula(claim)
+    """Plain text, a formula or a SymPy relation. What SymPy's symbols assume becomes part of it."""
+    formula = read_formula(claim) if isinstance(claim, str) else terms.formula(claim)
+    assumed = imported_assumptions(formula)
+    for part in assumed:
+        if not set(free_symbols(part)) <= set(free_symbols(formula)):
+            remedy = "use a plain symbol, and write the condition inside the quantifier"
+            raise InputError(f"a quantified SymPy symbol silently assumes {plain(part)}", remedy)
+    return all_of([formula, *assumed]) if assumed else formula
 
 
 def out_of_time(timeout: float | None) -> str:

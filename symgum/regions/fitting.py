@@ -60,7 +60,7 @@ def fit(columns: Sequence[Column], products: Sequence[Sequence[Column]], inside:
     for guess in sorted(_comparisons(columns, products, everything), key=lambda guess: guess.cost):
         cheapest.setdefault(guess.bits, guess)
     search = _Search(list(cheapest.values()), everything, work)
-    return search.pruned(search.best(inside, outside, 3), inside).node()
+    return search.pruned(search.gathered(search.pruned(search.best(inside, outside, 3), inside)), inside).node()
 
 
 def _comparisons(columns: Sequence[Column], products: Sequence[Sequence[Column]], everything: int) -> Iterator[Guess]:
@@ -147,6 +147,24 @@ class _Search:
             narrower = max(breadth - 1, 1)
             part = self.joined(not every, [guess, self.rest(every, spared & bits, wanted & bits, narrower)])
             yield self.joined(every, [part, self.rest(every, spared, wanted & ~self.settled(every, part), narrower)])
+
+    def gathered(self, guess: Guess) -> Guess:
+        """`(p and q) or (p and r)` as `p and (q or r)`, and dually."""
+        if guess.comparison:
+            return guess
+        every, parts = guess.every, [self.gathered(part) for part in guess.parts]
+        for one, other in combinations(parts, 2):
+            if shared := [p for p in one.parts if p.bits in {q.bits for q in other.parts}]:
+                taken = {p.bits for p in shared}
+                rests = [
+                    self.joined(not every, [p for p in side.parts if p.bits not in taken]) for side in (one, other)
+                ]
+                both = self.joined(not every, [*shared, self.joined(every, rests)])
+                if one.every == other.every != every:
+                    return self.gathered(
+                        self.joined(every, [both, *(p for p in parts if p is not one and p is not other)])
+                    )
+        return self.joined(every, parts)
 
     def pruned(self, guess: Guess, inside: int) -> Guess:
         while shorter := next((g for g in self._with_one_part_less(guess) if g.bits == inside), None):

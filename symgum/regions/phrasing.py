@@ -125,9 +125,11 @@ class Phrasing:
                     poly, op = -poly, MIRRORED[op]
                 yield Rel(op, sum_of(_by_powers(ring, poly, n)), ZERO), 0
                 return
-        if len(factors) > 1 and (len(used) > 1 or len(poly) > 2):
+        if len(factors) > 1:
             product = _factored(ring, poly)
-            yield Rel(MIRRORED[op], product.arg, ZERO) if isinstance(product, Neg) else Rel(op, product, ZERO), 14
+            facing, product = (MIRRORED[op], product.arg) if isinstance(product, Neg) else (op, product)
+            if isinstance(product, Mul):
+                yield Rel(facing, product, ZERO), 14
         for rank, n in enumerate(self._subjects(poly)):
             solved = self._solved(leaf, n)
             if len(used) == 1 or poly.total_degree() > 1 or leaf.signs == NULL:

@@ -35,7 +35,7 @@ def test_an_image_may_reuse_the_names():
 
 def test_set_operations():
     assert plain((SQUARE & HALF).formula) == "y < x <= 1 and y >= 0"
-    assert plain((SQUARE - HALF).formula) == "x >= 0 and x <= y <= 1"
+    assert plain((SQUARE - HALF).formula) == "0 <= x <= y <= 1"
     assert plain((HALF | ~HALF).formula) == "True"
 
 

@@ -78,3 +78,10 @@ def test_a_lost_or_repeated_case_is_not_proved(corrupt, monkeypatch):
 def test_an_unknown_must_be_a_free_variable(unknowns):
     with pytest.raises(InputError, match="cannot solve for"):
         solve("k*x = 1", unknowns)
+
+
+def test_a_sympy_symbol_brings_its_assumptions():
+    import sympy
+
+    x = sympy.Symbol("x", positive=True)
+    assert [plain(as_formula(case)) for case in solve(sympy.Eq(x**2, 9), [x]).cases] == ["x == 3"]
