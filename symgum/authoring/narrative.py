@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from symgum.errors import InputError, SymgumError
 from symgum.proof.drawings import Drawing
 from symgum.proof.record import Display, Figure, Heading, Paragraph, Prose, Ref, Table
-from symgum.syntax.plain_reader import read, read_expr, read_formula
+from symgum.syntax.plain_reader import read
 from symgum.terms import Expr, Formula, Kind, Sym, Term, expr, formula, free_symbols, substitute
 
 T = TypeVar("T", bound=Term)
@@ -104,11 +104,19 @@ class Narrative:
         return declared
 
     def expr(self, value: Any) -> Expr:
-        """A term, number, plain formula or SymPy expression, in this derivation's symbols."""
-        return self._adopt(read_expr(value, self.symbols) if isinstance(value, str) else expr(value))
+        """A term, number, plain formula, LaTeX or SymPy expression, in this derivation's symbols."""
+        return self._adopt(expr(self._read(value) if isinstance(value, str) else value))
 
     def formula(self, value: Any) -> Formula:
-        return self._adopt(read_formula(value, self.symbols) if isinstance(value, str) else formula(value))
+        return self._adopt(formula(self._read(value) if isinstance(value, str) else value))
+
+    def _read(self, text: str) -> Term:
+        if not re.search(r"[\\{$]", text):
+            return read(text, self.symbols)
+        from symgum.syntax.latex_reader import read_latex  # large, and most scripts do without it
+        from symgum.syntax.latex_symbols import SymbolTable
+
+        return read_latex(text.strip().strip("$"), SymbolTable.declaring(self.symbols.values(), self.notation))
 
     def _adopt(self, term: T) -> T:
         """One name is one symbol, since a reader sees only names."""

@@ -11,6 +11,7 @@ from symgum.errors import InputError, LimitError
 from symgum.terms.functions import MOMENTS
 from symgum.terms.nodes import (
     Add,
+    Apply,
     Bind,
     Call,
     Div,
@@ -144,6 +145,8 @@ def is_matrix(term: Term) -> bool:
             return True
         case Call("trace" | "det") | Index(indices=(_, _)):
             return False
+        case Apply(function):
+            return bool(function.shape)
     return any(map(is_matrix, term.children()))
 
 
