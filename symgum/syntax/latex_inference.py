@@ -19,7 +19,7 @@ def infer(
 ) -> SymbolTable:
     """Formulas that cannot be read are passed over. The hints are names in LaTeX, and outweigh the formulas."""
     table, rows = SymbolTable(), _scanned(formulas)
-    record_usage(table, rows)
+    record_usage(table, [row for _, row in rows])
     table.functions.update(_names(table, functions))
     table.shapes.update({name: unknown_shape(name, vector=False) for name in _names(table, matrices)})
     table.kinds.update(dict.fromkeys(_names(table, random), Kind.RANDOM))
@@ -27,18 +27,18 @@ def infer(
     return table
 
 
-def _scanned(formulas: Iterable[str]) -> list[Row]:
+def _scanned(formulas: Iterable[str]) -> list[tuple[str, Row]]:
     rows = []
     for text in dict.fromkeys(formulas):
         with suppress(InputError):
-            rows.append(scan(text))
+            rows.append((text, scan(text)))
     return rows
 
 
 def _names(table: SymbolTable, hints: Iterable[str]) -> list[str]:
     """A hint on a letter holds for its sequences too."""
     found = []
-    for row in _scanned(hints):
+    for _, row in _scanned(hints):
         with suppress(InputError):
             found += [name_of(Arithmetic(table), atom).text for atom in row if not atom.sign]
     return found + [name for name in table.sequences if name.partition("_")[0] in found and "," not in name]

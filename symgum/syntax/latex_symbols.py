@@ -30,8 +30,10 @@ class SymbolTable:
     imaginary: set[str] = field(default_factory=set)
     sets: set[str] = field(default_factory=set)
     words: set[str] = field(default_factory=set)  # runs of italic letters that are one name
+    increments: set[str] = field(default_factory=set)  # the letters t for which dt is one name
     indices: set[str] = field(default_factory=set)  # letters that count
     sequences: set[str] = field(default_factory=set)
+    unseparated: set[str] = field(default_factory=set)  # sequences written a_{ij} and never a_{i,j}
     raised: set[str] = field(default_factory=set)  # letters whose superscript counts, as in x^{k+1} = x^k - g
     ranges: dict[str, set[tuple[str, str]]] = field(
         default_factory=dict

@@ -10,6 +10,7 @@ from symgum.syntax.reading.vocabulary import SPELLINGS
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙₜ"
 _TOKEN = re.compile(
     r"\\[a-zA-Z]+|\\\\(?:\[[-0-9.]+ ?[a-z]{2}\])?|\\.|%[^\n]*|\.\.\.|[<>:]="
+    r"|(?<![0-9^_])(?:1|[0-9]\.[0-9]+)e-[0-9]+"
     r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+"
     # Function names typed without their backslash.
     r"|(?<![a-zA-Z_^])(?:exp|log|ln|(?:sin|cos|tan)h?|[Vv]ar|[Cc]ov|max|min|det|(?:[Tt]r|Pr)(?=\(|\\left))(?![a-zA-Z])"
@@ -33,6 +34,10 @@ def tokens(text: str) -> list[Token]:
             continue
         if not token.isascii():
             found += [Token(part, match.start()) for part in _in_latex(token)]
+        elif token[0].isdigit() and "e" in token:
+            mantissa, exponent = token.split("e-")
+            parts = ("(", mantissa, r"\cdot", "10", "^", "{", "-", exponent, "}", ")")
+            found += [Token(part, match.start()) for part in parts]
         elif token[0].isalpha() and len(token) > 1:
             found.append(Token("\\" + token, match.start()))
         else:

@@ -10,7 +10,8 @@ from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.atoms import COMMAND, FENCE, GRID, LETTER, NUMBER, WORD, Atom, Row, fail, source, split
 from symgum.syntax.reading.compounds import with_compounds
 from symgum.syntax.reading.context import END, Context, Cursor
-from symgum.syntax.reading.names import unknown_shape
+from symgum.syntax.reading.dots import with_dots
+from symgum.syntax.reading.names import is_vector, unknown_shape
 from symgum.syntax.reading.powers import raised
 from symgum.syntax.reading.scanning import DEPTH
 from symgum.syntax.reading.stand_ins import Template
@@ -21,8 +22,8 @@ _WORK = 400_000  # factors read, with the attempts that fail
 
 
 class Arithmetic(Context):
-    def __init__(self, table: SymbolTable, taken: frozenset[str] = frozenset()) -> None:
-        super().__init__(table, taken)
+    def __init__(self, table: SymbolTable, taken: frozenset[str] = frozenset(), text: str = "") -> None:
+        super().__init__(table, taken, text)
         self.depth = self.work = 0
 
     def check_depth(self, depth: int, atom: Atom) -> None:
@@ -39,6 +40,8 @@ class Arithmetic(Context):
         while True:
             starts.append(cursor.position)
             if cursor.ahead(1).sign == r"\ldots" and cursor.next.sign in known.SIGNS and not dots:
+                if cursor.next.sign != "+" or cursor.ahead(2).sign not in ("+", END.sign):
+                    fail("dots are read only between plus signs", cursor.ahead(1).start, "write a sum with bounds")
                 dots = len(terms), cursor.ahead(1)
                 cursor.move(cursor.position + 2)
             else:
@@ -50,7 +53,7 @@ class Arithmetic(Context):
             if cursor.next.sign not in known.SIGNS:
                 self.unexpected(cursor.next)
         if dots:
-            terms = sums.with_dots("sum", terms[: dots[0]], terms[dots[0] :], dots[1])
+            terms = with_dots("sum", terms[: dots[0]], terms[dots[0] :], dots[1])
         return sum_of(terms)
 
     def evaluate(self, cursor: Cursor, terms: list[Expr], starts: list[int]) -> None:
@@ -107,7 +110,7 @@ class Arithmetic(Context):
             elif sign == r"\ldots" or (sign in known.TIMES and cursor.ahead(1).sign == r"\ldots"):
                 cursor.move(cursor.position + 1 + (sign != r"\ldots"))
                 cursor.move(cursor.position + (cursor.next.sign in known.TIMES))
-                factors = sums.with_dots("product", factors, [self.factor(cursor)], atom)
+                factors = with_dots("product", factors, [self.factor(cursor)], atom)
             elif sign in known.TIMES and not self.is_other_operation(cursor, factors[-1]):
                 self.plain(cursor.take())
                 while cursor.next.sign in known.TIMES:  # repeated where a line was broken
@@ -137,10 +140,10 @@ class Arithmetic(Context):
         sign, right = cursor.next.sign, cursor.ahead(1)
         if sign == "*":
             return any(a.text in self.table.called for a in (cursor.ahead(-1), right) if cursor.ahead(2).text != "(")
-        if not brackets.is_vector(left) or right.sign:
+        if not is_vector(left) or right.sign:
             return False
         after = self.attempt([right])
-        return after is not None and brackets.is_vector(after) and cursor.ahead(2).text != "("
+        return after is not None and is_vector(after) and cursor.ahead(2).text != "("
 
     def other_operation(self, cursor: Cursor, left: Expr) -> Expr:
         sign = cursor.take()
@@ -153,7 +156,7 @@ class Arithmetic(Context):
         template = Template(self, sign)
         text = f"({template.place(left)} {template.letters([sign])} {template.place(product_of(factors))})"
         is_array = is_matrix(left) or is_matrix(right)
-        return template.term(text, unknown_shape(f"{text}{sign.start}", brackets.is_vector(right)) if is_array else ())
+        return template.term(text, unknown_shape(text, is_vector(right)) if is_array else ())
 
     def quotient(self, cursor: Cursor, top: Expr) -> Expr:
         """`a/b \\cdot c` is (a/b) c. `a/bc` is usually a/(bc), and `1/2 x` usually x/2."""
@@ -221,8 +224,9 @@ class Arithmetic(Context):
         if atom.sign in (r"\nabla", r"\partial"):
             return calculus.gradient(self, cursor)
         if atom.sign == r"\infty":
-            self.plain(cursor.take())
-            return Const("inf")
+            if cursor.take().sub or atom.primes:
+                fail(r"this script on \infty is not read", atom.start)
+            return raised(self, Const("inf"), atom.sup, atom)
         if atom is END:
             fail(f"a value is missing after {cursor.row[-1].text}", cursor.row[-1].start)
         if atom.sign == r"\ldots":
@@ -263,4 +267,6 @@ class Arithmetic(Context):
 
 
 def _evaluated_too(term: Row, name: str) -> bool:
-    return sums.mentions(term, name) and not any(a.sign in calculus.INTEGRALS or a.sign == "|" for a in term)
+    return sums.mentions(term, name) and not any(
+        a.sign in calculus.INTEGRALS or a.sign == "|" or (a.form is FENCE and a.sub) for a in term
+    )

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NoReturn
 
 from symgum.errors import InputError
-from symgum.syntax.reading.vocabulary import CLOSERS, FUNCTION_WORDS, SEPARATORS
+from symgum.syntax.reading.vocabulary import CLOSERS, FUNCTION_WORDS, SEPARATORS, STANDARD_WORDS
 
 
 class Form(Enum):
@@ -118,6 +118,8 @@ def scripts(atom: Atom, replace: Callable[[Atom], str | None] | None = None) -> 
 
 def nucleus(atom: Atom, replace: Callable[[Atom], str | None] | None = None) -> str:
     if atom.form is WORD:
+        if atom.text in STANDARD_WORDS:
+            return "\\" + atom.text
         return rf"\mathrm{{{atom.text}}}" if atom.text.isalnum() else rf"\text{{{atom.text}}}"
     if not atom.parts:
         return atom.text

@@ -3,19 +3,20 @@
 from symgum.syntax.reading.atoms import Atom, Row, fail, has, is_list, source, split
 from symgum.syntax.reading.calculus import evaluated
 from symgum.syntax.reading.context import Context
-from symgum.syntax.reading.names import is_transposition, shape_of, unknown_shape
+from symgum.syntax.reading.names import is_transposition, is_vector, shape_of, unknown_shape
 from symgum.syntax.reading.powers import primed, raised
 from symgum.syntax.reading.stand_ins import Template, as_written
 from symgum.syntax.reading.vocabulary import COMPARISONS, SEPARATORS
 from symgum.terms import ONE, Call, Div, Expr, Index, Matrix, Mul, Pow, Sym, is_matrix, walk
 
 _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
+_FROBENIUS = ("F", r"\mathrm{F}")
 _DOTS = {r"\ldots", r"\vdots", r"\ddots"}
 
 
 def bracket(context: Context, atom: Atom) -> Expr:
     inside = atom.parts[0]
-    if atom.text == "." or (atom.sub and atom.text in ("[", "(") and _evaluates(atom)):
+    if atom.text == "." or (atom.sub and atom.text in ("[", "(") and _evaluates(context, atom)):
         return evaluated(context, inside, atom)
     if atom.text == r"\|":
         return _norm(context, atom)
@@ -31,20 +32,15 @@ def bracket(context: Context, atom: Atom) -> Expr:
     return raised(context, primed(context, value, atom), atom.sup, atom)
 
 
-def _evaluates(atom: Atom) -> bool:
+def _evaluates(context: Context, atom: Atom) -> bool:
+    if context.table.declared is not None and atom.text == "(":
+        return False
     is_power = is_transposition(atom.sup) or (atom.text == "(" and source(atom.sup) in ("2", "T", "-1"))
     return has(atom.sub, "=") or (bool(atom.sup) and not is_power and source(atom.sub) not in ("+", "i", "j", "ij"))
 
 
 def _is_set(context: Context, row: Row) -> bool:
     return len(row) == 1 and (row[0].text.startswith((r"\mathcal", r"\{")) or row[0].text in context.table.sets)
-
-
-def is_vector(value: Expr) -> bool:
-    """Whether every array in it is a column, or it ends with one."""
-    arrays = [node for node in walk(value) if isinstance(node, Sym) and node.shape]
-    transposes = any(isinstance(node, Call) and node.name == "transpose" for node in walk(value))
-    return bool(arrays) and arrays[-1].shape[1] == 1 and not (transposes and all(a.shape[1] == 1 for a in arrays))
 
 
 def _between_bars(context: Context, value: Expr, atom: Atom) -> Expr:
@@ -62,12 +58,13 @@ def _norm(context: Context, atom: Atom) -> Expr:
     kind, value = source(atom.sub), context.attempt(atom.parts[0])
     if value is not None and kind in ("", "2") and is_vector(value):
         square: Expr = Mul((value.T, value))
-    elif value is not None and kind in ("F", r"\mathrm{F}") and is_matrix(value):
+    elif value is not None and kind in _FROBENIUS and is_matrix(value):
         square = Call("trace", (Mul((value.T, value)),))
     else:
         template = Template(context, atom)
-        below = f"_{{{template.letters(atom.sub)}}}" if atom.sub else ""
-        return raised(context, template.term(rf"\lVert {template.pieces(atom.parts[0])}\rVert{below}"), atom.sup, atom)
+        text = rf"\lVert {template.pieces(atom.parts[0])}\rVert"
+        below = "F" if kind in _FROBENIUS else template.letters(atom.sub)
+        return raised(context, template.term(f"{text}_{{{below}}}" if below else text), atom.sup, atom)
     return square if source(atom.sup) == "2" else raised(context, Call("sqrt", (square,)), atom.sup, atom)
 
 

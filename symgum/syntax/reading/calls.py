@@ -19,10 +19,26 @@ from symgum.syntax.reading.atoms import (
     split,
 )
 from symgum.syntax.reading.context import END, Context, Cursor
-from symgum.syntax.reading.names import ONES, Name, name_of, shape_of, symbol, unknown_shape
+from symgum.syntax.reading.names import ONES, Name, is_vector, name_of, shape_of, stem, symbol, unknown_shape
 from symgum.syntax.reading.powers import primed, raised
 from symgum.syntax.reading.stand_ins import Template, applied, as_written
-from symgum.terms import ARITY, ONE, Apply, Bind, Call, Div, Expr, Kind, Neg, Sym, fresh, free_symbols, product_of
+from symgum.terms import (
+    ARITY,
+    ONE,
+    Apply,
+    Bind,
+    Call,
+    Div,
+    Expr,
+    Index,
+    Kind,
+    Neg,
+    Sym,
+    free_symbols,
+    fresh,
+    is_matrix,
+    product_of,
+)
 
 BRACKETS = ("(", "[", r"\{", "{")
 _USUAL_FUNCTIONS = frozenset("fghFG") | known.commands("phi varphi psi Phi Psi ell")
@@ -117,19 +133,26 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
         called or atom.form is WORD or text == r"\Gamma" or atom.text.startswith((r"\mathcal", r"\mathbb"))
     ):
         return True
+    usual = stem(text) in _USUAL_FUNCTIONS
+    if not called and (fence.spaced or (bare and fence.sup) or (shape_of(table, text) and has(inside, known.SIGNS))):
+        return False
     if is_one_symbol(inside):
+        if called and not fence.spaced and (usual or atom.form is WORD or stem(text) in ("p", "q")):
+            return True
         likely = not (fence.spaced or (inside[0].sup and name_of(context, inside[0]).power and not called))
-    elif not called and (bare or fence.spaced or fence.text != "(" or text == r"\pi"):
-        return False
-    elif not called and has(inside, known.SIGNS) and _typed_apart(context, atom, fence):
-        return False
-    elif any(a.form is LETTER and a.text == atom.text and not a.sub and not atom.sub for a in inside):
+    elif (
+        not called
+        and (bare or fence.text != "(" or text == r"\pi")
+        or not called
+        and has(inside, known.SIGNS)
+        and _typed_apart(context, atom, fence)
+        or any(a.form is LETTER and a.text == atom.text and not a.sub and not atom.sub for a in inside)
+    ):
         return False
     else:
         is_number = all(a.form is NUMBER or a.sign == "-" for a in inside)
-        likely = atom.text in _USUAL_FUNCTIONS or (not bare and is_number) or (called and not has(inside, known.SIGNS))
-    other = "multiplies" if likely else "is a function of"
-    return likely != context.instead(f"{text} {other} {source([fence.with_scripts()])}")
+        likely = usual or (not bare and is_number) or (called and not has(inside, known.SIGNS))
+    return likely != context.instead(f"{text} {'multiplies its bracket' if likely else 'is a function'}")
 
 
 def _typed_apart(context: Context, atom: Atom, fence: Atom) -> bool:
@@ -162,6 +185,12 @@ def _call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
     if table.declared is not None:
         fail(f"{text} is not a declared function", atom.start, "declare it, or write it as its notation does")
     shape = unknown_shape(text + source([fence]), False) if atom.text in _MATRIX_WORDS else shape_of(table, text)
+    if has(fence.parts[0], known.COMPARISONS):
+        shape = ()
+    if table.kinds.get(text + "()") is Kind.RANDOM and only_commas and (not shape or len(pieces) + len(name.args) == 1):
+        # A random process is a sequence, whatever its time ranges over.
+        template = Template(context, atom, name.args)
+        return Index(Sym(text + template.fenced(fence), Kind.RANDOM, shape), tuple(template.args))
     special = atom.form is WORD or atom.text in _SPECIAL_FUNCTIONS or atom.text.startswith(r"\math")
     ordinary = text in table.functions or not (special or text in table.bare or text in table.overloaded)
     if ordinary and only_commas and not name.args and fence.text == "(" and text not in table.depends:
@@ -204,7 +233,12 @@ def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
     while not starts_operator(following := cursor.next):
         if first.form is not NUMBER or following.spaced or following.form is FENCE or is_bracket(cursor.ahead(1)):
             likely = not following.spaced and following.form is LETTER and first.form is not FENCE
-            likely = likely and cursor.ahead(-1).form is not FENCE and not shape_of(context.table, following.text)
+            likely = (
+                likely
+                and not is_bracket(cursor.ahead(1))
+                and cursor.ahead(-1).form is not FENCE
+                and not shape_of(context.table, following.text)
+            )
             where = f"{head.text} {source(cursor.since(start))}"
             if likely == context.instead(f"{where} {'ends before' if likely else 'takes in'} {source([following])}"):
                 break
@@ -253,9 +287,17 @@ def _power_is_inside(context: Context, head: Atom, fence: Atom, following: Atom)
     return likely != context.instead(f"the power in log{source([fence])} is {'outside' if likely else 'inside'}")
 
 
+def is_averaged(atom: Atom) -> bool:
+    """Whether a plain E before this may be an expectation, as in EX."""
+    return atom.form is LETTER and stem(atom.text) in ("X", "Y", "Z")
+
+
 def _is_moment(context: Context, atom: Atom, following: Atom) -> bool:
     if atom.text in ("E", r"\mathbf{E}"):
-        return is_bracket(following) and atom.text not in context.table.bare | context.table.functions
+        table = context.table
+        if atom.text in table.bare or atom.text in table.functions:
+            return False
+        return is_bracket(following) or (is_averaged(following) and atom.text in table.called)
     return following is not END and (not following.sign or following.sign in known.BIG_OPERATORS)
 
 
@@ -271,8 +313,11 @@ def _moment(context: Context, name: str, atom: Atom, cursor: Cursor) -> Expr:
     if conditional or other_measure or (atom.sub and _is_indexed(context, atom.sub)):
         template = Template(context, atom)
         head = template.letters([atom.renamed(WORD, name).with_scripts(atom.sub, (), atom.primes)])
+        places = len(template.args)
         inside = template.pieces(fence.parts[0] if bracketed else cursor.since(start))
-        value = template.term(f"{head}[{inside}]")
+        text, first = f"{head}[{inside}]", template.args[places:][:1]
+        is_array = any(map(is_matrix, first))
+        value = template.term(text, unknown_shape(text, name == "E" and is_vector(first[0])) if is_array else ())
     elif name == "Cov" and len(args) == 1:
         value = Call("Var", args)
     elif len(args) != ARITY[name]:

@@ -227,6 +227,10 @@ class Conditions(Arithmetic):
         """`\\forall a, b \\in \\mathbb{R}, n > 0 : body`. Without a colon, the first comma ends the variables."""
         head = row[0]
         cut = next((n for n, atom in enumerate(row) if atom.sign == ":" or atom.text in ("such that", "s.t.")), None)
+        inner = next((n for n, atom in enumerate(row[1:cut], 1) if atom.sign in _QUANTIFIERS), None)
+        if inner is not None:
+            colon = Atom(head.form, ":", head.start)
+            return self.quantified([*_without_comma(row[:inner]), colon, *row[inner:]])
         if cut is None:
             first = next((n for n, atom in enumerate(row[1:], 1) if atom.sign in _LOGIC), 0)
             commas = [n for n, atom in enumerate(row) if atom.sign == ","]
@@ -253,7 +257,7 @@ class Conditions(Arithmetic):
             waiting = []
         with ExitStack() as stack:
             for name, variable in variables:
-                stack.enter_context(self.binding(name, variable))
+                stack.enter_context(self.binding(name, variable, counts=name in self.table.indices))
             conditions = [part for guard in guards for part in self.links(*guard)]
             body = self.formula(row[cut + 1 :], head)
         bound = tuple(variable for _, variable in variables)

@@ -40,9 +40,9 @@ class Cursor:
 class Context(ABC):
     """`taken` holds the alternatives to follow; `met` gathers every alternative that came up."""
 
-    def __init__(self, table: SymbolTable, taken: frozenset[str] = frozenset()) -> None:
+    def __init__(self, table: SymbolTable, taken: frozenset[str] = frozenset(), text: str = "") -> None:
         self.table, self.taken = table, taken
-        self.text = ""
+        self.text = text  # of the formula being read
         self.met: dict[str, None] = {}
         self.scope: dict[str, Expr] = {}
         self.counters: set[str] = set()  # the names in scope that a sum or a product binds

@@ -9,13 +9,34 @@ from symgum.syntax.latex_symbols import OPAQUE, Shape, SymbolTable
 from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, has, nucleus, source, split
 from symgum.syntax.reading.context import Context
 from symgum.syntax.reading.vocabulary import ELEMENTARY, LETTERS, SIGNS, commands
-from symgum.terms import ZERO, Apply, Call, Const, Expr, Index, Kind, Num, Sym
+from symgum.terms import (
+    ZERO,
+    Add,
+    Apply,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Expr,
+    Index,
+    Kind,
+    Matrix,
+    Mul,
+    Neg,
+    Num,
+    Sym,
+    Term,
+    free_symbols,
+    is_matrix,
+)
 
 _MARKS = {"*", "+", "-"} | commands("star dagger circ perp bullet uparrow downarrow # pm")
 _INDEX_SEPARATORS = {",", ";", ":", "|", r"\mid"}
-_USUAL_INDICES = frozenset("ijklmnstKNT")
+USUAL_INDICES = frozenset("ijklmnstKNT")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(?:\\[a-z]+\{)*\\?(?:var)?(\w)")
+_STEM = re.compile(r"(?:\\[a-z]+\{)*(\\?[a-zA-Z]+)")
 _IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
+DOT = r"\dot{"
 ONES = ("1", r"\boldsymbol{1}", r"\mathbf{1}", r"\mathbb{1}")
 
 
@@ -32,6 +53,11 @@ class _Script(NamedTuple):
 
     text: str
     args: tuple[Expr, ...] = ()
+
+
+def stem(name: str) -> str:
+    """The letter under the accents, fonts and scripts."""
+    return found[1] if (found := _STEM.match(name)) else name
 
 
 def is_transposition(row: Row) -> bool:
@@ -90,7 +116,10 @@ def _script(context: Context, row: Row) -> list[_Script]:
     certain, possible = [], []
     every: list[Expr] | None = []
     for piece in pieces:
-        if has(piece[1:-1], SIGNS) and (sum_ := context.attempt(piece)) is not None:
+        counts = has(piece[1:-1], SIGNS) and (
+            any(_is_index(context, a) for a in piece) or all(a.form is not LETTER for a in piece)
+        )
+        if counts and (sum_ := context.attempt(piece)) is not None:
             args.append(sum_)
             text, found = "#", [sum_]
         else:
@@ -117,7 +146,7 @@ def _possible_indices(context: Context, piece: Row) -> list[Expr]:
         if atom.form is NUMBER and atom.text.isdigit() and len(atom.text) < 3 and not atom.scripted:
             pair = len(piece) == 1 and len(atom.text) == 2 and "0" not in atom.text
             found += [Num(Fraction(digits)) for digits in (atom.text if pair else [atom.text])]
-        elif (atom.text in _USUAL_INDICES and not atom.scripted) or _is_index(context, atom):
+        elif (atom.text in USUAL_INDICES and not atom.scripted) or _is_index(context, atom):
             found.append(context.value([atom], atom))
         else:
             return []
@@ -147,6 +176,8 @@ def name_of(context: Context, atom: Atom) -> Name:
         for low in _script(context, atom.sub) if atom.sub else [_Script("")]:
             text = stem + (high.text and f"^{{{high.text}}}") + (low.text and f"_{{{low.text}}}")
             name = Name(numbered(text) if "#" in text else text, high.args + low.args, power)
+            if name.text in context.table.unseparated:
+                return name._replace(text=name.text.replace(",#", "#"))
             if name.text in context.table.sequences:
                 return name
     return name
@@ -198,18 +229,29 @@ def symbol(context: Context, atom: Atom, name: Name) -> Expr:
         return Apply(
             Sym(text, Kind.FUNCTION, shape), tuple(context.value([a], a) for a in table.depends[text].values())
         )
+    if atom.text.startswith(DOT) and "t" in table.depends.get(moving := atom.text[len(DOT) : -1], ()) and not atom.sub:
+        time = context.value([table.depends[moving]["t"]], atom)
+        if isinstance(time, Sym) and isinstance(
+            path := symbol(context, atom.renamed(LETTER, moving), Name(moving)), Apply
+        ):
+            return Bind("derivative", time, path, (time,))
+    if atom.text == r"\delta" and (len(name.args) == 2 or source(atom.sub) in ("ij", "jk", "i,j")):  # Kronecker's
+        return Apply(Sym(text, Kind.FUNCTION), name.args) if name.args else Sym(text + OPAQUE)
     if not name.args:
         return Sym(text, kind, shape)
-    if len(name.args) == 2 and text == atom.text + "_{#1,#2}" and text not in table.shapes:
+    if len(name.args) == 2 and text.replace(",", "") == atom.text + "_{#1#2}" and text not in table.shapes:
         if (whole := shape_of(table, atom.text)) and whole[1] != 1 and atom.text in table.bare:
             return Index(Sym(atom.text, table.kinds.get(atom.text, Kind.REAL), whole), name.args)
     if len(name.args) == 1 or not shape:
         return Index(Sym(text, kind, shape), name.args)
     # Two indices on a matrix would pick an entry.
-    if context.scope:
+    if any(set(free_symbols(arg)) & set(context.scope.values()) for arg in name.args):
+        if kind is Kind.RANDOM:
+            fail("a random array with two running indices is not read", atom.start)
         return Apply(Sym(text, Kind.FUNCTION, shape), name.args)
     written = source([atom.with_scripts(atom.sub, atom.sup[: len(atom.sup) - len(name.power)], atom.primes)])
-    return Sym(written.replace(r"\mid ", "|").replace(r"\mid", "|"), kind, shape)
+    written = re.sub(r"\\mid ?", "|", written)
+    return Sym(written, table.kinds.get(written, kind), shape)
 
 
 def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
@@ -234,3 +276,44 @@ def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
             own = f"?I_{{{crc32(context.text.encode(errors='replace')):x}.{atom.start}}}"
             return Call("identity", (size or Sym(own, Kind.NATURAL),))
     return None
+
+
+def is_capital(name: str) -> bool:
+    letter = stem(name)
+    if letter == r"\Delta" and len(name) > len(letter):
+        return False
+    return letter.lstrip("\\")[:1].isupper() and (len(letter) == 1 or letter in LETTERS)
+
+
+def head_of(term: Term) -> str | None:
+    """The name of a symbol, of a sequence, or of a letter that is applied. Other opaque terms have none."""
+    match term:
+        case Sym(name) | Index(Sym(name)) if not name.endswith(")"):
+            return name
+        case Apply(Sym(name)) | Index(Sym(name)):
+            letter = name.rpartition("(")[0] if name.endswith(")") else name
+            return (
+                letter
+                if _STEM.match(letter)
+                and not re.search(r"\\(frac|partial|begin|int|sum|nabla|l[vV]ert|langle|pm|mp|lim|max|min)|\[", letter)
+                else None
+            )
+    return None
+
+
+def is_vector(value: Expr) -> bool:
+    """Whether the form shows a column."""
+    match value:
+        case Sym(shape=shape) | Apply(Sym(shape=shape)) | Index(Sym(shape=shape), (_,)):
+            return shape[1:] == (1,)
+        case Matrix(rows):
+            return len(rows[0]) == 1 and all(is_vector(cell) or not is_matrix(cell) for (cell,) in rows)
+        case Neg(inner) | Div(inner) | Call("E", (inner,)) | Bind(body=inner):
+            return is_vector(inner)
+        case Add(parts):
+            return any(map(is_vector, parts))
+        case Mul(parts):
+            arrays = [part for part in parts if is_matrix(part)]
+            rows_ = sum(isinstance(a, Call) and a.name == "transpose" and is_vector(a.args[0]) for a in arrays)
+            return sum(map(is_vector, arrays)) > rows_
+    return False

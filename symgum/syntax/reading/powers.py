@@ -1,6 +1,6 @@
 """Superscripts and primes on a value: powers, transposes, and marks with no rule."""
 
-from symgum.syntax.reading.atoms import LETTER, SIGN, WORD, Atom, Row, source
+from symgum.syntax.reading.atoms import LETTER, WORD, Atom, Row, source
 from symgum.syntax.reading.context import Context
 from symgum.syntax.reading.names import is_transposition, unknown_shape
 from symgum.syntax.reading.stand_ins import Template
@@ -18,10 +18,10 @@ def raised(context: Context, base: Expr, power: Row, owner: Atom) -> Expr:
         return Mul((base, Div(Const("pi"), expr(180))))
     if len(power) == 1 and not last.scripted:
         adjoint = last.text in ("H", r"\mathrm{H}", r"\mathsf{H}") and is_matrix(base)
-        if adjoint or last.form is SIGN or (last.form is WORD and base != Const("euler")):
+        if adjoint or last.sign not in ("", r"\infty") or (last.form is WORD and base != Const("euler")):
             template = Template(context, owner)
             text = f"{template.place(base)}^{{{source(power)}}}"
-            return template.term(text, unknown_shape(f"{text}{owner.start}", False) if is_matrix(base) else ())
+            return template.term(text, unknown_shape(text, False) if is_matrix(base) else ())
     exponent = context.value(power, owner)
     return Call("exp", (exponent,)) if base == Const("euler") and is_matrix(exponent) else Pow(base, exponent)
 

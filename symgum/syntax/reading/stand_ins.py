@@ -3,7 +3,7 @@
 from symgum.syntax.latex_symbols import OPAQUE, Shape
 from symgum.syntax.reading.atoms import LETTER, Atom, Row, fail, joined, source, split
 from symgum.syntax.reading.context import Context
-from symgum.syntax.reading.names import Name, name_of, symbol
+from symgum.syntax.reading.names import ONES, Name, name_of, symbol
 from symgum.syntax.reading.vocabulary import CONNECTIVES, SEPARATORS
 from symgum.terms import Apply, Expr, Kind, Sym
 
@@ -29,7 +29,7 @@ class Template:
 
     def _letter(self, atom: Atom) -> str | None:
         table = self.context.table
-        if atom.form is not LETTER:
+        if atom.form is not LETTER or atom.text in ONES:
             return None
         name = name_of(self.context, atom)
         if name.text not in self.context.scope:

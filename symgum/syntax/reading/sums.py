@@ -11,7 +11,7 @@ from symgum.syntax.reading.context import END, Context, Cursor
 from symgum.syntax.reading.names import shape_of
 from symgum.syntax.reading.scanning import scan
 from symgum.syntax.reading.stand_ins import Template, as_written
-from symgum.terms import ONE, Add, Bind, Call, Expr, Kind, Neg, Num, Sym, Term, free_symbols, substitute, sum_of
+from symgum.terms import ONE, Add, Bind, Call, Expr, Kind, Neg, Sym
 
 _OPERATIONS = {r"\sum": "sum", r"\prod": "product"}
 _WITHIN = {"<", r"\leq"}
@@ -43,13 +43,17 @@ def counters(below: Row) -> list[Atom]:
     return letters if all(atom.form is LETTER for atom in letters) else []
 
 
+def _binds(operator: Atom, name: str) -> bool:
+    return not operator.sub or any(counter.text == name for counter in counters(operator.sub))
+
+
 def mentions(row: Row, name: str) -> bool:
     """Whether the letter occurs here other than under a sum of its own."""
     hidden = False
     for atom in row:
         if atom.sign in known.SIGNS:
             hidden = False
-        elif atom.sign in _OPERATIONS and any(counter.text == name for counter in counters(atom.sub)):
+        elif atom.sign in _OPERATIONS and _binds(atom, name):
             hidden = True
         elif not hidden and (
             atom.text == name or any(mentions(part, name) for part in (*atom.parts, atom.sub, atom.sup))
@@ -84,7 +88,8 @@ def unstated(context: Context, owner: Atom, description: Row, label: str, kind: 
 
 def _implicit_counters(context: Context, atom: Atom, body: Row) -> list[str]:
     subscripts = [a.text for b in every_atom(body) for a in every_atom([*b.sub, *b.sup]) if a.form is LETTER]
-    found = {name for name in subscripts if name in "ijkt" and name not in context.scope}
+    found = set(subscripts) & set("ijkt")
+    found = found - set(context.scope) or found
     if len(found) != 1:
         fail(f"{atom.text} does not say what it runs over", atom.start, "write its index")
     return list(found)
@@ -125,6 +130,9 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
     if not above and signs in ([r"\geq"], [">"]) and len(names) == 1 and pieces[1] and pieces[1][0].form is not LETTER:
         return [_Range(names[0], between(pieces[1], scan(r"\infty"), signs[0] == ">"))]
     if signs == [r"\in"] and not above:
+        members = split(pieces[1][0].parts[0], ",")[0] if [a.text for a in pieces[1]] == [r"\{"] else []
+        if is_run(members) or _counts_up([source(member) for member in members]):
+            return [_Range(names[0], between(members[0], members[-1]))]
         return [_Range(names[0], described(names[0], [*relations, *pieces[1]]))]
     if signs:
         if len(names) > 1:
@@ -146,8 +154,11 @@ def is_run(listed: list[Row]) -> bool:
     texts = [source(piece) for piece in listed]
     if len(texts) < 3 or texts[-2] != r"\ldots":
         return False
-    first = texts[:-2]
-    return len(first) == 1 or (first[0] in ("0", "1") and first == [str(int(first[0]) + n) for n in range(len(first))])
+    return len(texts) == 3 or _counts_up(texts[:-2])
+
+
+def _counts_up(texts: list[str]) -> bool:
+    return any(texts == [str(first + n) for n in range(len(texts) or 1)] for first in (0, 1, 2))
 
 
 def big_operator(context: Context, cursor: Cursor) -> Expr:
@@ -191,7 +202,7 @@ def _reach(context: Context, atom: Atom, name: str, row: Row, start: int, end: i
         term_start, next_end = next_end, term_end(row, next_end + 1)
         if mentions(row[term_start:next_end], name):
             last = next_end
-    if last > end and not context.instead(f"{source([atom])} ends with its first term"):
+    if last > end:
         return last
     if atom.sign != r"\prod":
         # Dividing by another sum over the same index is clearer outside.
@@ -209,7 +220,7 @@ def _starts_again(row: Row, position: int, name: str) -> bool:
     position += row[position].sign in known.TIMES or row[position].sign == "/"
     if position == len(row) or row[position].sign not in _OPERATIONS:
         return False
-    return any(counter.text == name for counter in counters(row[position].sub))
+    return _binds(row[position], name)
 
 
 def limit(context: Context, cursor: Cursor) -> Expr:
@@ -230,7 +241,7 @@ def limit(context: Context, cursor: Cursor) -> Expr:
     if is_plain and not any(a.sign in ("+", "-") for a in (*pieces[1][-1:], *(pieces[1] and pieces[1][-1].sup))):
         point = context.value(pieces[1], atom)
         variable = bound_symbol(context, names[0], Kind.REAL)
-        with context.binding(names[0], variable):
+        with context.binding(names[0], variable, counts=True):
             body = context.value(row[cursor.position : end], atom)
         cursor.move(end)
         return Bind("limit", variable, body, (point,))
@@ -238,32 +249,3 @@ def limit(context: Context, cursor: Cursor) -> Expr:
         end = cursor.position + 1
     cursor.move(end)
     return as_written(context, row[start:end])
-
-
-def with_dots(operation: str, before: list[Expr], after: list[Expr], owner: Atom) -> list[Expr]:
-    """`x_1 + x_2 + ... + x_n` as a sum: the terms must count up by one from 0 or 1."""
-    variable = Sym(r"\kappa", Kind.INTEGER)
-    ends: set[tuple[Term, Term]] = set()
-    pattern = _common(before[-1], after[0], variable, ends) if before and after else None
-    if len(ends) == 1 and isinstance(pattern, Expr) and variable not in free_symbols(sum_of(before + after)):
-        ((first, last),) = ends
-        if isinstance(first, Num) and first.value.denominator == 1 and isinstance(last, Sym | Num | Add):
-            kept = len(before) - 1
-            while kept and first.value and before[kept - 1] == substitute(pattern, {variable: Num(first.value - 1)}):
-                first, kept = Num(first.value - 1), kept - 1
-            if first.value <= 1 or kept < len(before) - 1:
-                return [*before[:kept], Bind(operation, variable, pattern, (first, last)), *after[1:]]
-    fail("the terms that the dots leave out are not clear", owner.start, "write a sum with bounds")
-
-
-def _common(first: Term, last: Term, variable: Sym, ends: set[tuple[Term, Term]]) -> Term:
-    if first == last:
-        return first
-    pairs = list(zip(first.children(), last.children(), strict=False))
-    if pairs and type(first) is type(last) and len(first.children()) == len(last.children()):
-        others = iter(last.children())
-        if first.map(lambda _: next(others)) == last:
-            parts = iter([_common(a, b, variable, ends) for a, b in pairs])
-            return first.map(lambda _: next(parts))
-    ends.add((first, last))
-    return variable

@@ -10,13 +10,15 @@ from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.arithmetic import Arithmetic
 from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, every_atom, has, is_list, source, split
 from symgum.syntax.reading.calculus import DIFFERENTIALS, INTEGRALS, differentials, leibniz
-from symgum.syntax.reading.calls import is_bracket, is_one_symbol, moment_name
+from symgum.syntax.reading.calls import is_averaged, is_bracket, is_one_symbol, moment_name
 from symgum.syntax.reading.compounds import letter_runs, with_compounds
 from symgum.syntax.reading.context import END
-from symgum.syntax.reading.names import is_shift, name_of
+from symgum.syntax.reading.names import DOT, USUAL_INDICES, is_shift, name_of
+from symgum.syntax.reading.scanning import scan
 from symgum.syntax.reading.sums import counters, is_run
 
 _ARITHMETIC = known.SIGNS | known.TIMES | {"/", "!"}
+_CONSTANTS = frozenset("abcCk")
 _ORDERS = frozenset(known.RELATIONS) | {r"\in"}
 
 
@@ -30,18 +32,27 @@ def record_usage(table: SymbolTable, formulas: list[Row]) -> None:
     for formula in formulas:
         _find_statements(table, formula)
     reader, arities = Arithmetic(table), defaultdict[str, set[int]](set)
+    separated: set[str] = set()
+    unseparated: set[str] = set()
     for row, _ in rows:
         for atom in row:
             if (atom.sub or atom.sup) and atom.form in (LETTER, WORD):
                 with suppress(InputError):
                     if (name := name_of(reader, atom)).args:
                         table.sequences.add(name.text)
+                        (separated if has(atom.sub, ",") else unseparated).add(name.text)
+    table.unseparated = unseparated - separated
     for row, place in rows:
         if place != "script":
             with suppress(InputError):
                 _find_uses(reader, row, place, arities)
     table.overloaded = {name for name, counts in arities.items() if len(counts) > 1}
     table.imaginary -= table.indices
+    if "d" not in table.bare:
+        table.increments = set("tsxyz") - table.variables
+    if any(atom.text == r"\frac" and source(atom.parts[1]).endswith(("dt", "{d}t")) for row, _ in rows for atom in row):
+        for letter in {atom.text for row, _ in rows for atom in row if atom.text.startswith(DOT)}:
+            table.depends.setdefault(letter[len(DOT) : -1], {})["t"] = scan("t")[0]
     # In a change of variables each of x and y is differentiated in turn, and neither is a function.
     table.depends = {
         name: dict(sorted(on.items()))
@@ -98,8 +109,9 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
         text = atom.text
         if atom.sub and atom.form in (LETTER, WORD) and text not in known.FUNCTION_WORDS:
             for piece in split(atom.sub, (",", "|", r"\mid"))[0] if len(atom.sub) > 2 else ():
-                if has(piece[1:-1], known.SIGNS):
-                    table.indices.update(a.text for a in piece if a.form is LETTER and not a.scripted)
+                letters = [a.text for a in piece if a.form is LETTER and not a.scripted]
+                if has(piece[1:-1], known.SIGNS) and (is_shift(piece) or USUAL_INDICES.intersection(letters)):
+                    table.indices.update(letters)
         if len(atom.sup) == 1 and atom.sup[0].text == "(" and is_shift(inside := atom.sup[0].parts[0]):
             if inside[0].text in "kt" and atom.form is LETTER and text != "e":
                 table.indices.add(inside[0].text)
@@ -107,13 +119,16 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
             table.measures.add(source(atom.sub))
         if text in (r"\sum", r"\prod"):
             _find_counters(table, atom, row[n + 1 :])
+        elif text == "lim" or text == r"\forall":
+            bound = atom.sub[:1] or row[n + 1 : n + 2]
+            table.indices.update(a.text for a in bound if a.text in USUAL_INDICES and a.text not in "st")
         elif text in INTEGRALS:
             table.variables.update(source([row[mark + 1]]) for mark in differentials(row, n))
         elif text == r"\frac" and (parts := leibniz(atom)):
             letters = {source([plain := letter.with_scripts(letter.sub)]): plain for letter, _ in parts.variables}
             table.variables.update(letters)
             body = parts.top or (row[n + 1 : n + 2] if n + 2 >= len(row) or row[n + 2].sign else ())
-            if len(body) == 1 and body[0].form in (LETTER, WORD) and not body[0].sup:
+            if len(body) == 1 and body[0].form in (LETTER, WORD) and not body[0].sup and body[0].text not in _CONSTANTS:
                 table.depends.setdefault(source(body), {}).update(letters)
         elif text in ("exp", "log", "ln") or (
             text in ("e", r"\mathrm{e}") and any(a.form is not NUMBER for a in atom.sup)
@@ -174,7 +189,7 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
                 table.plain.add(subject.text)
         if subject.text == "i" and source([subject, sign, *right]) in ("i^{2}=-1", r"i=\sqrt{-1}"):
             table.imaginary.add("i")
-        listed = split(right[0].parts[0] if right[0].text == r"\{" else right, ",")[0]
+        listed = split(right[0].parts[0] if right[0].text == r"\{" and sign.sign == r"\in" else right, ",")[0]
         if subject.form is LETTER and sign.sign in ("=", r"\in") and is_run(listed) and subject.text not in "xyzXYZ":
             table.indices.add(subject.text)
         if sign.sign == "=" and is_shift(subject.sup) and _is_iteration(subject, right):
@@ -199,12 +214,14 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
         if is_bracket(after):
             inside = after.parts[0]
             if is_list(after) or (
-                is_one_symbol(inside) and not (name.power or after.spaced or inside[0].text == atom.text)
+                is_one_symbol(inside) and not (name.power or after.spaced or after.sup or inside[0].text == atom.text)
             ):
                 table.called.add(name.text.replace("'", ""))
                 arities[name.text].add(len(split(inside, ",")[0]))
-            elif atom.text == r"\Gamma":
+            elif atom.text in (r"\Gamma", "E"):
                 table.called.add(name.text)
+            continue
+        if atom.text == "E" and not atom.sub and is_averaged(after):
             continue
         if before.text in DIFFERENTIALS[1:] or before.sign in (r"\nabla", r"\circ") or after.sign in (r"\circ", ":"):
             continue
@@ -218,5 +235,10 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
             table.plain.add(atom.text)
         beside = any(a is not END and (not a.sign or a.sign in _ARITHMETIC) for a in (before, after))
         compared = any(a.sign in known.RELATIONS and a.sign != "=" for a in (before, after))
-        if beside or compared or name.power or (place == "operand" and not has(row, known.SEPARATORS)):
+        if (
+            beside
+            or compared
+            or (name.power and source(name.power) != "-1")
+            or (place == "operand" and not has(row, known.SEPARATORS))
+        ):
             table.bare.add(name.text)

@@ -157,6 +157,7 @@ MOMENT_NAMES = _spellings(
     }
 )
 EXTREMA = frozenset(["min", "max", "sup", "inf", "argmin", "argmax", "limsup", "liminf", "plim"])
+STANDARD_WORDS = frozenset(["exp", "log", "ln", "sin", "cos", "tan", "det", "min", "max", "sup", "inf", "lim", "Pr"])
 FUNCTION_WORDS = frozenset([*ELEMENTARY, *RECIPROCALS, *EXTREMA, "lim", "Var", "var", "Cov", "cov"])
 # Commands for an upright word: LaTeX's own, and those that mean the same wherever they are defined.
 WORD_COMMANDS = commands(" ".join(FUNCTION_WORDS - {"abs"}) + " Pr arg dim ker deg gcd lg diag rank Corr corr")

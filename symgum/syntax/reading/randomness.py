@@ -1,0 +1,102 @@
+"""Which symbols are random. Only the others may leave an expectation, so doubt makes a symbol random."""
+
+from collections.abc import Iterator
+
+from symgum.syntax.latex_symbols import SymbolTable
+from symgum.syntax.reading.atoms import LETTER, source, split
+from symgum.syntax.reading.names import head_of, is_capital, shape_of, stem
+from symgum.syntax.reading.scanning import scan
+from symgum.syntax.reading.vocabulary import COMPARISONS, LETTERS, commands
+from symgum.terms import MOMENTS, Apply, Bind, Call, Expr, Index, Kind, Pow, Sym, Term, walk
+
+_USUALLY_RANDOM = frozenset("efghrsuvwxyz") | commands("epsilon varepsilon eta xi zeta nu")
+_USUALLY_FUNCTIONS = frozenset("fgh")
+_COEFFICIENTS = frozenset("abc")
+_ESTIMATES = (r"\hat", r"\tilde")
+_MOST_ROUNDS = 6
+
+
+def settle_randomness(table: SymbolTable, nodes: list[Term], equations: list[list[Expr]]) -> None:
+    averaged = [arg for node in nodes if isinstance(node, Call) and node.name in MOMENTS for arg in node.args]
+    if not averaged:
+        return
+    random = {name for name, kind in table.kinds.items() if kind is Kind.RANDOM} | set(_integrated_out(table))
+    definitions = [
+        (name, rest[0])
+        for first, *rest in filter(None, equations)
+        if rest and isinstance(first, Sym | Index) and (name := head_of(first))
+    ]
+    fixed = {name for name, kind in table.kinds.items() if kind is Kind.INTEGER}
+    fixed |= {name for name, value in definitions if _has_moment(value) and not any(_names(table, value))}
+    fixed |= {head_of(e[1]) or "" for e in equations if len(e) == 2 and isinstance(e[0], Call) and _has_moment(e[0])}
+    for _ in range(_MOST_ROUNDS):
+        count = len(random)
+        # What defines a random symbol ends up inside its moments.
+        inside = averaged + [value for name, value in definitions if name in random]
+        groups = [set(_names(table, arg)) - fixed for arg in inside]
+        for arg, names in zip(inside, groups, strict=True):
+            alone = isinstance(arg.base if isinstance(arg, Pow) else arg, Sym | Index)
+            random |= names - _COEFFICIENTS if alone else {name for name in names if _looks_random(table, name)}
+        for arg, names in zip(averaged, groups, strict=False):
+            if not names & random and not _has_moment(arg) and not (names <= _COEFFICIENTS and len(names) < 2):
+                random |= names
+        seen = set().union(*groups)
+        random |= {name for name, value in definitions if name in seen and random.intersection(_names(table, value))}
+        if count == len(random):
+            break
+    table.kinds.update(dict.fromkeys(random, Kind.RANDOM))
+
+
+def _integrated_out(table: SymbolTable) -> Iterator[str]:
+    """The x of E_x or E_{x ~ p}. A lone Greek subscript is a parameter, and p and q are laws."""
+    for measure in table.measures:
+        pieces, signs = split(scan(measure), COMPARISONS)
+        for atom in pieces[0]:
+            if atom.form is LETTER and (signs or not (atom.text in LETTERS or atom.text in "pqPQt")):
+                yield source([atom])
+
+
+def _looks_random(table: SymbolTable, name: str) -> bool:
+    shape = shape_of(table, name)
+    is_coefficient_matrix = bool(shape) and shape[1] != 1
+    return (
+        name.startswith(_ESTIMATES)
+        or name.endswith("()")
+        or stem(name) in _USUALLY_RANDOM
+        or (is_capital(name) and not is_coefficient_matrix)
+    )
+
+
+def _has_moment(term: Term) -> bool:
+    return any(isinstance(node, Call) and node.name in MOMENTS for node in walk(term))
+
+
+def _names(table: SymbolTable, term: Term) -> Iterator[str]:
+    """The values that the term depends on, leaving out indices and what a moment averages. `X()` is a process."""
+    match term:
+        case Sym(name) | Index(Sym(name)):
+            if not name.startswith("?"):
+                yield name
+        case Call(name) if name in MOMENTS or name == "identity":
+            pass
+        case Bind(_, variable, body):
+            yield from (name for name in _names(table, body) if name != variable.name)
+        case Apply(function, args):
+            inner = [name for arg in args for name in _names(table, arg)]
+            head = head_of(term)
+            if head in table.depends or head == function.name and "#" in head:
+                yield head
+            elif head and _is_process(table, head, inner):
+                yield head + "()"
+            else:
+                yield from inner
+        case _:
+            for child in term.children():
+                yield from _names(table, child)
+
+
+def _is_process(table: SymbolTable, head: str, arguments: list[str]) -> bool:
+    if head.startswith(_ESTIMATES):
+        return True
+    at_times = all(name in ("s", "u") or not _looks_random(table, name) for name in arguments)
+    return at_times and stem(head) not in _USUALLY_FUNCTIONS and (_looks_random(table, head) or stem(head) == "n")
