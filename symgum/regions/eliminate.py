@@ -58,7 +58,7 @@ def given(claim: Any) -> Formula:
 
 
 def out_of_time(timeout: float | None) -> str:
-    return f"out of time after {timeout:g} s"
+    return f"out of time: it needs more than {timeout:g} s"
 
 
 def why_open(stop: Exception, timeout: float | None) -> str:
