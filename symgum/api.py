@@ -1,5 +1,8 @@
 """Every public name. Scripts import them from `symgum`."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from symgum.authoring.building import build
 from symgum.authoring.derivation import Derivation
 from symgum.authoring.failures import StepError
@@ -79,6 +82,20 @@ from symgum.terms import (
     substitute,
 )
 
+if TYPE_CHECKING:
+    from symgum.gaussian.front import (
+        compare_families,
+        comparison_report,
+        kalman_predictor,
+        linear_model,
+        model_report,
+        reachable,
+        read_model,
+        same_law,
+        state_space,
+        vector_arma,
+    )
+
 __all__ = [
     "Beta",
     "Case",
@@ -118,11 +135,13 @@ __all__ = [
     "binomial",
     "birkhoff",
     "build",
-    "check",
     "chain_family",
     "chain_picture",
     "chain_product",
     "chain_report",
+    "check",
+    "compare_families",
+    "comparison_report",
     "cos",
     "det",
     "dobrushin",
@@ -136,11 +155,14 @@ __all__ = [
     "identity",
     "implies",
     "inf",
+    "kalman_predictor",
     "latex",
+    "linear_model",
     "load",
     "log",
     "markov_chain",
     "matrix",
+    "model_report",
     "named",
     "new",
     "nonnegative_matrix",
@@ -148,18 +170,27 @@ __all__ = [
     "plain",
     "projective_distance",
     "rational_value",
+    "reachable",
     "read",
+    "read_model",
     "region",
     "render",
+    "same_law",
     "sin",
     "solve",
     "sqrt",
+    "state_space",
     "stochastic",
     "substitute",
     "tan",
     "tanh",
     "trace",
+    "vector_arma",
 ]
 
-# Jupyter looks for this method, and `terms` may not import the printer.
-Term._repr_latex_ = lambda term: f"$\\displaystyle {latex(term)}$"  # type: ignore[attr-defined]
+
+def __getattr__(name: str) -> object:
+    """The names for linear Gaussian models load on first use, since most scripts do without them."""
+    if name not in __all__:
+        raise AttributeError(f"module 'symgum.api' has no attribute {name!r}")
+    return getattr(import_module("symgum.gaussian.front"), name)

@@ -13,6 +13,7 @@ from symgum.algebra.ring import Poly, Ring, atoms_of, factor, fraction, scaled
 from symgum.algebra.work import OutOfWork, Work
 from symgum.terms import (
     ONE,
+    ZERO,
     Call,
     Div,
     Expr,
@@ -178,6 +179,8 @@ class Field:
 
     def term(self, top: Scalar, bottom: Scalar | None = None) -> Expr:
         """In lowest terms, and factored."""
+        if not top:
+            return ZERO
         bottom = self.one if bottom is None else bottom
         if self.numeric:
             return number(top / bottom)
@@ -201,12 +204,12 @@ class Field:
         columns = range(top.ncols())
         return Matrix(tuple(tuple(self.term(top[i, j], bottom) for j in columns) for i in range(top.nrows())))
 
-    def characteristic(self, grid: Grid) -> Poly:
-        """det(I - z*grid)."""
-        if self.dense:
-            return self.in_z(reversed(grid.charpoly().coeffs()))
+    def characteristic(self, grid: Grid, bottom: Scalar = 1) -> Poly:
+        """det(I - z*grid/bottom), times a power of the bottom."""
         size = range(grid.nrows())
-        return self.ring.one * self.determinant([[int(i == j) - self.z * grid[i, j] for j in size] for i in size])
+        if self.numeric:
+            return self.in_z(reversed((fmpq_mat(len(size), len(size), grid.entries()) / bottom).charpoly().coeffs()))
+        return self.determinant([[bottom * int(i == j) - self.z * grid[i, j] for j in size] for i in size])
 
     def determinant(self, rows: Sequence[Sequence[Scalar]]) -> Scalar:
         return self._triangular(rows)[1]

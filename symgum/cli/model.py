@@ -24,8 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from symgum.gaussian.front import comparison_report, model_report
     from symgum.gaussian.reading import read_model, read_values  # the engine, which --help does without
-    from symgum.gaussian.reports import comparison_report, model_report
 
     models = [read_model(path, arguments.timeout) for path in (arguments.file, arguments.other) if path]
     if arguments.separate:

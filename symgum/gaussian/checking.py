@@ -25,6 +25,7 @@ from symgum.terms import (
     TRUE,
     And,
     Apply,
+    Bind,
     Call,
     Expr,
     Formula,
@@ -35,11 +36,13 @@ from symgum.terms import (
     Quant,
     Rel,
     Sym,
+    Term,
     all_of,
     conjuncts,
     expr,
     free_symbols,
     substitute,
+    sum_of,
     walk,
 )
 
@@ -68,8 +71,8 @@ class Checker:
         clear = [s for s in islice(simulations(self.equations), _POINTS) if abs(s.radius - 1) > 1e-3]
         if not clear:
             radii = [s.radius for s in islice(simulations(self.equations), 5)]
-            on_circle = bool(radii) and condition == FALSE and min(radii) > 1 - 1e-9
-            return CrossCheck(True, ("eigenvalues at sampled points",)) if on_circle else _NOWHERE
+            near = all(condition == (FALSE if radius > 1 - 1e-9 else TRUE) for radius in radii)
+            return CrossCheck(True, ("eigenvalues at sampled points",)) if radii and near else _NOWHERE
         values = {p: np.array([s.values[p] for s in clear]) for p in self.equations.parameters}
         wrong = np.flatnonzero(number(condition, values) != np.array([s.radius < 1 for s in clear]))
         return _outcome("eigenvalues at sampled points", clear[wrong[0]] if len(wrong) else None)
@@ -138,7 +141,9 @@ class Checker:
                 continue
             names[node] = symbol = Sym(f"#moment{len(names)}")
             values[symbol] = value
-        return [number(side, values) for side in substitute(equation, names).children() if isinstance(side, Expr)]
+        return [
+            number(side, values) for side in _unrolled(substitute(equation, names)).children() if isinstance(side, Expr)
+        ]
 
     def _member(self, member: Expr) -> tuple[Sym, int]:
         match member:
@@ -163,6 +168,15 @@ class Checker:
                     slack = _STANDARD_ERRORS * each.std() / np.sqrt(len(each)) + 1e-4 * (abs(each.mean()) + 1e-6)
                     agreements.append(abs(each.mean() - number(right, run.values)) <= slack)
         return all(agreements) if agreements else None
+
+
+def _unrolled(term: Term) -> Term:
+    """With its sums written out, since NumPy takes only fixed powers of a matrix."""
+    match term:
+        case Bind("sum", variable, body, (low, high)):
+            values = range(int(constant_value(low) or 0), int(constant_value(high) or 0) + 1)
+            return sum_of(substitute(body, {variable: expr(value)}) for value in values)
+    return term.map(_unrolled)
 
 
 def _outcome(method: str, failure: Simulation | None) -> CrossCheck:

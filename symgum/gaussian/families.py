@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from symgum.algebra.ring import constant_value, factor, normal
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError, SymgumError
-from symgum.gaussian.model import LinearModel, right_side, shortened
+from symgum.gaussian.model import LinearModel, right_side, shortened, without_redundancy
 from symgum.gaussian.specification import quickly
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
@@ -190,7 +190,9 @@ def inclusion(inner: Reach, outer: Reach, label: str = "inclusion") -> Inclusion
     return Inclusion(inner, outer, result, False, point, inner.parameters_at(point))
 
 
-def compare(first: LinearModel, second: LinearModel, lags: Sequence[int] = (1, 2)) -> tuple[Inclusion, Inclusion]:
+def compare_families(
+    first: LinearModel, second: LinearModel, lags: Sequence[int] = (1, 2)
+) -> tuple[Inclusion, Inclusion]:
     """Whether the first family's autocorrelations are among the second's, and the other way round."""
     names = correlation_symbols([first, second], lags)
     one, other = reachable(first, lags, names, "reachable_1"), reachable(second, lags, names, "reachable_2")
@@ -239,9 +241,5 @@ def _shortened_within(condition: Formula, context: Formula) -> Fact | None:
 def _pruned(claim: Formula, context: Formula) -> Formula:
     if isinstance(claim, Or):
         return any_of(_pruned(part, context) for part in claim.parts if not quickly(Not(all_of([context, part]))))
-    kept = sorted(conjuncts(claim), key=lambda part: len(plain(part)))
-    for part in kept[::-1]:
-        others = [other for other in kept if other != part]
-        if quickly(Implies(all_of([context, *others]), part)):
-            kept = others
+    kept = without_redundancy(conjuncts(claim), context)
     return all_of(_pruned(part, context) if isinstance(part, Or) else part for part in kept)

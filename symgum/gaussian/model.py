@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -50,7 +50,7 @@ from symgum.terms import (
     walk,
 )
 
-_SHORTENING = 100_000
+_SHORTENING, _LONGEST_TRIED, _MOST_SIMPLIFIED = 100_000, 400, 6
 _CLOSED_FORM_DEGREES = {True: 13, False: 4}  # of the dynamics, for numbers and for parameters
 
 
@@ -114,7 +114,7 @@ class LinearModel:
         def derive() -> tuple[Formula, Fact]:
             fact = self._schur_cohn
             for group in _connected(conjuncts(right_side(fact))):
-                if same := shortened(all_of(group)):
+                for same in _simpler_stability(group):
                     fact = restated(fact, same)
             return right_side(fact), fact
 
@@ -266,6 +266,33 @@ def shortened(claim: Formula, units: int = _SHORTENING) -> Fact | None:
         if isinstance(answer, Truth) or (not awkward and _length(answer) < _length(claim)):
             return fact
     return None
+
+
+def without_redundancy(parts: Sequence[Formula], context: Formula = TRUE) -> list[Formula]:
+    """Without the parts that a little work shows to follow from the others, the longest first."""
+    kept = list(parts)
+    for part in sorted(parts, key=_length, reverse=True):
+        others = [other for other in kept if other != part]
+        if _length(part) < _LONGEST_TRIED and quickly(Implies(all_of([context, *others]), part)):
+            kept = others
+    return kept
+
+
+def _simpler_stability(parts: Sequence[Formula]) -> Iterator[Fact]:
+    """The test's own inequalities are the familiar ones, so another form must be shorter by a whole inequality."""
+    whole = all_of(parts)
+    if len(free_symbols(whole)) > _MOST_SIMPLIFIED:
+        return
+    kept = all_of(without_redundancy(parts))
+    if kept != whole and (same := quickly(Iff(whole, kept), _SHORTENING)):
+        whole = kept
+        yield same
+    if isinstance(whole, Truth) or (same := shortened(whole)) is None:
+        return
+    relations = [node for node in walk(right_side(same)) if isinstance(node, Rel)]
+    is_strict = all(relation.op in ("<", ">") for relation in relations)
+    if len(free_symbols(whole)) < 2 or (is_strict and len(relations) < len(conjuncts(whole))):
+        yield same
 
 
 def _with_short_premise(fact: Fact) -> Fact:

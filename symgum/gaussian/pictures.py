@@ -96,9 +96,9 @@ def sets_figure(sets: Sequence[Reach], inclusions: Sequence[Inclusion] = ()) -> 
     smaller_first = bool(inclusions) and inclusions[0].holds and not inclusions[1].holds
     if smaller_first or (not shapes[0].patches and shapes[-1].patches):
         shapes.reverse()
-    witnesses = [(found.witness, found.inner.model.name) for found in inclusions if found.witness and y]
-    dots = tuple(
-        Dot((number(point[x], {}), number(point[y], {})), True, f"{name} only") for point, name in witnesses if y
-    )
-    drawing = PlaneSets(x, y, _SQUARE, (*shapes, *[Shape("", dots=dots)] * bool(dots)))
+    for found in inclusions:
+        if found.witness and y is not None:
+            dot = Dot((number(found.witness[x], {}), number(found.witness[y], {})), True)
+            shapes.append(Shape(f"{found.inner.model.name} only", dots=(dot,)))
+    drawing = PlaneSets(x, y, _SQUARE, tuple(shapes))
     return Figure("sets", ("The reachable autocorrelations. A dashed edge does not belong to its set.",), drawing)

@@ -27,6 +27,7 @@ from symgum.proof.record import Result, Verdict
 from symgum.terms import (
     FALSE,
     TRUE,
+    ZERO,
     Eq,
     Expr,
     Implies,
@@ -41,6 +42,7 @@ from symgum.terms import (
 from symgum.terms.tidy import total, unsigned
 
 _EXACT_WORK, _ITERATIONS, _DIGITS = 1_000_000, 20_000, 9
+_OPERATIONS = 2_000_000_000
 _LABEL, _TITLE = "predictor", ("the steady-state predictor",)
 
 
@@ -61,7 +63,7 @@ class Predictor:
         return state_space(A, H, None, B, feedback=K, name="predictor")
 
 
-def predictor(model: LinearModel) -> Predictor:
+def steady_state(model: LinearModel) -> Predictor:
     """Exact where the noises can be read off the past, the state is scalar, or the solution is rational."""
     system = model.dynamics.whole
     system.field.work = work = Work(model.timeout)
@@ -81,7 +83,8 @@ def predictor(model: LinearModel) -> Predictor:
     if run is None or (found := _in_floats(system, run)) is None:
         reason = "no stabilising solution of the Riccati equation was found"
         return Predictor(Result(_LABEL, TRUE, Verdict.OPEN, title=_TITLE, reason=reason), {}, {})
-    matrices, names = {name: _rounded(array) for name, array in found.items()}, symbols(system)
+    names, scale = symbols(system), np.abs(found["B"]).max()
+    matrices = {name: _rounded(array, 1e-12 * (1 if name in "AK" else scale)) for name, array in found.items()}
     claim = all_of(Eq(names[name], shown(matrices[name], names[name])) for name in ("Sigma", "K", "B"))
     result = Result(
         _LABEL, claim, Verdict.NUMERIC, title=_TITLE, reason=f"it was solved in floating point, to {_DIGITS} digits"
@@ -91,14 +94,14 @@ def predictor(model: LinearModel) -> Predictor:
 
 def _candidates(model: LinearModel, system: System) -> Iterator[tuple[System, Solution]]:
     field = system.field
-    if not model.parameters and field.numeric and (found := _in_floats(system, Simulation(model.equations, {}))):
-        nearest = [Fraction(value).limit_denominator(10**6) for value in found["Sigma"].ravel()]
-        guess = field.grid(system.size, system.size, [fmpq(v.numerator, v.denominator) for v in nearest])
-        yield from _with_gain(system, guess)
     scalar = system.size == system.H.nrows() == 1
     if not scalar or not system.R[0, 0] or system.W[0, 0] * system.R[0, 0] == system.S[0, 0] ** 2:
         yield from _with_gain(system, system.W * field.zero)
         yield from _with_gain(system, system.W)
+    if field.numeric and not scalar and (found := _in_floats(system, Simulation(model.equations, {}))):
+        nearest = [Fraction(value).limit_denominator(10**6) for value in found["Sigma"].ravel()]
+        guess = field.grid(system.size, system.size, [fmpq(v.numerator, v.denominator) for v in nearest])
+        yield from _with_gain(system, guess)
     if scalar:
         root = square_root(field.term(_quadratic(system)[2]))
         wider = Dynamics(model.equations, [root]).whole
@@ -158,7 +161,7 @@ def _arrays(system: System, run: Simulation) -> list[Array]:
 
 
 def _array(matrix: Matrix, run: Simulation) -> Array:
-    return np.array([[run.of(entry) for entry in row] for row in matrix.rows])
+    return np.array([[0 if entry is ZERO else run.of(entry) for entry in row] for row in matrix.rows])
 
 
 def _in_floats(system: System, run: Simulation) -> dict[str, Array] | None:
@@ -174,9 +177,9 @@ def _in_floats(system: System, run: Simulation) -> dict[str, Array] | None:
     return found if np.abs(np.linalg.eigvals(found["A"])).max() < 1 - 1e-7 else None
 
 
-def _rounded(array: Array) -> Matrix:
+def _rounded(array: Array, noise: float) -> Matrix:
     def entry(value: float) -> Expr:
-        size = decimal(Fraction(f"{abs(value) if abs(value) > 1e-12 * np.abs(array).max() else 0:.{_DIGITS}g}"))
+        size = decimal(Fraction(f"{abs(value) if abs(value) > noise else 0:.{_DIGITS}g}"))
         return -size if value < 0 and size.value else size
 
     return Matrix(tuple(tuple(map(entry, row)) for row in array))
@@ -190,7 +193,7 @@ def _checked(
     if run is not None:
         F, H, W, S, R = _arrays(system, run)
         error = np.eye(len(F))
-        for _ in range(_ITERATIONS):
+        for _ in range(min(_ITERATIONS, _OPERATIONS // len(F) ** 3)):
             variance, before = H @ error @ H.T + R, error
             gain = (F @ error @ H.T + S) @ np.linalg.pinv(variance)
             error = F @ error @ F.T + W - gain @ variance @ gain.T

@@ -1,4 +1,4 @@
-"""Everything about one model, or a comparison of two, as a record ready for an appendix."""
+"""Everything about one model, as a record ready for an appendix."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,11 +7,12 @@ from typing import Any, TypeVar, cast
 from symgum import limits
 from symgum.errors import LimitError
 from symgum.gaussian import describing, families
-from symgum.gaussian.checking import Checker, check_inclusion, check_reach, check_same_law
-from symgum.gaussian.describing import LARGEST_SHOWN, assignments
+from symgum.gaussian.checking import Checker
+from symgum.gaussian.comparisons import correlations_defined, reach_result
+from symgum.gaussian.describing import LARGEST_SHOWN
 from symgum.gaussian.model import LinearModel, left_side
 from symgum.gaussian.pictures import law_figure, sets_figure
-from symgum.gaussian.predictor import predictor
+from symgum.gaussian.predictor import steady_state
 from symgum.proof.linear.riccati import symbols
 from symgum.proof.record import Block, Heading, Paragraph, Prose, Record, Ref, Result, Verdict
 from symgum.syntax.plain_printer import plain
@@ -25,22 +26,22 @@ from symgum.terms import (
     Formula,
     Iff,
     Index,
-    Named,
     Sym,
     Term,
     all_of,
     conjuncts,
+    free_symbols,
     substitute,
     walk,
 )
 from symgum.terms.tidy import total
 
 T = TypeVar("T", bound=Term)
-_LONG_FORMULA = 240  # characters
+_LARGEST_LISTED = 60  # rows of a matrix in JSON
+_LONG_FORMULA, _LONG_WEIGHT = 240, 28  # characters
 
 
-def model_report(model: LinearModel, lags: int = 6, reach: Sequence[int] = (), figure: bool = False) -> Record:
-    """`reach` adds the set of the autocorrelations at those lags; the `figure` then shows that set."""
+def of_model(model: LinearModel, lags: int, reach: Sequence[int], figure: bool) -> Record:
     if not 0 <= lags <= limits.MODEL_LISTED_LAGS:
         raise LimitError(f"the lags must number from 0 to {limits.MODEL_LISTED_LAGS:,}", "ask the API for one far lag")
     account = _Account(model)
@@ -48,7 +49,11 @@ def model_report(model: LinearModel, lags: int = 6, reach: Sequence[int] = (), f
     if reach:
         found = families.reachable(model, reach)
         account.data["reachable"] = found.result.answer
-        blocks += [Heading(("The reachable autocorrelations",)), _correlations(found, reach), _reach_result(found, "")]
+        blocks += [
+            Heading(("The reachable autocorrelations",)),
+            correlations_defined(found, reach),
+            reach_result(found, ""),
+        ]
         blocks += [sets_figure([found])] if figure and found.result.answer is not None else []
     elif figure:
         blocks.append(law_figure(model, lags))
@@ -60,6 +65,8 @@ class _Account:
         self.model, self.equations, self.check = model, model.equations, Checker(model)
         self.data: dict[str, Any] = dict.fromkeys(("stable_when", "mean", "autocovariances"))
         self.names = symbols(model.dynamics.whole)
+        self.lists_matrices = model.dynamics.whole.size <= _LARGEST_LISTED
+        self.named = 0  # how many abbreviations there are
         self.r = self.equations.name("r gamma c")
 
     def blocks(self, lags: int) -> Iterator[Block]:
@@ -73,10 +80,11 @@ class _Account:
         if model.never_stable or self.equations.start:
             yield from self.transient()
         if self.equations.sources:
-            found = predictor(model)
-            self.data["predictor"] = {"verdict": found.result.verdict, **found.matrices} | {
-                "at": {p.name: v for p, v in found.point.items()}
-            }
+            found = steady_state(model)
+            self.data["predictor"] = {
+                "verdict": found.result.verdict,
+                **(found.matrices if self.lists_matrices else {}),
+            } | {"at": {p.name: v for p, v in found.point.items()}}
             yield Heading(("The Kalman predictor",))
             yield from describing.predictor_blocks(model, found)
 
@@ -130,14 +138,12 @@ class _Account:
         F, H, W, S, R = (self.names[name] for name in "FHWSR")
         Ft, Ht = (F.T, H.T) if F.shape else (F, H)
         P, N = equations.name("P Pi", shape=F.shape), equations.name("N M", shape=S.shape)
-        covariance = self.check(model.state_covariance())
-        self.data |= {"mean": mean.answer, "state": model.state, "state_covariance": covariance.answer}
+        covariance = model.state_covariance()
         if len(parts := conjuncts(covariance.statement)) > LARGEST_SHOWN**2:
-            covariance = replace(
-                covariance,
-                statement=all_of(parts[:LARGEST_SHOWN]),
-                title=("the first entries of the state covariance",),
-            )
+            title = ("the first entries of the state covariance",)
+            covariance = replace(covariance, statement=all_of(parts[:LARGEST_SHOWN]), title=title)
+        covariance = self.check(replace(covariance, answer=covariance.answer if self.lists_matrices else None))
+        self.data |= {"mean": mean.answer, "state": model.state, "state_covariance": covariance.answer}
         yield self.explained(
             covariance,
             "The state covariance ",
@@ -168,11 +174,7 @@ class _Account:
                 F,
                 "; factors that the series does not show cancel.",
             )
-            closed = [self.check(result) for result in model.closed_form(x.name)]
-            for result in closed if any(result.answer != ZERO for result in closed) else ():
-                yield self.explained(result, "It obeys the recurrence, and agrees with the lags that start it.")
-            if not closed:
-                yield Paragraph(("The poles have no readable form, so the recurrence stands for a closed form.",))
+            yield from self.closed_forms(x)
             density = self.check(model.spectral_density(x.name), x)
             self.data.setdefault("spectral_densities", {})[x.name] = density.answer
             meaning = (
@@ -183,6 +185,27 @@ class _Account:
                 ", by their generating function.",
             )
             yield self.explained(density, *meaning)
+
+    def closed_forms(self, x: Sym) -> Iterator[Block]:
+        """Long polynomials that several cases share get names."""
+        results = [self.check(result) for result in self.model.closed_form(x.name)]
+        if not results:
+            yield Paragraph(("The poles have no readable form, so the recurrence stands for a closed form.",))
+        if all(result.answer == ZERO for result in results):
+            return
+        tau, weight = self.model.law.tau, self.equations.name("kappa w c")
+        sums = (node for result in results for node in walk(result.statement) if isinstance(node, Add))
+        plain_sums = (s for s in sums if tau not in free_symbols(s) and not any(isinstance(n, Call) for n in walk(s)))
+        long = dict.fromkeys(s for s in plain_sums if len(plain(s)) > _LONG_WEIGHT and results[1:])
+        names = {term: weight[self.named + n] for n, term in enumerate(long, 1)}
+        self.named += len(names)
+        if names:
+            yield Paragraph(
+                ("For the closed form, write ", all_of(Eq(name, term) for term, name in names.items()), ".")
+            )
+        for result in results:
+            short = replace(result, statement=substitute(result.statement, names))
+            yield self.explained(short, "It obeys the recurrence, and agrees with the lags that start it.")
 
     def first_lags(self, results: Sequence[Result]) -> Result:
         """As one result, without the long formulas that the recurrence gives."""
@@ -226,99 +249,3 @@ class _Account:
             results = [self.check(result) for x in model.observed for result in derive(x.name)]
             self.data[key] = results[0].answer
             yield from (replace(result, proof=proof * bool(result.cites)) for result in results)
-
-
-def comparison_report(
-    first: LinearModel, second: LinearModel, reach: Sequence[int] = (1, 2), figure: bool = False
-) -> Record:
-    """The autocorrelations that each family reaches, their inclusions, and when the two laws are the same."""
-    inclusions = families.compare(first, second, reach)
-    sets = [found.inner for found in inclusions]
-    blocks: list[Block] = []
-    for n, found in enumerate(sets, 1):
-        blocks += [Heading((f"The family {found.model.name}",)), *describing.statement_of(found.model, f"model_{n}")]
-        blocks += [*[_correlations(found, reach)] * (n == 1), _reach_result(found, f"_{n}")]
-    blocks.append(Heading(("Comparison",)))
-    data: dict[str, Any] = {"reachable": [found.result.answer for found in sets]}
-    for found in inclusions:
-        blocks.append(_inclusion_result(found))
-        witness = {s.name: v for s, v in (found.witness or {}).items()} or None
-        parameters = None if found.parameters is None else {s.name: v for s, v in found.parameters.items()}
-        data[found.result.label] = {"holds": found.holds, "witness": witness, "parameters": parameters}
-    if all(found.holds for found in inclusions):
-        blocks.append(Paragraph(("So the two families reach the same set.",)))
-    if figure and all(found.result.answer is not None for found in sets):
-        blocks.append(sets_figure(sets, inclusions))
-    data["same_law_when"] = None
-    if len(first.observed) == len(second.observed) and not first.never_stable and not second.never_stable:
-        result = families.same_law(first, second)
-        data["same_law_when"] = result.answer
-        blocks += [Heading(("The same law",)), *_same_law_blocks(first, second, result)]
-    return Record(f"The families {first.name} and {second.name}", tuple(blocks), data=data)
-
-
-def _correlations(found: families.Reach, lags: Sequence[int]) -> Paragraph:
-    x, count = found.model.observed[0][found.model.equations.time], " and ".join(map(str, lags))
-    return Paragraph(
-        (
-            "Write ",
-            *describing.listed(found.correlations),
-            f" for the autocorrelation at lag {count} of ",
-            x,
-            ". Parameters are admissible if the model is stable, no variance is negative and its constraints hold.",
-        )
-    )
-
-
-def _reach_result(found: families.Reach, subscript: str) -> Result:
-    result = found.result
-    if not isinstance(result.answer, Formula):
-        return result
-    slots = ", ".join(f"#{n}" for n in range(1, len(found.lags) + 1))
-    template = (f"({slots})" if found.lags[1:] else slots) + r" \in \mathcal{S}" + subscript
-    statement = Iff(Named(template, found.correlations, left_side(result.statement)), result.answer)
-    steps: Prose = (
-        "By the stationary covariances, admissible parameters reach a point exactly when ",
-        found.conditions,
-    )
-    proof = (Paragraph((*steps, ". Eliminating the parameters leaves the formula.")),)
-    return replace(result, statement=statement, proof=proof, numeric=check_reach(found))
-
-
-def _inclusion_result(found: families.Inclusion) -> Result:
-    proof: Prose = ("Decide the implication over the real numbers.",)
-    if found.witness:
-        values: Prose = (" It is reached at ", assignments(found.parameters), ".") if found.parameters else ()
-        proof = ("Substitute the point in both formulas.", *values)
-    return (
-        found.result
-        if found.holds is None
-        else replace(found.result, proof=(Paragraph(proof),), numeric=check_inclusion(found))
-    )
-
-
-def _same_law_blocks(first: LinearModel, second: LinearModel, result: Result) -> Iterator[Block]:
-    if shared := [p for p in first.parameters if p in second.parameters]:
-        yield Paragraph(
-            ("The models share the parameter" + "s" * bool(shared[1:]) + " ", *describing.listed(shared), ".")
-        )
-    if not isinstance(result.answer, Formula):
-        yield result
-        return
-    proof = (
-        Paragraph(
-            (
-                "Stationary Gaussian processes have one law when their means and spectra agree. "
-                "Clear the denominators, and compare coefficients.",
-            )
-        ),
-    )
-    premises = ("For admissible parameters",)
-    statement = Iff(Named(r"\text{the laws agree}", (), left_side(result.statement)), result.answer)
-    yield replace(
-        result,
-        statement=statement,
-        premises=premises,
-        proof=proof,
-        numeric=check_same_law(first, second, result.answer),
-    )

@@ -14,6 +14,7 @@ from symgum.algebra.grids import Field
 from symgum.algebra.ring import constant_value
 from symgum.algebra.work import OutOfWork, Work
 from symgum.errors import InputError, LimitError
+from symgum.proof import kernel
 from symgum.proof.elimination import valid
 from symgum.proof.kernel import Fact
 from symgum.proof.linear.systems import Equations
@@ -34,6 +35,7 @@ from symgum.terms import (
     all_of,
     expr,
     free_symbols,
+    implies,
     rational_value,
     substitute,
     walk,
@@ -43,11 +45,18 @@ SMALL_QUESTION = 30_000
 
 
 def quickly(claim: Formula, units: int = SMALL_QUESTION) -> Fact | None:
-    """The claim, if it is algebraic and a little work proves it."""
-    work = Work()
+    """The claim, if a little work proves it. Of a sine, a cosine or an exponential, only the range is used."""
+    waves = dict.fromkeys(n for n in walk(claim) if isinstance(n, Call) and n.name in ("sin", "cos", "exp"))
+    names = {call: Sym(f"#{n}") for n, call in enumerate(waves)}
+    ranges = all_of(x > 0 if call.name == "exp" else (x >= -1) & (x <= 1) for call, x in names.items())
+    work, fact = Work(), None
     with suppress(InputError, OutOfWork), work.attempt(units):
-        return valid(claim, work)
-    return None
+        fact = valid(implies(ranges, substitute(claim, names)), work)
+    if fact is None or not names:
+        return fact
+    fact = kernel.instantiate(fact, {x: call for call, x in names.items()})
+    premise = kernel.decide(substitute(ranges, {x: call for call, x in names.items()}))
+    return kernel.detach(fact, premise) if premise and not fact.hyps else None
 
 
 @dataclass(frozen=True, eq=False)

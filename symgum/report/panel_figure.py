@@ -31,7 +31,7 @@ def paint(figure: Figure, drawing: Panels, notation: Mapping[str, str]) -> None:
         if not panel.stems and 0 < ys.max() / _WIDE_RANGE**3 < ys.min() < ys.max() / _WIDE_RANGE:
             axes.set_yscale("log")
         elif not panel.stems and ys.min() >= 0:
-            axes.set_ylim(bottom=0)
+            axes.set_ylim(0, axes.get_ylim()[1] * 1.05)
         axes.set_xlabel(label(panel.x, notation), labelpad=2)
         axes.set_ylabel(label(panel.y, notation), labelpad=3)
         axes.tick_params(length=2.5, width=0.6)

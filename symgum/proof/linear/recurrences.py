@@ -4,13 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import product as combinations
-from math import isqrt
+
+from flint import fmpz
 
 from symgum.algebra.grids import Field, Scalar
-from symgum.algebra.ring import Poly, constant_value, factor, normal
+from symgum.algebra.ring import Poly, constant_value, factor, normal, primitive, scaled
 from symgum.proof.kernel import require
-from symgum.terms import ONE, TRUE, ZERO, Call, Eq, Expr, Formula, Ne, Sym, all_of, builtin, expr, sqrt, walk
+from symgum.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Add,
+    Call,
+    Eq,
+    Expr,
+    Formula,
+    Ne,
+    Sym,
+    all_of,
+    builtin,
+    expr,
+    free_symbols,
+    sqrt,
+    walk,
+)
 from symgum.terms.tidy import product, shifted, total
 
 LINEAR_RECURRENCES = "the general solution of a linear recurrence"
@@ -120,9 +139,10 @@ def _mode(field: Field, a: Sequence[Scalar], weights: list[list[Scalar]], bottom
     if not any(map(any, weights)):
         yield Branch(TRUE, 0, ZERO)
         return
-    common = bottom if field.numeric else field.common(weight for pair in weights for weight in pair)
-    if len(a) == 2 and len(weights) == 1:
-        common = weights[0][0]
+    flat = [weight for pair in weights for weight in pair]
+    common = field.common(flat) if flat[1:] else flat[0]
+    rest = field.in_z(weight / common for weight in flat)
+    common = common * rest.leading_coefficient() / primitive(rest).leading_coefficient()
     outside = field.term(common, bottom)
 
     def polynomial(n: int, scale: int = 1) -> Expr:
@@ -137,7 +157,10 @@ def _mode(field: Field, a: Sequence[Scalar], weights: list[list[Scalar]], bottom
     sign = constant_value(gap)
     if sign is None or sign > 0:
         root = square_root(gap)
-        ends = [(total([first, product(s, _over(second, root))]), total([trace, product(s, root)]) / 2) for s in _SIGNS]
+        ends = [
+            (_plus(first, product(s, _over(second, root))), _over(total([trace, product(s, root)]), expr(2)))
+            for s in _SIGNS
+        ]
         value = total(product(weight, _power(pole, k)) for weight, pole in ends)
         yield Branch(TRUE if sign else gap > 0, 0, product(field.term(common, 2 * bottom), value))
     if sign is None or sign < 0:
@@ -147,12 +170,17 @@ def _mode(field: Field, a: Sequence[Scalar], weights: list[list[Scalar]], bottom
         yield Branch(TRUE if sign else gap < 0, 0, product(outside, _power(radius, k), wave))
     if not sign:
         if trace != ZERO:
-            line = total([first, product(_over(second, trace), k)])
+            line = _plus(first, product(_over(second, trace), k))
             yield Branch(Eq(gap, 0) & Ne(trace, 0), 0, product(outside, line, _power(field.term(-a[1] / 2), k)))
         yield Branch(all_of([Eq(gap, 0), TRUE if trace == ZERO else Eq(trace, 0)]), 2, ZERO)
 
 
 _SIGNS = (ONE, -ONE)
+
+
+def _plus(weight: Expr, rest: Expr) -> Expr:
+    """A long weight stays one term, so that a report can name it."""
+    return Add((weight, rest)) if len(weight.children()) > 2 and rest != ZERO else total([weight, rest])
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
@@ -162,12 +190,15 @@ def _power(base: Expr, exponent: Expr) -> Expr:
 def _over(top: Expr, bottom: Expr) -> Expr:
     if top == ZERO or bottom == ONE:
         return top
-    return top / bottom if any(isinstance(node, Call) for node in walk(bottom)) else factor(top / bottom)
+    has_root = any(isinstance(node, Call) and free_symbols(node) for node in walk(top / bottom))
+    return top / bottom if has_root else factor(top / bottom)
 
 
 def square_root(term: Expr) -> Expr:
-    if (value := constant_value(term)) is not None:
-        root = expr(isqrt(value.numerator)) / isqrt(value.denominator)
-        if constant_value(root**2) == value:
-            return expr(constant_value(root))
-    return sqrt(term)
+    """Of a number, with the squares that are easy to find taken out."""
+    if (value := constant_value(term)) is None or value <= 0:
+        return ZERO if value == 0 else sqrt(term)
+    outside = inside = 1
+    for part, power in fmpz(value.numerator * value.denominator).factor_smooth():
+        outside, inside = outside * int(part) ** (power // 2), inside * int(part) ** (power % 2)
+    return scaled(Fraction(outside, value.denominator), [sqrt(inside)] * (inside > 1))

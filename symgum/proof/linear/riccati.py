@@ -81,8 +81,7 @@ def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
     entries = [entry for value in values.values() for row in value.rows for entry in row]
     given = [*map(defined, entries)]
     if found.margin is None:
-        require(field.numeric or k.is_constant(), "the gain has a denominator")
-        given += inside_unit_circle(field, field.characteristic(loop * (field.one / k)))
+        given += [nonzero(field.term(k)), *inside_unit_circle(field, field.characteristic(loop, k))]
         volume = field.determinant([[variance[i, j] for j in size] for i in size])
         given.append(nonzero(field.term(volume, s ** len(size))))
     else:

@@ -44,16 +44,17 @@ def restated(fact: Fact, same: Fact) -> Fact:
 
 
 def inside_unit_circle(field: Field, characteristic: Poly) -> Iterator[Formula]:
-    """For each factor of det(I - z*F), the condition that it has no root with |z| <= 1."""
-    for factor, _ in field.lag_factors(field.reduced(characteristic)):
+    """For each factor, the condition that it has no root with |z| <= 1, where its value at 0 is not zero."""
+    for factor, _ in field.reduced(characteristic).factor()[1]:
         a = field.coefficients(factor)
-        a = a[:: gcd(*(k for k, value in enumerate(a) if value))]  # z and z**s leave the circle together
+        a = a[:: gcd(*(k for k, value in enumerate(a) if value)) or 1]  # z and z**s leave the circle together
         if field.numeric or all(value.is_constant() for value in a):
             yield TRUE if _steps_down(field, [v if field.numeric else v.leading_coefficient() for v in a]) else FALSE
         elif len(a) == 2:
-            pole = unsigned(field.term(-a[1]))
+            pole = unsigned(field.term(-a[1], a[0]))
             yield (-1 < pole) & (pole < 1)
-        else:
+        elif len(a) > 2:
+            a = [value / a[0] if a[0].is_constant() else value * a[0] for value in a]  # the test needs a[0] > 0
             yield all_of(_positive(field, value) for value in _jury(field, a))
 
 

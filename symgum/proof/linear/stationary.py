@@ -43,7 +43,7 @@ from symgum.terms import (
 )
 from symgum.terms.tidy import product, shifted, total, unsigned
 
-UNIQUENESS = "the uniqueness of the stationary law of a stable model"
+UNIQUENESS = "the uniqueness of the stationary law"
 CAYLEY_HAMILTON = "the Cayley-Hamilton theorem"
 _MOST_BRANCHES = 16
 Pair = tuple[int, int]  # of observed series: the later one, and the earlier one

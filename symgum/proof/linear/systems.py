@@ -109,10 +109,7 @@ class System:
         self.model, self.field, self.series, self.noises = model, field, series, noises
         require(all(shifts.get(u) == shifts.get(v) for u, v in equations.noises), "correlated noises move together")
         present = {*series, *noises}
-        lagged = {
-            target: {(v, lag + shifts.get(v, 0) - shifts.get(target, 0)): scale for (v, lag), scale in side.items()}
-            for target, side in equations.sides.items()
-        }
+        lagged = _shifted(equations.sides, shifts)
         require(all(lag >= 0 for side in lagged.values() for _, lag in side), "an equation refers to the future")
         sides = {x: {m: field.values[scale] for m, scale in lagged[x].items() if m[0] in present} for x in series}
         depths = _depths(lagged.values())
@@ -173,14 +170,18 @@ class Dynamics:
 
     @cached_property
     def shifts(self) -> dict[Sym, int]:
-        """Hidden series are read one step ahead where they can be, which gives the state of the textbooks."""
+        """Hidden series are read one step ahead, which gives the state of the textbooks, unless that enlarges it."""
         sides, observed = self.equations.sides, self.equations.observed
         hidden = [x for x in sides if x not in observed]
         possible = not any(lag == 0 and source in observed for x in hidden for source, lag in sides[x])
-        shifts = dict.fromkeys(hidden, 1) if possible else {}
-        for target, side in sides.items():
+        choices = [self._with_noises(dict.fromkeys(hidden, ahead)) for ahead in ((1, 0) if possible else (0,))]
+        return min(choices, key=lambda shifts: sum(_depths(_shifted(sides, shifts).values()).values()))
+
+    def _with_noises(self, shifts: dict[Sym, int]) -> dict[Sym, int]:
+        """Each noise as little ahead as its uses allow."""
+        for target, side in self.equations.sides.items():
             for source, lag in side:
-                if source not in sides:
+                if source not in self.equations.sides:
                     needed = shifts.get(target, 0) - lag
                     shifts[source] = max(shifts.get(source, needed), needed)
         tied = {noise for pair in self.equations.noises if pair[0] != pair[1] for noise in pair}
@@ -221,6 +222,13 @@ class Dynamics:
             else:
                 self._determinants[block] = self.field.determinant(self.operator(block, self.field.z))
         return self._determinants[block]
+
+
+def _shifted(sides: Mapping[Sym, Mapping[Member, Expr]], shifts: Mapping[Sym, int]) -> dict[Sym, dict[Member, Expr]]:
+    return {
+        target: {(v, lag + shifts.get(v, 0) - shifts.get(target, 0)): scale for (v, lag), scale in side.items()}
+        for target, side in sides.items()
+    }
 
 
 def _depths(sides: Iterable[Collection[Member]]) -> dict[Sym, int]:

@@ -20,10 +20,12 @@ from symgum.terms import (
     Formula,
     Index,
     Kind,
+    Matrix,
     Sum,
     Sym,
     Var,
     all_of,
+    builtin,
     forall,
     implies,
     rational_value,
@@ -31,6 +33,8 @@ from symgum.terms import (
     walk,
 )
 from symgum.terms.tidy import product, shifted, total
+
+trace = builtin("trace")
 
 
 def first_time(equations: Equations) -> int:
@@ -104,15 +108,14 @@ class Transient:
         """The recursion written out, for a model with no readable closed form."""
         system, matrix, t = self.system, self.field.matrix, self.equations.time
         j, steps = self.equations.name("j i", Kind.INTEGER), shifted(t, -self.first)
-        F, H = matrix(system.F), matrix(system.H)
+        F, H = matrix(system.F), Matrix((matrix(system.H).rows[n],))
         if variance:
-            inputs = Sum(F**j * matrix(system.W) * F.T**j, j, 0, steps - 1)
-            value = (H * (F**steps * matrix(self.covariance) * F.T**steps + inputs) * H.T + matrix(system.R))[
-                n + 1, n + 1
-            ]
+            inputs = Sum(trace(H * F**j * matrix(system.W) * (H * F**j).T), j, 0, steps - 1)
+            start, own = trace(H * F**steps * matrix(self.covariance) * (H * F**steps).T), system.R[n, n]
         else:
-            inputs = Sum(F**j * matrix(system.drift), j, 0, steps - 1)
-            value = (H * (F**steps * matrix(self.mean) + inputs) + matrix(system.offset))[n + 1, 1]
+            inputs = Sum(trace(H * F**j * matrix(system.drift)), j, 0, steps - 1)
+            start, own = trace(H * F**steps * matrix(self.mean)), system.offset[n, 0]
+        value = total([start, inputs, self.field.term(own)])
         branch = Branch(TRUE, self.first, value)
         return branch, self._fact(n, variance, branch)
 
