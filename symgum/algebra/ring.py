@@ -25,6 +25,7 @@ from symgum.terms import (
     Sym,
     expr,
     is_matrix,
+    per_node,
     product_of,
     rational_value,
     sum_of,
@@ -32,6 +33,11 @@ from symgum.terms import (
 
 Poly = fmpq_mpoly
 Ratio = tuple[Poly, Poly]
+
+
+@per_node
+def spelling(term: Expr) -> str:
+    return plain(term)
 
 
 def fraction(value: fmpq) -> Fraction:
@@ -104,7 +110,7 @@ class Ring:
     def ordered(cls, *terms: Expr) -> "Ring":
         """With the atoms in one order whatever the terms: single letters, longer names, then the rest."""
         atoms = {atom for term in terms for atom in atoms_of(term)}
-        return cls(sorted(atoms, key=lambda a: (not isinstance(a, Sym), len(name := plain(a)) > 1, name)))
+        return cls(sorted(atoms, key=lambda a: (not isinstance(a, Sym), len(name := spelling(a)) > 1, name)))
 
     def ratio(self, term: Expr) -> Ratio:
         """In lowest terms, with a monic denominator. A division by zero, which is defined nowhere, gives zero."""

@@ -2,18 +2,83 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from symgum.algebra.domain import guarded
+from symgum.algebra.domain import defined, guarded, is_linear
 from symgum.algebra.encoding import Encoding
+from symgum.algebra.shapes import holds_matrix
 from symgum.algebra.solver import BUDGET, consistent
+from symgum.analysis.bounds import function_bounds, positivity, tangents
 from symgum.analysis.laws import congruences, power_laws
 from symgum.analysis.moments import expand_moments
-from symgum.terms import Formula, Not
+from symgum.analysis.simplifier import Simplifier
+from symgum.terms import (
+    FALSE,
+    MOMENTS,
+    And,
+    Apply,
+    Bind,
+    Call,
+    Const,
+    Formula,
+    Model,
+    Not,
+    Pow,
+    Sym,
+    Term,
+    all_of,
+    conjuncts,
+    free_symbols,
+    implies,
+    is_integer,
+    per_node,
+    rational_value,
+    walk,
+)
+
+_ALGEBRAIC = {"sqrt", "abs", "sign", "min", "max", "floor", "ceil"}
+
+
+class Attempt(NamedTuple):
+    context: Simplifier
+    contradictory: bool
 
 
 def reduced(claims: Sequence[Formula]) -> tuple[Formula, ...]:
     """Equivalent formulas that arithmetic can read."""
     return tuple(expand_moments(guarded(claim)) for claim in claims)
+
+
+@per_node
+def _is_analytic(term: Term) -> bool:
+    """Whether it holds more than real algebra, whole powers and the moments of linear terms."""
+    match term:
+        case Model():
+            return False
+        case Call(name, args) if name not in _ALGEBRAIC and not (name in MOMENTS and all(map(is_linear, args))):
+            return True
+        case Pow(_, exponent) if not is_integer(exponent) and rational_value(exponent) is None:
+            return True
+        case Const() | Apply() | Bind("sum" | "product" | "integral" | "between" | "derivative" | "limit"):
+            return True
+    return holds_matrix(term) or any(map(_is_analytic, term.children()))
+
+
+def context_for(terms: Sequence[Term], budget: int = 0) -> Simplifier:
+    """A simplifier that knows nothing yet. The size of an identity matrix among the terms is a number like any other."""
+    nodes = (node for term in terms if holds_matrix(term) for node in walk(term))
+    sides = [node.args[0] for node in nodes if isinstance(node, Call) and node.name == "identity"]
+    named = [symbol for term in terms for symbol in free_symbols(term) if not symbol.shape]
+    return Simplifier({size.name: size for size in [*sides, *named] if isinstance(size, Sym)}, budget)
+
+
+@lru_cache(maxsize=2_000)
+def by_normal_forms(claims: tuple[Formula, ...], budget: int = 0) -> Attempt:
+    """Without a budget, no solver is called."""
+    parts = [part for claim in claims for part in conjuncts(guarded(claim))]
+    context = context_for(claims, budget)
+    context.learn(part for part in parts if not isinstance(part, Not))
+    return Attempt(context, any(context.settle(part, isinstance(part, Not)) == FALSE for part in reversed(parts)))
 
 
 def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | None:
@@ -23,13 +88,36 @@ def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | Non
 
 @lru_cache(maxsize=20_000)
 def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
-    problem = reduced(claims)
+    if not budget:
+        return by_normal_forms(claims).contradictory or None
+    if not any(map(_is_analytic, claims)):
+        return _by_arithmetic(reduced(claims), budget)
+    context, found = by_normal_forms(claims)
+    if not found and context.doubted:
+        context, found = by_normal_forms(claims, budget // 30)
+    return found or _with_bounds(context, claims, budget) or _by_arithmetic(reduced(claims), budget // 3)
+
+
+def _by_arithmetic(problem: tuple[Formula, ...], budget: int) -> bool | None:
     atoms = Encoding(problem).free
     problem += tuple(power_laws(atoms))
     outcome = consistent(problem, budget)
     if outcome and (extra := tuple(congruences(atoms))):
         outcome = consistent(problem + extra, budget // 10) is not False
     return None if outcome is None else not outcome
+
+
+def _with_bounds(context: Simplifier, claims: tuple[Formula, ...], budget: int) -> bool | None:
+    def normal(claim: Formula) -> Formula:
+        return context.settle(guarded(claim), fully=False)
+
+    whole = And(claims)
+    problem = [normal(claim) if not isinstance(claim, Not) else context.settle(guarded(claim)) for claim in claims]
+    problem += map(normal, [*tangents(whole), *positivity(context, whole)])
+    problem += map(normal, function_bounds(Encoding(problem).free))
+    atoms = Encoding(problem).free
+    problem += [implies(defined(atom), atom > 0) for atom in atoms if isinstance(atom, Call) and atom.name == "exp"]
+    return _by_arithmetic(tuple(conjuncts(all_of(problem))), budget // 3)
 
 
 def entails(premises: Sequence[Formula], claim: Formula, budget: int = BUDGET) -> bool:

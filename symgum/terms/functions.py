@@ -29,6 +29,7 @@ from symgum.terms.nodes import (
 # The number of arguments; None means two or more.
 ARITY: dict[str, int | None] = {
     **dict.fromkeys(["abs", "sqrt", "exp", "log", "sign", "floor", "ceil", "gamma", "factorial", "erf"], 1),
+    "digamma": 1,
     **dict.fromkeys(["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"], 1),
     **dict.fromkeys(["E", "Var", "transpose", "trace", "det", "identity"], 1),
     **dict.fromkeys(["binomial", "beta", "Cov"], 2),

@@ -50,7 +50,7 @@ def test_true_claims_are_decided(text):
         "m >= 0",
         "1/x == 5 or 1/x != 5",
         "E(X*Y) == E(X)*E(Y)",
-        "E(X*Y) == E(X*Y)",
+        "E(X*Y**2) == E(X*Y**2)",
         "Var(X + Y) == Var(X) + Var(Y)",
         "X >= 0 or X < 0",
         "inf - inf == 0",

@@ -1,0 +1,185 @@
+"""Powers, roots, exp, log and trigonometry. Arguments are already rewritten, and each call is defined."""
+
+from fractions import Fraction
+from math import floor
+
+from flint import fmpz
+
+from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE
+from symgum.analysis.context import Context
+from symgum.analysis.quotients import MINUS_ONE, Monomial, as_root, factors, multiplied, quotient, tidy
+from symgum.terms import ONE, ZERO, Bind, Call, Const, Div, Expr, Ne, Pow, expr, product_of, rational_value, sum_of
+
+EULER, PI = Const("euler"), Const("pi")
+_LARGEST_MULTIPLE, _TRIAL_PRIMES = 32, 2_000
+
+
+def call(name: str, *args: Expr) -> Expr:
+    return Call(name, tuple(map(tidy, args)))
+
+
+def _magnitude(context: Context, factor: Expr) -> Expr:
+    signs = context.sign(factor)
+    return factor if not signs & NEGATIVE else tidy(-factor) if not signs & POSITIVE else call("abs", factor)
+
+
+def _magnitudes(context: Context, term: Expr) -> Monomial:
+    """Nonnegative factors whose product is the absolute value of a nonzero term."""
+    scale, powers = factors(term)
+    sides = ((abs(scale.numerator), 1), (scale.denominator, -1))
+    primes = [(expr(int(p)), side * int(n)) for size, side in sides for p, n in fmpz(size).factor(_TRIAL_PRIMES)]
+    return (*primes, *((_magnitude(context, factor), power) for factor, power in powers))
+
+
+def absolute(context: Context, term: Expr) -> Expr:
+    scale, powers = factors(term)
+    return expr(abs(scale)) * multiplied(tuple((_magnitude(context, factor), power) for factor, power in powers))
+
+
+def sign(context: Context, term: Expr) -> Expr:
+    signs = context.sign(term)
+    return ZERO if signs == NULL else call("sign", term) if signs & NULL else absolute(context, term) / term
+
+
+def _root(nonnegative: Expr, exponent: Fraction) -> Expr:
+    base, degree = as_root(nonnegative)
+    return Pow(base, expr(exponent / degree))
+
+
+def power(context: Context, base: Expr, exponent: Expr) -> Expr:
+    base, exponent = tidy(base), tidy(exponent)
+    value = rational_value(exponent)
+    if value is not None and value.denominator == 1:
+        return Pow(base, exponent)
+    if base == ZERO:
+        return ZERO if context.sign(exponent) == POSITIVE else Pow(base, exponent)
+    if value is not None:  # the base is not negative
+        return product_of(_root(factor, value * n) for factor, n in _magnitudes(context, base))
+    if context.is_whole(exponent):
+        scale, powers = factors(base)
+        parts = [_whole_power(context, factor, tidy(exponent * n)) for factor, n in ((expr(scale), 1), *powers)]
+        return product_of(parts)
+    if context.need(base > 0):
+        return exp(context, exponent * log(context, base))
+    return Pow(base, exponent)
+
+
+def _whole_power(context: Context, base: Expr, exponent: Expr) -> Expr:
+    signs, found = context.sign(base), quotient(exponent)
+    if signs == POSITIVE:
+        return exp(context, exponent * log(context, base))
+    if signs == NEGATIVE and base != MINUS_ONE:
+        return _whole_power(context, MINUS_ONE, exponent) * _whole_power(context, tidy(-base), exponent)
+    parts = [(multiplied(monomial), count) for monomial, count in found.monomials(found.top)]
+    if found.bottom.is_one() and all(n.denominator == 1 and context.is_whole(part) for part, n in parts):
+        # At a zero base the law of exponents holds only among nonnegative ones.
+        if all(n > 0 and not context.sign(part) & NEGATIVE for part, n in parts) or context.need(Ne(base, 0)):
+            return product_of((base if part == ONE else Pow(base, part)) ** n for part, n in parts)
+    return Pow(base, exponent)
+
+
+def _summands(term: Expr) -> list[tuple[Expr, Fraction]]:
+    """Monomials, perhaps over a polynomial, with their coefficients."""
+    found = ring, top, bottom = quotient(term)
+    whole, rest = divmod(top, bottom)
+    below = ring.term(bottom)
+    return [(multiplied(monomial), value) for monomial, value in found.monomials(whole)] + [
+        (Div(multiplied(monomial), below), value) for monomial, value in found.monomials(rest)
+    ]
+
+
+def exp(context: Context, term: Expr) -> Expr:
+    parts = []
+    for summand, count in _summands(term):
+        is_log = isinstance(summand, Call) and summand.name == "log"
+        base = summand.children()[0] if is_log else EULER if summand == ONE else call("exp", summand)
+        parts.append(_root(base, count))  # type: ignore[arg-type]
+    return product_of(parts)
+
+
+def exponent_of(atom: Expr) -> Expr | None:
+    """The u for which the atom is exp(u), if it is written so."""
+    base, degree = as_root(atom)
+    if isinstance(base, Call) and base.name == "exp":
+        return base.args[0] / degree
+    return ONE / degree if base == EULER else None
+
+
+def log(context: Context, term: Expr) -> Expr:
+    """The logarithm of the absolute value."""
+    if tidy(term) == ZERO:
+        return call("log", ZERO)
+    return sum_of(_log_of_factor(context, factor) * n for factor, n in _magnitudes(context, term))
+
+
+def _log_of_factor(context: Context, factor: Expr) -> Expr:
+    base, degree = as_root(factor)
+    if (exponent := exponent_of(factor)) is not None:
+        return exponent
+    if degree > 1:
+        return log(context, base) / degree
+    match factor.args[0] if isinstance(factor, Call) and factor.name == "abs" else factor:
+        case Bind("product", index, body, bounds) if Const("inf") not in bounds:
+            return context.rewrite(Bind("sum", index, Call("log", (abs(body),)), bounds))
+        case Pow(base, exponent) if not context.sign(base) & NULL:
+            return exponent * log(context, base)
+    return context.atom(call("log", factor))
+
+
+def _added(first: tuple[Expr, Expr], second: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
+    (s, c), (t, d) = first, second
+    return tidy(s * d + c * t), tidy(c * d - s * t)
+
+
+def multiple(angle: Expr, count: int) -> tuple[Expr, Expr]:
+    """The sine and cosine of a whole multiple."""
+    if abs(count) > _LARGEST_MULTIPLE:
+        angle, count = angle * abs(count), 1 if count > 0 else -1
+    total: tuple[Expr, Expr] = ZERO, ONE
+    for _ in range(abs(count)):
+        total = _added(total, (call("sin", angle) * (1 if count > 0 else -1), call("cos", angle)))
+    return total
+
+
+def _of_half_turns(context: Context, turns: Fraction) -> tuple[Expr, Expr]:
+    """At turns * pi."""
+    quarters = floor(2 * turns)
+    rest = turns - Fraction(quarters, 2)
+    squares = {Fraction(0): 0, Fraction(1, 6): 1, Fraction(1, 4): 2, Fraction(1, 3): 3}  # of twice the sine
+    if rest in squares:
+        sine, cosine = (power(context, expr(n), ONE / 2) / 2 for n in (squares[rest], 4 - squares[rest]))
+    else:
+        sine, cosine = multiple(PI / rest.denominator, rest.numerator)
+    for _ in range(quarters % 4):
+        sine, cosine = cosine, -sine
+    return sine, cosine
+
+
+def sine_and_cosine(context: Context, angle: Expr) -> tuple[Expr, Expr]:
+    total: tuple[Expr, Expr] = ZERO, ONE
+    for summand, count in _summands(angle):
+        match summand:
+            case Const("pi"):
+                pair = _of_half_turns(context, count)
+            case Call("asin" | "acos" as name, (x,)) if count == 1:
+                other = power(context, 1 - x**2, ONE / 2)
+                pair = (x, other) if name == "asin" else (other, x)
+            case Call("atan", (x,)) if count == 1:
+                cosine = power(context, 1 + x**2, -ONE / 2)
+                pair = x * cosine, cosine
+            case _ if context.is_whole(turns := tidy(summand * count / PI)):
+                pair = ZERO, power(context, MINUS_ONE, turns)
+            case _:
+                pair = multiple(summand / count.denominator, count.numerator)
+        total = _added(total, pair)
+    return total
+
+
+def odd(name: str, term: Expr) -> Expr:
+    """atan, asin and erf."""
+    scale, _ = factors(term)
+    if (value := rational_value(tidy(term * (-1 if scale < 0 else 1)))) is not None:
+        known = {("atan", 1): PI / 4, ("asin", 1): PI / 2, ("asin", Fraction(1, 2)): PI / 6, (name, 0): ZERO}
+        if (name, value) in known:
+            return known[name, value] * (-1 if scale < 0 else 1)
+    return -call(name, -term) if scale < 0 else call(name, term)

@@ -1,0 +1,167 @@
+"""The signs that a term in normal form may have, by its form and a few known comparisons. No solver is called."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, mirror
+from symgum.analysis.numbers import Undefined, Unknown, constant, signs_of
+from symgum.analysis.quotients import Monomial, as_root, factors, quotient, tidy
+from symgum.terms import Bind, Call, Const, Expr, Index, Kind, Pow, Sym, expr, free_symbols, product_of
+
+Form = dict[Monomial, Fraction]
+NONZERO, NONNEGATIVE, NONPOSITIVE = POSITIVE | NEGATIVE, POSITIVE | NULL, NEGATIVE | NULL
+_COMBINED_BOUNDS = 3
+
+
+def times(left: int, right: int) -> int:
+    return (right if left & POSITIVE else 0) | (mirror(right) if left & NEGATIVE else 0) | (left & NULL)
+
+
+def _raised(signs: int, power: int) -> int:
+    signs = signs if power > 0 else signs & NONZERO or NONZERO
+    return signs if power % 2 else signs & NULL | (POSITIVE if signs & NONZERO else 0)
+
+
+def _of_number(value: Fraction) -> int:
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
+
+
+@lru_cache(maxsize=50_000)
+def _form(polynomial: Expr) -> Form:
+    found = quotient(polynomial)
+    return dict(found.monomials(found.top))
+
+
+class Signs:
+    """Every term that is learnt or asked about must be defined."""
+
+    def __init__(self, outer: "Signs | None" = None) -> None:
+        # A key is a set of irreducible factors, and stands for their product.
+        self._products: dict[frozenset[Expr], int] = dict(outer._products) if outer else {}
+        self._bounds: list[tuple[Form, int]] = list(outer._bounds) if outer else []  # each positive, or nonnegative
+        self._found: dict[Expr, int] = {}
+
+    def learn(self, term: Expr, signs: int) -> None:
+        scale, powers = factors(term)
+        for factor, power in powers:
+            if power < 0 or not signs & NULL:
+                self._restrict([factor], NONZERO)
+        known, rest = self._settled(scale, powers)
+        if rest and known in (POSITIVE, NEGATIVE):
+            self._restrict(rest, times(known, signs))
+
+    def _restrict(self, product: list[Expr], signs: int) -> None:
+        key = frozenset(product)
+        if (before := self._products.get(key, EVERY)) & ~signs:
+            self._products[key] = signs = before & signs
+            self._found.clear()
+            for side, turned in ((1, signs), (-1, mirror(signs))):
+                if not turned & NEGATIVE and quotient(whole := side * product_of(product)).bottom.is_one():
+                    self._bounds.append((_form(whole), turned))
+
+    def _settled(self, scale: Fraction, powers: Monomial) -> tuple[int, list[Expr]]:
+        """The factors of odd power whose sign is not strict, and the signs of all the rest together."""
+        known, rest = _of_number(scale), []
+        for factor, power in powers:
+            signs = _raised(self._of_factor(factor), power)
+            if power % 2 and signs not in (POSITIVE, NEGATIVE):
+                rest.append(factor)
+            else:
+                known = times(known, signs)
+        return known, rest
+
+    def of(self, term: Expr) -> int:
+        scale, powers = factors(term)
+        signs = self._of_product(scale, powers)
+        if signs not in (POSITIVE, NEGATIVE, NULL) and len(powers) > 1:
+            known, rest = self._settled(scale, powers)
+            signs &= times(known, self._products.get(frozenset(rest), EVERY))
+            if len(rest) > 1 and signs & NONZERO == NONZERO:
+                signs &= times(known, self._of_polynomial(product_of(rest)))
+        return signs or EVERY
+
+    def linked(self) -> Iterable[tuple[list[Expr], int]]:
+        """Products of several factors whose sign is known and strict."""
+        for key, signs in self._products.items():
+            if len(key) > 1 and signs in (POSITIVE, NEGATIVE):
+                yield sorted(key, key=repr), signs
+
+    def _of_product(self, scale: Fraction, powers: Monomial) -> int:
+        signs = _of_number(scale)
+        for factor, power in powers:
+            signs = times(signs, _raised(self._of_factor(factor), power))
+        return signs
+
+    def _of_factor(self, factor: Expr) -> int:
+        if factor not in self._found:
+            self._found[factor] = signs = self._products.get(frozenset([factor]), EVERY)
+            for source in (self._by_function, self._of_polynomial):
+                if signs not in (POSITIVE, NEGATIVE):
+                    self._found[factor] = signs = signs & source(factor) or signs
+        return self._found[factor]
+
+    def _by_function(self, atom: Expr) -> int:
+        if not free_symbols(atom):
+            with suppress(Undefined, Unknown):
+                return signs_of(constant(atom))
+        match atom:
+            case Sym(kind=Kind.NATURAL) | Index(Sym(kind=Kind.NATURAL)):
+                return NONNEGATIVE
+            case Const() | Call("exp"):
+                return POSITIVE
+            case Call("abs" | "sqrt", (arg,)):
+                return _raised(self.of(arg), 2)
+            case Call("log", (arg,)):
+                return self.of(arg - 1)
+            case Call("sign" | "atan" | "asin" | "erf", (arg,)):
+                return self.of(arg)
+            case Call("gamma", (arg,)):
+                return POSITIVE if self.of(arg) == POSITIVE else NONZERO
+            case Pow(base) if as_root(atom)[1] > 1:
+                return _raised(self.of(base), 2)
+            case Pow(base):
+                signs = self.of(base)
+                return POSITIVE | signs & (NULL | NEGATIVE)
+            case Bind() | Call() | Sym() | Index():
+                return EVERY
+        return self._by_monotony(atom)
+
+    def _by_monotony(self, polynomial: Expr) -> int:
+        """exp(u) - exp(v) has the sign of u - v, where either may be 1."""
+        form = _form(polynomial)
+        if sorted(form.values()) != [-1, 1]:
+            return EVERY
+        exponent: Expr = expr(0)
+        for monomial, side in form.items():
+            for atom, power in monomial:
+                base, degree = as_root(atom)
+                if not (isinstance(base, Call) and base.name == "exp"):
+                    return EVERY
+                exponent += base.args[0] * (side * power / degree)
+        return self.of(tidy(exponent))
+
+    def _of_polynomial(self, polynomial: Expr) -> int:
+        if not quotient(polynomial).bottom.is_one():
+            return EVERY
+        form = _form(polynomial)
+        if (signs := self._from_below(form, _COMBINED_BOUNDS)) == POSITIVE:
+            return signs
+        return signs & mirror(self._from_below({key: -value for key, value in form.items()}, _COMBINED_BOUNDS))
+
+    def _from_below(self, form: Form, depth: int) -> int:
+        """Positive or nonnegative, if it is a sum of such monomials and of multiples of known bounds."""
+        parts = {monomial: self._of_product(value, monomial) for monomial, value in form.items()}
+        doubtful = [monomial for monomial, signs in parts.items() if signs & NEGATIVE]
+        best = EVERY if doubtful else POSITIVE if POSITIVE in parts.values() else NONNEGATIVE
+        for bound, strictness in self._bounds if depth else ():
+            for monomial in doubtful[:1] or form:
+                if best == POSITIVE:
+                    return best
+                if (share := bound.get(monomial, 0) / form[monomial]) > 0:
+                    rest = {key: form.get(key, 0) - bound.get(key, 0) / share for key in form | bound}
+                    signs = self._from_below({key: value for key, value in rest.items() if value}, depth - 1)
+                    if signs != EVERY:
+                        best &= signs & (strictness | POSITIVE)
+        return best

@@ -1,0 +1,323 @@
+"""Learns facts, keeps equations as rules, and brings terms and formulas to normal form under them."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Self
+
+from symgum.algebra.domain import guarded, is_scalar
+from symgum.algebra.ring import spelling
+from symgum.algebra.shapes import SCALAR, shape_of
+from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, SIGNS
+from symgum.algebra.solver import consistent
+from symgum.analysis import matrices
+from symgum.analysis.context import Context, Stuck
+from symgum.analysis.quotients import quotient, tidy
+from symgum.analysis.rewriting import rewritten
+from symgum.analysis.signs import NONZERO, Signs
+from symgum.analysis.vanishing import vanishes
+from symgum.analysis.words import as_term
+from symgum.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    And,
+    Apply,
+    Bind,
+    Call,
+    Expr,
+    Formula,
+    Iff,
+    Implies,
+    Index,
+    Kind,
+    Named,
+    Not,
+    Or,
+    Pow,
+    Pred,
+    Quant,
+    Rel,
+    Sym,
+    Truth,
+    all_of,
+    any_of,
+    conjuncts,
+    forall,
+    free_symbols,
+    implies,
+    is_matrix,
+    is_random,
+    rational_value,
+    rename_bound,
+    substitute,
+    walk,
+)
+
+_NESTED_INSTANCES = 3
+_SOLVABLE = {"E", "trace", "det", "log", "digamma", "min", "max"}
+
+
+class Simplifier(Context):
+    """With a `budget`, z3 is asked for the signs that form alone does not show."""
+
+    def __init__(self, sizes: Mapping[str, Expr], budget: int = 0, outer: Self | None = None) -> None:
+        self.sizes, self.budget, self._outer = dict(sizes), budget, outer
+        self.signs = Signs(outer and outer.signs)
+        self.whole = set(outer.whole) if outer else set()
+        self.rules = dict(outer.rules) if outer else {}
+        self.zero_matrices = list(outer.zero_matrices) if outer else []
+        self._known: set[Formula] = set(outer._known) if outer else set()
+        self._comparisons: list[Rel] = list(outer._comparisons) if outer else []
+        self._universal: list[Quant] = list(outer._universal) if outer else []
+        self._depth: int = outer._depth + 1 if outer else 0
+        self._instances: int = outer._instances if outer else 0
+        self._variable: Sym | None = None
+        self._seen: set[Expr] = set()
+        self._rewritten: dict[Expr, Expr] = {}
+        self.wishes: list[Formula] = []
+        self.doubted = False  # whether z3 might know a sign that was asked for
+
+    def enter(self, kind: Kind) -> tuple[Self, Sym]:
+        inner = type(self)(self.sizes, self.budget, self)
+        inner._variable = variable = Sym(f"#e{self._depth}", kind)
+        return inner, variable
+
+    def wish(self, condition: Formula) -> None:
+        if self._outer is None:
+            self.wishes.append(condition)
+        elif (variable := self._variable) not in free_symbols(condition):
+            self._outer.wish(condition)
+        elif variable is not None and variable.kind is Kind.INTEGER:
+            ends = self._comparisons[len(self._outer._comparisons) :][:2]
+            if any(isinstance(node, Index) for node in walk(condition)):
+                self._outer.wish(forall(variable, implies(all_of(ends), condition)))
+
+    def rewrite(self, term: Expr) -> Expr:
+        if (found := self._rewritten.get(term)) is None:
+            try:
+                found = rewritten(self, term)
+            except Stuck:
+                if shape_of(term) != SCALAR:
+                    raise
+                found = rename_bound(term)
+                found = self.atom(Call("trace", (found,)) if is_matrix(found) else found)
+            self._rewritten[term] = found
+        return found
+
+    def atom(self, atom: Expr) -> Expr:
+        if self._universal and atom not in self._seen and self._instances < _NESTED_INSTANCES:
+            self._seen.add(atom)
+            self._instances += 1
+            try:
+                for claim in self._universal:
+                    self.learn(part for instance in self._at(claim, atom) for part in conjuncts(guarded(instance)))
+            finally:
+                self._instances -= 1
+        value = self.rules.get(atom)
+        return atom if value is None else self.rewrite(value)
+
+    def _at(self, claim: Quant, atom: Expr) -> list[Formula]:
+        """The instances of a universal claim that speak of this member of a sequence, or value of a function."""
+        found = []
+        for pattern in dict.fromkeys(walk(claim.body)) if isinstance(atom, Index | Apply) else ():
+            (head, *slots), (other, *args) = pattern.children() or (None,), atom.children()
+            if type(pattern) is type(atom) and head == other and len(slots) == len(args):
+                values = {slot: arg for slot, arg in zip(slots, args, strict=True) if slot in claim.variables}
+                if len(values) == len(claim.variables) and all(self._fits(v, values[v]) for v in claim.variables):  # type: ignore[arg-type]
+                    body = substitute(claim.body, values)  # type: ignore[arg-type]
+                    while isinstance(body, Implies) and self.holds(guarded(body.premise)):
+                        body = body.conclusion
+                    found.append(body)
+        return found
+
+    def _fits(self, variable: Sym, value: Expr) -> bool:
+        if variable.shape or not is_scalar(value) or not self.is_defined(value):
+            return False
+        if variable.kind is Kind.NATURAL and not self.holds(value >= 0):
+            return False
+        return variable.kind is Kind.REAL or (variable.kind in (Kind.INTEGER, Kind.NATURAL) and self.is_whole(value))
+
+    def definition(self, atom: Expr) -> Expr | None:
+        for claim in self._universal:
+            match claim.body:
+                case Rel("==", Index() | Apply() as left, right) if left.children()[0] not in free_symbols(right):
+                    for instance in self._at(claim, atom):
+                        if isinstance(instance, Rel) and instance.left == atom:
+                            if isinstance(atom, Index) or all(v.kind is Kind.REAL for v in claim.variables):
+                                return instance.right
+        return None
+
+    def learn(self, facts: Iterable[Formula]) -> None:
+        relations = []
+        for fact in facts:
+            if fact in self._known:
+                continue
+            self._known.update((fact, rename_bound(fact)))
+            match fact:
+                case Quant("forall"):
+                    self._universal.append(fact)
+                    self._seen.clear()
+                case Pred("integer", (arg,)):
+                    with suppress(Stuck):
+                        self.whole.add(self.simplify(arg))
+                case Rel(op, left, right) if op != "!=" or not is_random(fact):
+                    relations.append(Rel(op, left, right))
+            self._rewritten = {}
+        equations = sorted((fact for fact in relations if fact.op == "=="), key=_readiness)
+        inequalities = [fact for fact in relations if fact.op != "=="]
+        # Signs are learnt again after the equations, which change how their terms are written.
+        for fact in [*inequalities, *equations, *(inequalities if equations else [])]:
+            with suppress(Stuck):
+                (self._learn_equation if fact.op == "==" else self._learn_sign)(fact)
+            self._rewritten = {}
+
+    def _learn_sign(self, fact: Rel) -> None:
+        difference, signs = self.simplify(_difference(fact)), SIGNS[fact.op]
+        self._comparisons.append(Rel(fact.op, difference, ZERO))
+        self.signs.learn(difference, signs)
+        if signs in (POSITIVE, NEGATIVE) and self.is_whole(difference):
+            self.signs.learn(tidy(difference + (-1 if signs == POSITIVE else 1)), signs | NULL)
+
+    def _learn_equation(self, fact: Rel) -> None:
+        if shape_of(difference := _difference(fact)) != SCALAR:
+            self._learn_matrix_equation(fact)
+            return
+        ring, top, _ = quotient(self.simplify(difference))
+        atoms = sorted(
+            ring.used(top), key=lambda a: (a != fact.left, not is_random(a), isinstance(a, Sym), -len(spelling(a)))
+        )
+        for atom in filter(_is_solvable, atoms):
+            slope = top.derivative(ring.atoms.index(atom))
+            value = tidy(ring.term(slope * ring.gens[atom] - top) / ring.term(slope))
+            alone = not any(
+                atom in walk(other) for other in (*ring.used(slope), *ring.used(top - slope * ring.gens[atom]))
+            )
+            if alone and is_random(atom) >= is_random(fact) and not self.sign(ring.term(slope)) & NULL:
+                if self.is_whole(atom):
+                    self.whole.add(value)
+                self.rules[atom] = value
+                if isinstance(atom, Sym) and atom.kind is Kind.NATURAL:
+                    self._learn_sign(value >= 0)
+                return
+        self._learn_sign(fact)
+
+    def _learn_matrix_equation(self, fact: Rel) -> None:
+        for name, value in ((fact.left, fact.right), (fact.right, fact.left)):
+            if isinstance(name, Sym | Index) and (name := matrices.leaf(self, name)) not in self.rules:
+                words = matrices.expand(self, value)
+                used = {node for term in (value, as_term(words, ZERO)) for node in walk(term)}
+                if words and name not in used and is_random(name) >= is_random(value):
+                    self.rules[name] = value
+                    return
+        zero = matrices.expand(self, _difference(fact))
+        self.zero_matrices += [zero, matrices.transposed(self, zero)]
+
+    def sign(self, term: Expr) -> int:
+        signs = self.signs.of(term)
+        if signs & NONZERO == NONZERO and not is_random(term):
+            symbols = set(free_symbols(term))
+            near = [fact for fact in self._comparisons if not is_random(fact)]
+            bounded = symbols <= {symbol for fact in near if fact.op != "!=" for symbol in free_symbols(fact)}
+            if bounded or len(quotient(term).top) > 2:
+                self._doubt()
+                for op in ("<", "==", ">") if self.budget else ():
+                    if consistent((*near, Rel(op, tidy(term), ZERO)), self.budget) is False:  # type: ignore[arg-type]
+                        signs &= ~SIGNS[op]  # type: ignore[index]
+        return signs or EVERY
+
+    def _doubt(self) -> None:
+        self.doubted = True
+        if self._outer:
+            self._outer._doubt()
+
+    def holds(self, claim: Formula) -> bool:
+        return self.settle(claim) == TRUE
+
+    def settle(self, claim: Formula, fully: bool = True) -> Formula:
+        """An equivalent of a guarded claim. Unless `fully`, what is known to hold is kept, for a solver to use."""
+        if fully and claim in self._known:
+            return TRUE
+        match claim:
+            case Rel():
+                with suppress(Stuck):
+                    return self._comparison(claim, fully)
+            case And(parts):
+                return all_of(self.settle(part, fully) for part in parts)
+            case Or(parts):
+                if fully and any(map(self.holds, parts)):
+                    return TRUE
+                return any_of(self.settle(part, fully) for part in parts)
+            case Not(arg):
+                inner = self.settle(arg, fully)
+                return Truth(not inner.value) if isinstance(inner, Truth) else Not(inner)
+            case Implies(premise, conclusion):
+                return self.settle(Or((Not(premise), conclusion)), fully)
+            case Iff():
+                return claim.map(lambda side: self.settle(side, fully))
+            case Named(body=body):
+                return self.settle(body, fully)
+            case Pred("integer", (arg,)) if is_scalar(arg):
+                value = self.simplify(arg)
+                return (
+                    TRUE
+                    if self.is_whole(value)
+                    else Pred("integer", (value,))
+                    if rational_value(value) is None
+                    else FALSE
+                )
+            case Quant("forall") if fully and (rename_bound(claim) in self._known or self._always(claim)):
+                return TRUE
+        return claim
+
+    def _always(self, claim: Quant) -> bool:
+        inner, body = self, claim.body
+        for variable in claim.variables:
+            if variable.shape or variable.kind not in (Kind.REAL, Kind.INTEGER, Kind.NATURAL):
+                return False
+            if any(isinstance(node, Index) and node.base == variable for node in walk(body)):
+                return False
+            inner, fresh = inner.enter(variable.kind)
+            body = substitute(body, {variable: fresh})
+        while isinstance(body, Implies):
+            inner.learn(conjuncts(guarded(body.premise)))
+            body = body.conclusion
+        return inner.holds(guarded(body))
+
+    def _comparison(self, claim: Rel, fully: bool) -> Formula:
+        """Random variables and matrices are only ever shown to compare; the solver knows nothing of them."""
+        difference = _difference(claim)
+        if shape_of(difference) != SCALAR:
+            equal = claim.op == "==" and shape_of(difference) and matrices.is_zero(self, difference)
+            return TRUE if equal else claim
+        difference = self.rewrite(difference)
+        signs = NULL if vanishes(self, difference) else EVERY
+        if (
+            signs != NULL
+            and (fully or not free_symbols(difference))
+            and (claim.op != "==" or len(quotient(difference).top) < 30)
+        ):
+            signs = self.signs.of(difference) if claim.op == "==" else self.sign(difference)
+        if not signs & ~SIGNS[claim.op]:
+            return TRUE
+        if is_random(claim):
+            return claim
+        return FALSE if not signs & SIGNS[claim.op] else Rel(claim.op, tidy(difference), ZERO)
+
+
+def _difference(relation: Rel) -> Expr:
+    return (
+        relation.left
+        if relation.right == ZERO
+        else -relation.right
+        if relation.left == ZERO
+        else relation.left - relation.right
+    )
+
+
+def _readiness(equation: Rel) -> tuple[bool, bool]:
+    """Definitions come first, and equations with inverses last, when the symmetries are known."""
+    return not isinstance(equation.left, Sym), any(isinstance(node, Pow) for node in walk(equation))
+
+
+def _is_solvable(atom: Expr) -> bool:
+    return isinstance(atom, Sym | Index | Apply | Bind) or (isinstance(atom, Call) and atom.name in _SOLVABLE)
