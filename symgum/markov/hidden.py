@@ -1,6 +1,6 @@
 """The forward and backward recursions of a hidden Markov model, with or without inputs, in symbols or numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise, product
 from typing import Any
@@ -72,23 +72,24 @@ class Trellis:
             raise InputError("the outputs have probability 0", "check the zeros of the model")
         return tuple(self._term(x * y / total) for x, y in zip(self._forward[t], self._backward[t], strict=True))
 
-    def paths(self, first: int = 0, last: int | None = None, at: Mapping[int, int] | None = None) -> Expr:
-        """The sum over the paths from time `first` to `last` that are in state `at[t]` at t, with no recursion.
+    def paths(self, t: int | None = None, state: int | None = None) -> Expr:
+        """The likelihood or, given a time and a state, their forward variable: as a sum over paths, with no recursion."""
+        last = len(self._steps) if t is None else t
+        paths = [path for path in self._sequences(last + 1) if state in (None, path[-1])]
+        return sum_of(product_of([self.start[path[0]], *self._weights(0, path)]) for path in paths)
 
-        The start's law takes part unless the state at `first` is given.
-        """
-        fixed, times = at or {}, range(first, (len(self._steps) if last is None else last) + 1)
-        if len(self.start) ** (len(times) - len(fixed)) > _PATHS:
+    def paths_after(self, t: int, state: int) -> Expr:
+        """The backward variable as a sum over paths."""
+        return sum_of(product_of(self._weights(t, (state, *path))) for path in self._sequences(len(self._steps) - t))
+
+    def _sequences(self, length: int) -> Iterator[tuple[int, ...]]:
+        if len(self.start) ** length > _PATHS:
             raise LimitError(f"there are more than {_PATHS:,} paths", "use the recursions")
-        if first and first not in fixed:
-            raise InputError(f"the state at time {first} has no law of its own", f"fix it with at={{{first}: state}}")
-        terms = []
-        for path in product(*([fixed[t]] if t in fixed else range(len(self.start)) for t in times)):
-            factors = [] if first in fixed else [self.start[path[0]]]
-            for t, (i, j) in zip(times, pairwise(path), strict=False):
-                factors += [self.transitions[t].rows[i][j], self.emissions[t][j]]
-            terms.append(product_of(factors))
-        return sum_of(terms)
+        return product(range(len(self.start)), repeat=length)
+
+    def _weights(self, first: int, path: Sequence[int]) -> list[Expr]:
+        steps = enumerate(pairwise(path), first)
+        return [weight for t, (i, j) in steps for weight in (self.transitions[t].rows[i][j], self.emissions[t][j])]
 
 
 def hmm(

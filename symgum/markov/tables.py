@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
+from unicodedata import normalize
 
 from symgum import limits
 from symgum.errors import InputError, LimitError
@@ -15,8 +16,13 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*(%|/\s*\d+)?"
 _DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d*),(\d+)")
 _SPACED_DECIMAL_COMMAS = re.compile(r"(^|\s)\d+,\d+\s+\d+(,\d+)?(\s|$)|\d\s+\d+,\d+$")
 _ARITHMETIC = re.compile(r"\(?\s*[\d.]+\s*[-+*/]|.*[*^]")
+_WORDS = re.compile(r"[^\W\d]+:? [^\W\d]")
+_COMMENT = re.compile(r'[ "]*(#(?![A-Z/0]+[!?A])|%|//)')  # not #DIV/0!
 _TYPED = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u200b": None, "\u2044": "/"})
+_TYPED |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {0: None}  # full-width forms
+_TOTALS = {"total", "totals", "sum", "row sum", "row total"}
 _ROLES = {"from": 0, "source": 0, "src": 0, "to": 1, "target": 1, "dst": 1, "destination": 1}
+_ROLES |= dict.fromkeys(("p", "prob", "probability", "weight"), 2)
 
 Line = tuple[int, list[str]]
 
@@ -55,8 +61,8 @@ def read_table(path: Path, edges: bool) -> Table:
     if path.stat().st_size > limits.CHAIN_FILE_BYTES:
         raise LimitError(f"the file is above {limits.CHAIN_FILE_BYTES:,} bytes", "list only the edges", str(path))
     try:
-        lines = _split(path.read_text(encoding="utf-8-sig").translate(_TYPED))
-        if not lines:
+        lines = _split(normalize("NFC", path.read_text(encoding="utf-8-sig")).translate(_TYPED))
+        if not any(re.search(r"\d", cell) for _, cells in lines for cell in cells):
             raise InputError("the file holds no matrix", "write one row of probabilities on each line")
         table = _edges(lines) if edges else _matrix(lines)
     except UnicodeDecodeError:
@@ -73,7 +79,7 @@ def read_table(path: Path, edges: bool) -> Table:
 def _split(text: str) -> list[Line]:
     """The cells of each line that has any, without comments, titles and footnotes."""
     numbered = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"\x1a')]
-    numbered = [(n, _unbracketed(line)) for n, line in numbered if not line.lstrip(' "').startswith(("#", "%", "//"))]
+    numbered = [(n, _unbracketed(line)) for n, line in numbered if not _COMMENT.match(line)]
     sample = [line for _, line in numbered[-200:] if re.search(r"\d", line)]
     marks = "\t;|" if any(map(_SPACED_DECIMAL_COMMAS.search, (s[-200:] for s in sample))) else "\t;|,"
     inner = [line.strip().rstrip(";") for line in sample]
@@ -91,9 +97,11 @@ def _split(text: str) -> list[Line]:
             cells.pop()
         if cells and not all(re.fullmatch(r":?-+:?|", cell) for cell in cells):
             lines.append((number, cells))
-    while lines and not any(cells[0] for _, cells in lines if len(cells) > 1) and any(len(c) > 1 for _, c in lines):
-        lines = [(number, cells[len(cells) > 1 :]) for number, cells in lines]  # an empty column at the left
-    return _without_prose(lines)
+    lines = _without_prose(lines)
+    used = {k for _, cells in lines for k, cell in enumerate(cells) if cell}
+    if len(used) <= max(used, default=0):  # some columns are empty
+        lines = [(number, [cell for k, cell in enumerate(cells) if k in used]) for number, cells in lines]
+    return lines
 
 
 def _unbracketed(line: str) -> str:
@@ -120,6 +128,8 @@ def _without_prose(lines: list[Line]) -> list[Line]:
 
     def fits(n: int) -> bool:
         cells = lines[n][1]
+        if len(cells) < width and n in data and _WORDS.match(cells[0]):
+            return False
         return all(map(_is_value, cells[:20])) or len(cells) > 1 and width - 1 <= len(cells) <= width + (n in data)
 
     kept = [n for n in range(len(lines)) if fits(n) or n in data and _is_value(lines[n][1][-1]) and lines[n][1][2:]]
@@ -136,9 +146,19 @@ def _are_names(cells: Sequence[str]) -> bool:
     )
 
 
+def _without_margins(lines: list[Line]) -> list[Line]:
+    """Without a row or a column that is headed Total."""
+    if len(lines) > 2 and lines[-1][1][0].casefold() in _TOTALS and lines[-1][1][0] not in lines[0][1][:-1]:
+        lines = lines[:-1]
+    if lines[0][1][-1].casefold() in _TOTALS and len({len(cells) for _, cells in lines[1:]}) == 1:
+        lines = [(number, cells[:-1]) for number, cells in lines]
+    return lines
+
+
 def _matrix(lines: list[Line]) -> Table:
     while len(lines) > 2 and _are_names(lines[1][1][1:]) and not any(map(_is_value, lines[0][1] + lines[1][1])):
         lines = lines[1:]  # a title as wide as the table
+    lines = _without_margins(lines)
     (_, top), rest = lines[0], lines[1:]
     header, notes = None, []
     if (
@@ -193,19 +213,21 @@ def _name(table: Table, rows: list[str] | None, columns: list[str] | None) -> No
 
 
 def _edges(lines: list[Line]) -> Table:
-    top, order = [cell.lower() for cell in lines[0][1]], [0, 1, 2]
-    if len(lines) > 1 and len(top) == 4 and not top[0]:  # the index of a data frame
-        return _edges([(number, cells[1:]) for number, cells in lines])
-    roles = [_ROLES.get(re.split(r"[ _]", cell)[0], 2) for cell in top]
-    if sorted(roles) == order:
-        order, lines = [roles.index(role) for role in order], lines[1:]
-    elif not any(map(_is_value, top)) and not any(top[0] == c.lower() for _, cells in lines[1:] for c in cells[:2]):
+    """A header may put the three fields in any order, among others."""
+    order, width = [0, 1, 2], 3
+    while not any(map(_is_value, top := lines[0][1])) and len(lines) > 1:
+        roles = [_ROLES.get(re.split(r"[ _]", cell.casefold())[0]) for cell in top]
+        if len(roles) == 3 and 2 not in roles:
+            roles = [2 if role is None else role for role in roles]
+        if all(roles.count(role) == 1 for role in range(3)):
+            order, width = [roles.index(role) for role in range(3)], len(top)
+        elif any(top[0] in cells[:2] for _, cells in lines[1:]):
+            break  # an edge whose probability is a parameter
         lines = lines[1:]
     for number, cells in lines:
-        if len(cells) != 3 or not all(cells):
-            raise InputError(
-                f"an edge has 3 fields, not {sum(map(bool, cells))}", "write from, to, probability", line=number
-            )
+        if not max(order) < len(cells) <= width or not all(cells[k] for k in order):
+            message = f"an edge has {width} fields, not {sum(map(bool, cells))}"
+            raise InputError(message, "write from, to, probability", line=number)
     return edge_table([[cells[k] for k in order] for _, cells in lines], [number for number, _ in lines])
 
 

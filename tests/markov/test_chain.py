@@ -1,0 +1,137 @@
+"""Exact answers against brute force from the definitions, on seeded random chains."""
+
+import random
+from fractions import Fraction as F
+from itertools import combinations, product
+from math import gcd, isclose, sqrt
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from symgum import Verdict, chain_report, markov_chain, nonnegative_matrix, plain, projective_distance
+from symgum.numeric.evaluate import evaluate
+from symgum.terms import Implies, free_symbols
+
+
+def random_rows(seed):
+    rng = random.Random(seed)
+    size, density = rng.randint(1, 6), rng.choice([0.1, 0.3, 0.6, 1])
+    rows = [[rng.randint(1, 5) * (rng.random() < density) for _ in range(size)] for _ in range(size)]
+    for row in rows:
+        row[rng.randrange(size)] += not any(row)
+    return np.array([[F(count, sum(row)) for count in row] for row in rows])
+
+
+def powers_of(rows, count):
+    found = [np.identity(len(rows), object)]
+    for _ in range(count):
+        found.append(found[-1] @ rows)
+    return found
+
+
+def spread(rows):
+    return max((abs(u - v).sum() / F(2) for u, v in combinations(rows, 2)), default=0)
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_against_the_definitions(seed):
+    rows = random_rows(seed)
+    chain, size = markov_chain(rows), len(rows)
+    walks = [power > 0 for power in powers_of((rows > 0).astype(object), 30)]
+    reach = np.any(walks, axis=0)
+    for one in chain.classes:
+        i = one.states[0]
+        assert one.states == tuple(np.flatnonzero(reach[i] & reach[:, i]))
+        assert one.closed == (reach[i].sum() == len(one.states))
+        assert one.period == (gcd(*(k for k in range(1, 31) if walks[k][i, i])) or None)
+        for part, following in zip(one.subclasses, one.subclasses[1:] + one.subclasses[:1], strict=True):
+            assert all(j in following for s in part for j in one.states if rows[s, j])
+    assert sum(len(one.states) for one in chain.classes) == size
+    assert chain.primitivity_index == next((k for k in range(1, 31) if walks[k].all()), None)
+    place = {state: k for k, state in enumerate(chain.canonical_order)}
+    assert all(place[j] < place[i] for i, j in np.argwhere(reach & ~reach.T))
+
+    limit = np.array(chain.limit)
+    assert (limit @ rows == limit).all() and (rows @ limit == limit).all()
+    assert np.allclose(limit.astype(float), np.linalg.matrix_power((rows.astype(float) + np.eye(size)) / 2, 4096))
+    assert chain.dobrushin == spread(rows)
+    if rows.all():
+        phi = min(u[k] * v[m] / (v[k] * u[m]) for u, v in product(rows, rows) for k, m in np.ndindex(size, size))
+        assert isclose(evaluate(chain.birkhoff, {}), (1 - sqrt(phi)) / (1 + sqrt(phi)), abs_tol=1e-12)
+    if (steps := chain.steps_to_forget(F(1, 4))) is None:
+        assert spread(np.linalg.matrix_power(rows.astype(float), 1000)) > 0.99
+    else:
+        assert [spread(power) <= F(1, 4) for power in powers_of(rows, steps)] == [False] * steps + [True]
+    if size > 1:
+        low, high = chain.second_eigenvalue.interval
+        assert high - low < 1e-14
+        assert isclose(low, sorted(abs(np.linalg.eigvals(rows.astype(float))))[-2], abs_tol=1e-3)
+    if fact := chain.closed_form:
+        formula = (fact.claim.conclusion if isinstance(fact.claim, Implies) else fact.claim).right
+        at = dict.fromkeys(free_symbols(formula), 7)
+        assert np.allclose(evaluate(formula, at), powers_of(rows, 7)[-1].astype(float))
+    results = chain_report(chain).results
+    assert {result.verdict for result in results} == {Verdict.PROVED}
+    assert not any(result.numeric and result.numeric.agrees is False for result in results)
+
+
+def test_a_tie_with_epsilon_is_settled_exactly():
+    chain = markov_chain([[F(2, 3), F(1, 3)], [F(1, 3), F(2, 3)]])
+    assert chain.steps_to_forget(F(1, 3**5)) == 5
+    assert chain.steps_to_forget(F(1, 3**5) - F(1, 10**30)) == 6
+
+
+def test_differences_below_floating_point_are_kept():
+    tiny = F(1, 10**40)
+    chain = markov_chain([[F(1, 2), F(1, 2)], [F(1, 2) + tiny, F(1, 2) - tiny]])
+    assert chain.dobrushin == tiny
+    assert "sqrt" in plain(chain.birkhoff)
+
+
+def test_the_longest_index():
+    size = 30
+    edges = [(i, i + 1, 1) for i in range(size - 1)] + [(size - 1, 0, 0.5), (size - 1, 1, 0.5)]
+    assert markov_chain(edges, edges=True).primitivity_index == (size - 1) ** 2 + 1
+
+
+def test_eigenvalues_are_numeric_above_fifty_states_unless_asked():
+    rows = np.random.default_rng(0).integers(1, 9, (51, 51))
+    rows = [[F(int(count), int(row.sum())) for count in row] for row in rows]
+    rough, certified = (markov_chain(rows, certify=certify) for certify in (False, True))
+    assert rough.second_eigenvalue.interval is None
+    assert isclose(certified.second_eigenvalue.interval[0], abs(rough.second_eigenvalue.value))
+    verdicts = {result.label: result.verdict for result in chain_report(rough).results}
+    assert (verdicts["eigenvalues"], verdicts["stationary"]) == (Verdict.NUMERIC, Verdict.PROVED)
+
+
+def test_a_large_walk_is_solved_in_floats():
+    size = 3000
+    middle = [(i, i + step, 0.5) for i in range(1, size) for step in (-1, 1)]
+    ruin = markov_chain([(0, 0, 1), (size, size, 1), *middle], edges=True)
+    assert np.allclose(np.array(ruin.absorption)[:, 1], np.linspace(0, 1, size + 1))
+    assert ruin.found_absorption.fact is None
+    drift = sparse.diags_array(
+        [[0.25] * (size - 1), [0.25, *[0] * (size - 2), 0.75], [0.75] * (size - 1)], offsets=(-1, 0, 1)
+    )
+    assert np.allclose(markov_chain(drift).stationary_distributions[0][-2:], [2 / 9, 2 / 3])
+
+
+def test_the_index_of_a_large_sparse_chain():
+    size = 2048
+    shift = markov_chain([(i, (2 * i + bit) % size, 0.5) for i in range(size) for bit in (0, 1)], edges=True)
+    assert (shift.primitivity_index, shift.dobrushin) == (11, 1)
+
+
+def test_a_matrix_that_is_only_nonnegative():
+    growth = nonnegative_matrix([[1, 1], [1, 0]])
+    assert (growth.stochastic, growth.allowable, growth.primitivity_index) == (False, True, 2)
+    low, high = growth.perron_root.interval
+    assert low**2 - low - 1 < 0 < high**2 - high - 1
+    assert plain(nonnegative_matrix([[1, 3], [2, 6]]).birkhoff) == "0"
+    assert not nonnegative_matrix([[0]]).irreducible
+    assert not nonnegative_matrix([[1, 1], [0, 0]]).allowable
+
+
+def test_projective_distance():
+    assert plain(projective_distance([1, 2, 4], [3, 2, 2])) == "log(6)"
