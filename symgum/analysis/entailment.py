@@ -50,7 +50,7 @@ def reduced(claims: Sequence[Formula]) -> tuple[Formula, ...]:
 
 
 @per_node
-def _is_analytic(term: Term) -> bool:
+def is_analytic(term: Term) -> bool:
     """Whether it holds more than real algebra, whole powers and the moments of linear terms."""
     match term:
         case Model():
@@ -61,7 +61,7 @@ def _is_analytic(term: Term) -> bool:
             return True
         case Const() | Apply() | Bind("sum" | "product" | "integral" | "between" | "derivative" | "limit"):
             return True
-    return holds_matrix(term) or any(map(_is_analytic, term.children()))
+    return holds_matrix(term) or any(map(is_analytic, term.children()))
 
 
 def context_for(terms: Sequence[Term], budget: int = 0) -> Simplifier:
@@ -90,7 +90,7 @@ def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | Non
 def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
     if not budget:
         return by_normal_forms(claims).contradictory or None
-    if not any(map(_is_analytic, claims)):
+    if not any(map(is_analytic, claims)):
         return _by_arithmetic(reduced(claims), budget)
     context, found = by_normal_forms(claims)
     if not found and context.doubted:

@@ -1,5 +1,6 @@
 """Sends each operation to its law."""
 
+from contextlib import suppress
 from math import ceil, floor
 
 from symgum.algebra.shapes import SCALAR, holds_matrix, shape_of
@@ -8,7 +9,7 @@ from symgum.analysis.context import Context, Stuck
 from symgum.analysis.derivatives import derivative
 from symgum.analysis.elementary import EULER, PI, call
 from symgum.analysis.integrals import integral
-from symgum.analysis.kernels import past_a_sum
+from symgum.analysis.kernels import inside, past_a_sum
 from symgum.analysis.limits import between, limit
 from symgum.analysis.quotients import split, tidy
 from symgum.analysis.sums import product, summed
@@ -34,9 +35,17 @@ from symgum.terms import (
     is_random,
     rational_value,
     sum_of,
+    walk,
 )
 
-_BINDERS = {"sum": summed, "product": product, "integral": integral, "derivative": derivative, "limit": limit}
+_BINDERS = {
+    "between": between,
+    "sum": summed,
+    "product": product,
+    "integral": integral,
+    "derivative": derivative,
+    "limit": limit,
+}
 
 
 def rewritten(context: Context, term: Expr) -> Expr:
@@ -64,9 +73,22 @@ def rewritten(context: Context, term: Expr) -> Expr:
             return context.atom(matrices.leaf(context, term))
         case Call(name, args):
             return _function(context, name, *map(context.rewrite, args))
-        case Bind(op) if law := (_BINDERS | {"between": between}).get(op):
+        case Bind(op) if law := _BINDERS.get(op):
             return law(context, term)
     raise Stuck
+
+
+def exists(context: Context, term: Bind) -> bool:
+    """Whether a closed form shows that the operator converges. Its other conditions of definedness hold."""
+    if holds_matrix(term) or is_random(term) or term.op not in ("sum", "integral", "between", "derivative"):
+        return False
+    with suppress(Stuck):
+        if term.op in ("sum", "integral"):
+            span = inside(context, term, trusting=False)
+            if not span.context.is_defined(span.body):
+                return False
+        return not any(isinstance(node, Bind) for node in walk(context.rewrite(term)))
+    return False
 
 
 def _expectation(context: Context, term: Expr) -> Expr:

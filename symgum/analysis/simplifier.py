@@ -12,7 +12,7 @@ from symgum.algebra.solver import consistent
 from symgum.analysis import matrices
 from symgum.analysis.context import Context, Stuck
 from symgum.analysis.quotients import quotient, tidy
-from symgum.analysis.rewriting import rewritten
+from symgum.analysis.rewriting import exists, rewritten
 from symgum.analysis.signs import NONZERO, Signs
 from symgum.analysis.vanishing import vanishes
 from symgum.analysis.words import as_term
@@ -265,6 +265,8 @@ class Simplifier(Context):
                     if rational_value(value) is None
                     else FALSE
                 )
+            case Pred("defined", (Bind() as term,)) if fully and exists(self, term):
+                return TRUE
             case Quant("forall") if fully and (rename_bound(claim) in self._known or self._always(claim)):
                 return TRUE
         return claim

@@ -1,39 +1,253 @@
-"""The verdict on one claim under assumptions."""
+"""The verdict on one claim under assumptions. A proof comes from the kernel, and a counterexample is a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from symgum.algebra.solver import example
-from symgum.analysis.entailment import entails, reduced
+from symgum.algebra.domain import INFINITY, defined, guarded, is_infinite
+from symgum.algebra.ring import factor
+from symgum.algebra.shapes import holds_matrix, shape_of
+from symgum.algebra.solver import BUDGET
+from symgum.analysis.counterexamples import (
+    Counterexample,
+    agreement,
+    has_room,
+    point_where_defined,
+    search,
+    solver_counterexample,
+)
+from symgum.analysis.entailment import by_normal_forms, context_for, contradictory
+from symgum.analysis.sizing import sized
+from symgum.errors import LimitError
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Verdict
-from symgum.terms import Eq, Expr, Formula, Not, Term
+from symgum.terms import (
+    FALSE,
+    Apply,
+    Bind,
+    Eq,
+    Expr,
+    Formula,
+    Index,
+    Kind,
+    Not,
+    Pred,
+    Rel,
+    Term,
+    all_of,
+    conjuncts,
+    forall,
+    free_symbols,
+    is_random,
+    per_node,
+    walk,
+)
+
+_STEP_BUDGET = BUDGET // 10
+_ROUNDS_OF_CONDITIONS, _ENOUGH_SAMPLES = 3, 3
+_TOO_LARGE = (LimitError, RecursionError, OverflowError)
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """A refuted claim has a `hint` if it would be proved with positive numbers or symmetric matrices."""
+
     verdict: Verdict
     fact: Fact | None = None
     given: tuple[Formula, ...] = ()
-    counterexample: Mapping[Term, Term] = field(default_factory=dict)
+    counterexample: Counterexample = field(default_factory=dict)
     residual: Expr | None = None
     reason: str = ""
-
-
-def refute(claim: Formula, assumptions: Sequence[Formula] = ()) -> Mapping[Term, Term] | None:
-    found = example(reduced([*assumptions, *tactics.domain_conditions(claim), Not(claim)]))
-    return None if found is None else dict(found.items())
-
-
-def looks_equal(left: Expr, right: Expr, assumptions: Sequence[Formula] = ()) -> bool:
-    return entails([*assumptions, *tactics.domain_conditions(Eq(left, right))], Eq(left, right))
+    hint: Formula | None = None
 
 
 def judge(claim: Formula, assumptions: Sequence[Formula] = ()) -> Judgement:
-    given = tactics.domain_conditions(claim)
-    facts = [*map(kernel.assume, assumptions), *map(kernel.side_condition, given)]
-    if tactics.may_be_given(given, assumptions) and (fact := kernel.decide(claim, facts)):
+    try:
+        return _judged(*_prepared(claim, tuple(assumptions)))
+    except _TOO_LARGE as error:
+        return Judgement(Verdict.OPEN, reason=error.message if isinstance(error, LimitError) else "it is too large")
+
+
+def prove(claim: Formula, assumptions: Sequence[Formula] = ()) -> Fact | None:
+    """By normal forms alone, given that the sides are defined. It neither samples widely nor calls a solver."""
+    with suppress(*_TOO_LARGE):
+        claim, known = _prepared(claim, tuple(assumptions))
+        return _proved(claim, known, _conditions(claim, known), 0)
+    return None
+
+
+def refute(claim: Formula, assumptions: Sequence[Formula] = ()) -> Counterexample | None:
+    """Values at which every assumption holds, both sides are defined, and the claim is false."""
+    with suppress(*_TOO_LARGE):
+        claim, known = _prepared(claim, tuple(assumptions))
+        found = search(claim, known).counterexample
+        return solver_counterexample(claim, known, _STEP_BUDGET) if found is None else found
+    return None
+
+
+def looks_equal(left: Expr, right: Expr, assumptions: Sequence[Formula] = ()) -> bool:
+    """A quick guess from positive sample values, or from normal forms where no sample can be evaluated."""
+    with suppress(*_TOO_LARGE):
+        agrees = agreement(*_prepared(Eq(left, right), tuple(assumptions)))
+        return prove(Eq(left, right), assumptions) is not None if agrees is None else agrees
+    return False
+
+
+@per_node
+def _bound_names(term: Term) -> frozenset[str]:
+    own = [term.variable.name] if isinstance(term, Bind) and term.op != "derivative" else []
+    return frozenset(own).union(*map(_bound_names, term.children()))
+
+
+def _prepared(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[Formula, tuple[Formula, ...]]:
+    """With sizes inferred. An assumption on x[i], where the claim binds i, is one on every member."""
+    parts = [part for assumption in assumptions for part in conjuncts(assumption)]
+    if parts and (bound := _bound_names(claim) - {symbol.name for symbol in free_symbols(claim)}):
+        parts = [_for_every(part, bound) for part in parts]
+    claim, *known = sized((claim, *parts))
+    return claim, tuple(known)
+
+
+def _for_every(claim: Formula, names: frozenset[str]) -> Formula:
+    places = {arg for node in walk(claim) if isinstance(node, Index | Apply) for arg in node.children()[1:]}
+    return forall([symbol for symbol in free_symbols(claim) if symbol.name in names and symbol in places], claim)
+
+
+def _conditions(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[Formula, ...]:
+    """What the sides need in order to be defined, less what is plainly known."""
+    needed = tactics.domain_conditions(claim)
+    if not needed:
+        return ()
+    context, kept = context_for((claim, *assumptions)), []
+    context.learn(part for assumption in assumptions for part in conjuncts(guarded(assumption)))
+    for condition in needed:
+        if not context.holds(condition):
+            kept.append(condition)
+            context.learn([condition])
+    return tuple(kept)
+
+
+def _facts(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...]) -> list[Fact]:
+    return [*tactics.connected(claim, [*map(kernel.assume, assumptions)]), *map(kernel.side_condition, given)]
+
+
+def _proved(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...], budget: int) -> Fact | None:
+    if FALSE in given or any(_is_ill_shaped(condition) for condition in given):
+        return None
+    fact = kernel.decide(claim, _facts(claim, assumptions, given), budget)
+    if fact is None and given != (every := tuple(dict.fromkeys([*tactics.domain_conditions(claim), *given]))):
+        # A condition that was plain from the assumptions may be less so once later ones have rewritten it.
+        facts = _facts(claim, assumptions, given)
+        lemmas = (
+            [
+                kernel.decide(part, _facts(claim, assumptions, tuple(c for c in every[:n] if c in given)), 0)
+                for n, part in enumerate(every)
+                if part not in given
+            ]
+            if _is_equal_given(claim, facts)
+            else []
+        )
+        fact = kernel.decide(claim, [*facts, *filter(None, lemmas)], 0) if lemmas else None
+    if fact is None or not (fact.hyps or given):
+        return fact
+    room = has_room(claim, fact.hyps, given)
+    return fact if (tactics.may_be_given(given or [all_of([])], fact.hyps) if room is None else room) else None
+
+
+def _is_equal_given(claim: Formula, facts: Sequence[Fact]) -> bool:
+    return by_normal_forms((*(fact.claim for fact in facts), Not(claim))).context.holds(claim)
+
+
+def _is_ill_shaped(condition: Formula) -> bool:
+    return isinstance(condition, Pred) and shape_of(condition.args[0]) is None
+
+
+def _wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...]) -> tuple[Formula, ...]:
+    """Conditions of existence that a law asked for: convergence, a nonzero divisor, a base that has real powers."""
+    context = by_normal_forms((*(fact.claim for fact in _facts(claim, assumptions, given)), Not(claim))).context
+    wanted = [wish for wish in dict.fromkeys(context.wishes) if not _is_internal(wish) and not is_random(wish)]
+    return tuple(w for w in wanted if w not in given and context.settle(guarded(w)) not in (FALSE, all_of([])))
+
+
+def _is_internal(term: Term) -> bool:
+    return any(symbol.name.startswith("#") or " #d" in symbol.name for symbol in free_symbols(term))
+
+
+def _with_wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...]) -> Fact | None:
+    more = given
+    for _ in range(_ROUNDS_OF_CONDITIONS):
+        if not (wishes := _wishes(claim, assumptions, more)):
+            return None
+        more += wishes
+        if fact := _proved(claim, assumptions, more, 0):
+            for wish in more[len(given) :] if len(more) > len(given) + 1 else ():
+                fact = _proved(claim, assumptions, tuple(c for c in fact.given if c != wish), 0) or fact
+            return fact
+    return None
+
+
+def _hint(claim: Formula, assumptions: tuple[Formula, ...]) -> Formula | None:
+    if not agreement(claim, assumptions):
+        return None
+    hints = list(_plausible(claim))
+    if not hints or prove(claim, [*assumptions, *hints]) is None:
+        return None
+    for hint in list(hints):
+        if prove(claim, [*assumptions, *(rest := [other for other in hints if other != hint])]):
+            hints = rest
+    return all_of(hints)
+
+
+def _plausible(claim: Formula) -> Iterator[Formula]:
+    for symbol in free_symbols(claim):
+        if len(symbol.shape) == 2 and symbol.shape[0] == symbol.shape[1]:
+            yield Eq(symbol.T, symbol)
+        elif (
+            not symbol.shape
+            and symbol.kind is not Kind.FUNCTION
+            and symbol not in {n.base for n in walk(claim) if isinstance(n, Index)}
+        ):
+            yield symbol > 0
+
+
+def _undefined_side(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement | None:
+    if not isinstance(claim, Rel):
+        return None
+    for name, side, other in (("left", claim.left, claim.right), ("right", claim.right, claim.left)):
+        if INFINITY not in walk(side) and point_where_defined(side, assumptions) is None:
+            point = point_where_defined(other, assumptions)
+            if point is not None and contradictory([*assumptions, defined(side)], _STEP_BUDGET):
+                return Judgement(Verdict.REFUTED, counterexample=point, reason=f"the {name} side is defined nowhere")
+    return None
+
+
+def _residual(claim: Formula) -> Expr | None:
+    if not isinstance(claim, Rel) or holds_matrix(claim) or INFINITY in walk(claim):
+        return None
+    return factor(claim.left - claim.right)
+
+
+@lru_cache(maxsize=4_096)
+def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
+    if isinstance(claim, Rel) and (is_infinite(claim.left) or is_infinite(claim.right)):
+        return Judgement(Verdict.OPEN, reason="an infinite value is not decided")
+    given = _conditions(claim, assumptions)
+    if fact := _proved(claim, assumptions, given, 0):
         return Judgement(Verdict.PROVED, fact, fact.given)
-    found = refute(claim, assumptions)
-    return Judgement(Verdict.OPEN) if found is None else Judgement(Verdict.REFUTED, counterexample=found)
+    sampled = search(claim, assumptions)
+    found = sampled.counterexample
+    if found is None and sampled.rounded:
+        return Judgement(Verdict.NUMERIC, reason="the sides agree to the decimals written")
+    if found is None and not sampled.agreed and (verdict := _undefined_side(claim, assumptions)):
+        return verdict
+    if found is None:
+        if fact := _with_wishes(claim, assumptions, given) or _proved(claim, assumptions, given, _STEP_BUDGET):
+            return Judgement(Verdict.PROVED, fact, fact.given)
+        found = solver_counterexample(claim, assumptions, _STEP_BUDGET)
+    if found is not None:
+        return Judgement(Verdict.REFUTED, None, (), found, _residual(claim), hint=_hint(claim, assumptions))
+    if sampled.agreed >= _ENOUGH_SAMPLES or (sampled.agreed and not free_symbols(claim)):
+        return Judgement(Verdict.NUMERIC, residual=_residual(claim), reason="it holds at every sampled point")
+    return Judgement(Verdict.OPEN, residual=_residual(claim), reason="no law proves it, and no model refutes it")
