@@ -226,7 +226,11 @@ class _Printer:
         return head + fenced(self.listed(args), *("[]" if name == "E" else "()"))
 
     def binder(self, term: Bind) -> str:
-        variable, body = self.show(term.variable), self.at(term.body, Level.PRODUCT)
+        variable, inner = self.show(term.variable), self.show(term.body)
+        body = inner if level(term.body) >= Level.PRODUCT else fenced(inner)
+        # Before a differential, a product must end where it seems to.
+        tail = term.body.factors[-1] if isinstance(term.body, Mul) else term.body
+        integrand = fenced(inner) if isinstance(tail, Bind) and tail.op != "integral" else body
         first, last = self.script(term.args[0]), self.script(term.args[-1])
         unstated = re.fullmatch(r"\?_\{\\min (.*)\}", first)
         match term.op:
@@ -235,26 +239,20 @@ class _Printer:
                 return rf"\{term.op[:4]}_{{{below}}} {body}"
             case "integral" if unstated:
                 below = "" if unstated[1] == variable else f"_{{{unstated[1]}}}"
-                return rf"\int{below} {self.closed(term.body)} \,\mathrm{{d}}{variable}"
+                return rf"\int{below} {integrand} \,\mathrm{{d}}{variable}"
             case "sum" | "product":
                 return rf"\{term.op[:4]}_{{{variable}={first}}}^{{{last}}} {body}"
             case "integral":
-                return rf"\int_{{{first}}}^{{{last}}} {self.closed(term.body)} \,\mathrm{{d}}{variable}"
+                return rf"\int_{{{first}}}^{{{last}}} {integrand} \,\mathrm{{d}}{variable}"
             case "between":
-                return rf"\left[{self.show(term.body)}\right]_{{{variable}={first}}}^{{{last}}}"
+                return rf"\left[{inner}\right]_{{{variable}={first}}}^{{{last}}}"
             case "limit":
                 return rf"\lim_{{{variable} \to {first}}} {body}"
             case "derivative":
-                slope = rf"\frac{{\partial}}{{\partial {variable}}}{fenced(self.show(term.body))}"
+                slope = rf"\frac{{\partial}}{{\partial {variable}}}{fenced(inner)}"
                 at_itself = term.args[0] == term.variable
                 return slope if at_itself else rf"\left.{slope}\right\rvert_{{{variable}={first}}}"
-        return rf"\mathrm{{{term.op}}}" + fenced(self.listed((term.body, term.variable, *term.args)))
-
-    def closed(self, term: Expr) -> str:
-        """A product that ends where it seems to, before an integral's differential."""
-        last = term.factors[-1] if isinstance(term, Mul) else term
-        reaches_on = isinstance(last, Bind) and last.op != "integral"
-        return fenced(self.show(term)) if reaches_on else self.at(term, Level.PRODUCT)
+        return rf"\mathrm{{{term.op}}}" + fenced(f"{inner}, {variable}, {self.listed(term.args)}")
 
     def chain(self, links: list[Term]) -> str:
         rest = (f" {RELATIONS[link.op]} {self.show(link.right)}" for link in links[1:] if isinstance(link, Rel))

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from symgum.errors import InputError
+from symgum.errors import InputError, LimitError
 from symgum.syntax.latex_inference import infer
 from symgum.syntax.latex_symbols import SymbolTable
+from symgum.syntax.reading.arithmetic import is_too_deep
 from symgum.syntax.reading.conditions import Conditions
 from symgum.syntax.reading.scanning import scan
 from symgum.terms import Term
@@ -48,5 +49,12 @@ def readings(texts: Sequence[str], table: SymbolTable | None = None) -> list[Rea
 def _read(texts: Sequence[str], reader: Conditions) -> tuple[Term, ...]:
     terms = []
     for reader.text in texts:
-        terms.append(reader.term(scan(reader.text)))
+        reader.work = 0
+        try:
+            term = reader.term(scan(reader.text))
+        except RecursionError:
+            term = None
+        if term is None or is_too_deep(term, reader.text):
+            raise LimitError("the formula is nested too deeply", "name the inner parts")
+        terms.append(term)
     return tuple(terms)

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     r"|(?<![0-9^_])(?:1|[0-9]\.[0-9]+)e-[0-9]+"
     r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+"
     # Function names typed without their backslash.
-    r"|(?<![a-zA-Z_^])(?:exp|log|ln|(?:sin|cos|tan)h?|[Vv]ar|[Cc]ov|max|min|det|(?:[Tt]r|Pr)(?=\(|\\left))(?![a-zA-Z])"
+    r"|(?<![a-zA-Z_^])(?:exp|log|ln|(?:sin|cos|tan)h?|[Vv]ar|[Cc]ov|max|min|det|(?:[Tt]r|Pr|KL)(?=[(\[]|\\left))(?![a-zA-Z])"
     rf"|[{_RAISED}]+|[{_LOWERED}]+|[^\s\u200b\u2060-\u2062\ufeff][\u0300-\u036f]?",
     re.DOTALL,
 )

@@ -15,10 +15,11 @@ from symgum.syntax.reading.names import is_vector, unknown_shape
 from symgum.syntax.reading.powers import raised
 from symgum.syntax.reading.scanning import DEPTH
 from symgum.syntax.reading.stand_ins import Template
-from symgum.terms import Add, Bind, Call, Const, Div, Expr, Kind, Neg, Num, expr, is_matrix, product_of, sum_of
+from symgum.terms import Add, Bind, Call, Const, Div, Expr, Kind, Neg, Num, Term, expr, is_matrix, product_of, sum_of
 
 _FACTOR_SIGNS = known.BIG_OPERATORS | {r"\infty", r"\nabla", r"\partial"}
-_WORK = 400_000  # factors read, with the attempts that fail
+_SHALLOW = 200  # characters that cannot make a term too deep
+_WORK = 20  # factors read for each character, with the attempts that fail
 
 
 class Arithmetic(Context):
@@ -180,7 +181,7 @@ class Arithmetic(Context):
         self.work += 1
         try:
             self.check_depth(self.depth, cursor.next)
-            if self.work > _WORK:
+            if self.work > _WORK * (len(self.text) + 100):
                 raise LimitError("the formula is too involved to read", "split it")
             value, depth = self.primary(cursor), self.depth
             while cursor.next.sign in ("!", r"\%"):
@@ -264,6 +265,16 @@ class Arithmetic(Context):
         with self.binding(source(pieces[1]), variable):
             body = self.value(pieces[0], fence)
         return calls.scripted(self, Bind("root", variable, body, (self.value(pieces[2], fence),)), fence)
+
+
+def is_too_deep(term: Term, text: str) -> bool:
+    """Quotients, primes and derivatives deepen a term without any bracket."""
+    if len(text) < _SHALLOW:
+        return False
+    level = {term}
+    for _ in range(limits.NESTING * 2):
+        level = {child for node in level for child in node.children()}
+    return bool(level)
 
 
 def _evaluated_too(term: Row, name: str) -> bool:

@@ -155,9 +155,10 @@ class _Arrays:
 
     def mark_capital(self, factor: Expr) -> None:
         inner = factor.base if isinstance(factor, Pow) else factor
-        if (name := head_of(inner)) and is_capital(name) and not isinstance(inner, Apply):
-            if True not in self.bold_cases or stem(name) == "I" or stem(name).startswith("\\"):
-                self.mark(inner, False)
+        if not (name := head_of(inner)) or not is_capital(name) or isinstance(inner, Apply):
+            return
+        if True not in self.bold_cases or stem(name) == "I" or stem(name).startswith("\\"):
+            self.mark(inner, False)
 
     def spread_in_product(self, factors: tuple[Expr, ...]) -> None:
         if not any(map(self.kind, factors)):

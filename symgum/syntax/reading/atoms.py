@@ -197,9 +197,9 @@ def _without_null_brackets(flat: list[Atom]) -> list[Atom]:
 
 def _fence(opener: Atom, inside: Row, closer: Atom) -> Atom:
     text, closing = opener.text, closer.text
-    if text == "|" and len(inside) == 1 and inside[0].form is FENCE and inside[0].text == "|":
-        if not opener.side and not inside[0].scripted:  # ||x||
-            text, closing, inside = r"\|", r"\|", inside[0].parts[0]
+    doubled = text == "|" and len(inside) == 1 and inside[0].form is FENCE and inside[0].text == "|"
+    if doubled and not opener.side and not inside[0].scripted:  # ||x||
+        text, closing, inside = r"\|", r"\|", inside[0].parts[0]
     fence = Atom(FENCE, text, opener.start, (inside,), closing)
     fence.sub, fence.sup, fence.primes, fence.spaced = closer.sub, closer.sup, closer.primes, opener.spaced
     return fence

@@ -7,7 +7,7 @@ from symgum.syntax.reading.names import is_transposition, is_vector, shape_of, u
 from symgum.syntax.reading.powers import primed, raised
 from symgum.syntax.reading.stand_ins import Template, as_written
 from symgum.syntax.reading.vocabulary import COMPARISONS, SEPARATORS
-from symgum.terms import ONE, Call, Div, Expr, Index, Matrix, Mul, Pow, Sym, is_matrix, walk
+from symgum.terms import ONE, Call, Div, Expr, Index, Matrix, Mul, Neg, Num, Pow, Sym, is_matrix, walk
 
 _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
 _FROBENIUS = ("F", r"\mathrm{F}")
@@ -123,6 +123,8 @@ def command(context: Context, atom: Atom) -> Expr:
         value = Div(first, rest[0])
     elif atom.text == r"\binom":
         value = Call("binomial", (first, rest[0]))
+    elif rest and isinstance(first, Neg) and isinstance(rest[0], Num) and rest[0].value % 2 == 1:
+        value = Neg(Pow(first.arg, Div(ONE, rest[0])))  # a power of a negative base would be undefined
     else:
         value = Pow(first, Div(ONE, rest[0])) if rest else Call("sqrt", (first,))
     return raised(context, value, atom.sup, atom)

@@ -34,11 +34,11 @@ DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 _HIGHEST_ORDER = 9
 
 
-def differentials(row: Row, start: int) -> list[int]:
+def differentials(row: Row) -> list[int]:
     """Where the d of each differential stands. An upright d, if there is one, leaves the italic d a variable."""
     found = [
         n
-        for n in range(start, len(row) - 1)
+        for n in range(len(row) - 1)
         if row[n].text in DIFFERENTIALS[:2] and not row[n].sub and row[n + 1].form is LETTER
     ]
     found = [n for n in found if row[n].text != "d"] or [n for n in found if row[n + 1].text != "d"]
@@ -55,7 +55,9 @@ def _repeats(row: Row, position: int, after: int | None) -> bool:
 def integral(context: Context, cursor: Cursor) -> Expr:
     start = cursor.position
     atom, row = cursor.take(), cursor.row
-    marks, pending, own = set(differentials(row, start)), INTEGRALS[atom.sign], None
+    if cursor.differentials is None:
+        cursor.differentials = set(differentials(row))
+    marks, pending, own = cursor.differentials, INTEGRALS[atom.sign], None
     for n in range(start + 1, len(row)):
         pending += INTEGRALS.get(row[n].sign, 0) - (n in marks)
         if not pending:
@@ -84,7 +86,7 @@ def _without_differential(context: Context, cursor: Cursor, atom: Atom) -> Expr:
     for n in range(start, end):
         if row[n].text == r"\frac" and atom.sign == r"\int" and not leibniz(row[n]):
             top, bottom = row[n].parts
-            if len(top) - 2 in differentials(top, 0):
+            if len(top) - 2 in differentials(top):
                 rest = top[:-2] or [Atom(NUMBER, "1", top[0].start)]
                 cursor.move(end)
                 fraction = Atom(COMMAND, r"\frac", row[n].start, (rest, bottom))
@@ -103,9 +105,9 @@ def _integrated(context: Context, atom: Atom, letter: Atom, body: Row) -> Expr:
     variable = bound_symbol(context, name.text, Kind.REAL)
     below = atom.sub[2:] if len(atom.sub) > 2 and atom.sub[1].sign == "=" else atom.sub
     above = atom.sup[2:] if len(atom.sup) > 2 and atom.sup[1].sign == "=" else atom.sup
-    if len(below) == 1 and below[0].form is FENCE and not below[0].scripted and below[0].text in "([" and not above:
-        if len(ends := split(below[0].parts[0], ",")[0]) == 2:
-            below, above = ends
+    is_interval = len(below) == 1 and below[0].text in ("(", "[") and not below[0].scripted and not above
+    if is_interval and len(ends := split(below[0].parts[0], ",")[0]) == 2:
+        below, above = ends
     if below and above and not variable.shape:
         bounds = context.value(below, atom), context.value(above, atom)
     elif source(below) == r"\mathbb{R}" and not variable.shape:
@@ -132,7 +134,10 @@ def leibniz(fraction: Atom) -> Leibniz | None:
     order = _order(top[0].sup)
     pairs = [(bottom[n], bottom[n + 1]) for n in range(0, len(bottom) - 1, 2)]
     if len(bottom) % 2 or not order or any(d.text not in DIFFERENTIALS or x.form is not LETTER for d, x in pairs):
-        return None if top[0].text == "d" and not is_bracket(bottom[1]) or _is_sum(bottom) else Leibniz(top[1:], [])
+        is_quotient = any(atom.sign for atom in bottom[1:] if atom.sign != r"\partial") or (
+            top[0].text == "d" and _is_sum(top)
+        )
+        return None if is_quotient else Leibniz(top[1:], [])
     if top[0].text == "d" and _is_sum(top):
         return None
     if order == len(pairs):

@@ -1,5 +1,7 @@
 """Letters and words: variables, functions with or without brackets, and moments."""
 
+import re
+
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.atoms import (
     COMMAND,
@@ -19,7 +21,17 @@ from symgum.syntax.reading.atoms import (
     split,
 )
 from symgum.syntax.reading.context import END, Context, Cursor
-from symgum.syntax.reading.names import ONES, Name, is_vector, name_of, shape_of, stem, symbol, unknown_shape
+from symgum.syntax.reading.names import (
+    ONES,
+    USUAL_INDICES,
+    Name,
+    is_vector,
+    name_of,
+    shape_of,
+    stem,
+    symbol,
+    unknown_shape,
+)
 from symgum.syntax.reading.powers import primed, raised
 from symgum.syntax.reading.stand_ins import Template, applied, as_written
 from symgum.terms import (
@@ -45,6 +57,7 @@ _USUAL_FUNCTIONS = frozenset("fghFG") | known.commands("phi varphi psi Phi Psi e
 # Letters that name a particular function, so that an arbitrary function is no model of them.
 _SPECIAL_FUNCTIONS = frozenset("PHIOo") | known.commands("Phi phi varphi sigma delta zeta psi Psi Gamma Theta")
 _MATRIX_WORDS = frozenset(["diag", "Diag", "vec", "adj", "chol", "blkdiag"])
+_NAME = re.compile(r"[\w.*'\\-]+")
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
 
 
@@ -70,8 +83,9 @@ def named(context: Context, cursor: Cursor) -> Expr:
     if atom.form is WORD and not declared:
         if atom.text in known.ELEMENTARY or atom.text in known.RECIPROCALS:
             return _elementary(context, atom, cursor)
-        if " " in atom.text and not is_bracket(cursor.next):
-            fail(f"the words '{atom.text}' are not a formula", atom.start)
+        is_name = _NAME.fullmatch(atom.text) or (atom.text[0].isalpha() and is_bracket(cursor.next))
+        if atom.text.lower() in known.PROSE or not is_name:
+            fail(f"the text '{atom.text}' is not a formula", atom.start)
     if (moment := moment_name(atom)) and not declared and _is_moment(context, atom, cursor.next):
         return _moment(context, moment, atom, cursor)
     if atom.text in ONES and (has(atom.sub, known.COMPARISONS) or any(a.form is FENCE for a in atom.sub)):
@@ -122,7 +136,7 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
         return text not in (r"\pi", "e", r"\mathrm{e}") and not (atom.text == "I" and atom.sub)
     if text in table.functions or is_list(fence):
         return True
-    if text in context.scope or text in ("e", r"\mathrm{e}") and name.power or fence.text == "{":
+    if not inside or text in context.scope or text in ("e", r"\mathrm{e}") and name.power or fence.text == "{":
         return False
     bare, called = text in table.bare, text in table.called or text.replace("'", "") in table.called
     if name.power and not (called and (is_one_symbol(inside) or not bare)):
@@ -142,7 +156,7 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
         likely = not (fence.spaced or (inside[0].sup and name_of(context, inside[0]).power and not called))
     elif (
         not called
-        and (bare or fence.text != "(" or text == r"\pi")
+        and (bare or text == r"\pi" or not (fence.text == "(" or _is_sample(fence)))
         or not called
         and has(inside, known.SIGNS)
         and _typed_apart(context, atom, fence)
@@ -151,8 +165,14 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
         return False
     else:
         is_number = all(a.form is NUMBER or a.sign == "-" for a in inside)
-        likely = usual or (not bare and is_number) or (called and not has(inside, known.SIGNS))
+        is_needless = not has(inside, known.SIGNS) and not fence.sup and (called or inside[0].text != r"\frac")
+        likely = usual or _is_sample(fence) or (not bare and is_number) or (is_needless and (called or not bare))
     return likely != context.instead(f"{text} {'multiplies its bracket' if likely else 'is a function'}")
+
+
+def _is_sample(fence: Atom) -> bool:
+    """Whether this is as in x[n - k]."""
+    return fence.text == "[" and any(atom.text in USUAL_INDICES for atom in fence.parts[0][:1])
 
 
 def _typed_apart(context: Context, atom: Atom, fence: Atom) -> bool:
@@ -191,7 +211,7 @@ def _call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
         # A random process is a sequence, whatever its time ranges over.
         template = Template(context, atom, name.args)
         return Index(Sym(text + template.fenced(fence), Kind.RANDOM, shape), tuple(template.args))
-    special = atom.form is WORD or atom.text in _SPECIAL_FUNCTIONS or atom.text.startswith(r"\math")
+    special = atom.form is WORD or atom.text in _SPECIAL_FUNCTIONS or atom.text.startswith(r"\math") or "^{(" in text
     ordinary = text in table.functions or not (special or text in table.bare or text in table.overloaded)
     if ordinary and only_commas and not name.args and fence.text == "(" and text not in table.depends:
         values = [context.attempt(piece) for piece in pieces]
@@ -224,12 +244,12 @@ def starts_operator(atom: Atom) -> bool:
 
 def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
     """An argument without brackets: the factors that touch, as in sin 2x."""
-    start = cursor.position
     if cursor.next is END:
         fail(f"{head.text} lacks its argument", head.start)
     negative = cursor.next.sign == "-" and bool(cursor.take())
     first = cursor.next
     factors = [context.factor(cursor)]
+    where = f"{head.text} {first.text}"
     while not starts_operator(following := cursor.next):
         if first.form is not NUMBER or following.spaced or following.form is FENCE or is_bracket(cursor.ahead(1)):
             likely = not following.spaced and following.form is LETTER and first.form is not FENCE
@@ -239,14 +259,12 @@ def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
                 and cursor.ahead(-1).form is not FENCE
                 and not shape_of(context.table, following.text)
             )
-            where = f"{head.text} {source(cursor.since(start))}"
             if likely == context.instead(f"{where} {'ends before' if likely else 'takes in'} {source([following])}"):
                 break
         factors.append(context.factor(cursor))
     value = product_of(factors)
     if cursor.next.sign == "/" and not starts_operator(cursor.ahead(1)):
         likely = first.text in ("1", r"\pi")
-        where = f"{head.text} {source(cursor.since(start))}"
         if likely != context.instead(f"{where} {'ends before' if likely else 'takes in'} the /"):
             cursor.take()
             value = Div(value, context.factor(cursor))

@@ -26,6 +26,8 @@ def with_compounds(row: Row, table: SymbolTable) -> Row:
             if (word := "".join(atom.text for atom in row[start:end])) in table.words:
                 row = _merged(row, start, end, row[end - 1].renamed(WORD, word))
     for n in reversed(range(len(row) - 1)):
+        if n + 1 >= len(row):
+            continue
         atom = row[n]
         if atom.text == r"\Delta" and row[n + 1].form is LETTER and not atom.scripted and not row[n + 1].spaced:
             name = joined([atom.text, row[n + 1].text])
@@ -34,9 +36,9 @@ def with_compounds(row: Row, table: SymbolTable) -> Row:
         elif atom.text == "d" and row[n + 1].text in table.increments and not atom.scripted:
             if row[n + 1].start == atom.start + 1:
                 row = _merged(row, n, n + 2, row[n + 1].renamed(LETTER, f"{{d{row[n + 1].text}}}"))
-        elif atom.sign == "/" and row[n + 1].text in _DIFFERENTIALS and (start := _numerator(row, n)) is not None:
-            parts = (row[start:n], row[n + 1 : n + 3])
-            return with_compounds(_merged(row, start, n + 3, Atom(COMMAND, r"\frac", 0, parts)), table)
+        elif atom.sign == "/" and row[n + 1].text in _DIFFERENTIALS and (top := _numerator(row, n)) is not None:
+            parts = (row[top:n], row[n + 1 : n + 3])
+            row = _merged(row, top, n + 3, Atom(COMMAND, r"\frac", 0, parts))
     return row
 
 

@@ -91,11 +91,9 @@ class Conditions(Arithmetic):
         sides, signs = split(row, (r"\lor",))
         if signs:
             return Or(tuple(self.formula(_without_comma(side), signs[0]) for side in sides))
-        if trailing := next((n for n, atom in enumerate(row) if atom.sign == r"\forall"), 0):
-            if row[trailing - 1].sign not in (r"\land", r"\lnot"):
-                return self.quantified(
-                    [*row[trailing:], Atom(row[trailing].form, ":", 0), *_without_comma(row[:trailing])]
-                )
+        trailing = next((n for n, atom in enumerate(row) if atom.sign == r"\forall"), 0)
+        if trailing and row[trailing - 1].sign not in (r"\land", r"\lnot"):
+            return self.quantified([*row[trailing:], Atom(row[trailing].form, ":", 0), *_without_comma(row[:trailing])])
         return _joined(And, self.conjuncts(row))
 
     def conjuncts(self, row: Row) -> list[Formula]:

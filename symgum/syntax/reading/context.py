@@ -15,10 +15,11 @@ END = Atom(SIGN, "the end", 0)
 class Cursor:
     """A place in a row. `next` is END when the row is used up."""
 
-    __slots__ = ("next", "position", "row")
+    __slots__ = ("differentials", "next", "position", "row")
 
     def __init__(self, row: Row) -> None:
         self.row = row
+        self.differentials: set[int] | None = None  # found once, at the first integral
         self.move(0)
 
     def move(self, position: int) -> None:

@@ -1,14 +1,14 @@
 """`x_1 + ... + x_n` and `1 + r + r^2 + ...` as sums, where the terms count up by one."""
 
 from symgum.syntax.reading.atoms import Atom, fail
-from symgum.terms import ONE, ZERO, Add, Bind, Const, Expr, Index, Kind, Num, Pow, Sym, Term, fresh, sum_of, walk
+from symgum.terms import ONE, ZERO, Add, Bind, Const, Expr, Index, Kind, Neg, Num, Pow, Sym, Term, fresh, sum_of, walk
 
 
 def with_dots(operation: str, before: list[Expr], after: list[Expr], owner: Atom) -> list[Expr]:
     """The terms, with those round the dots made into one sum or product."""
     taken = {node.name for node in walk(sum_of(before + after)) if isinstance(node, Sym)}
-    variable = Sym("k", Kind.INTEGER)
-    variable = fresh(variable, taken) if variable.name in taken else variable
+    letter = next((letter for letter in "kjil" if letter not in taken), None)
+    variable = Sym(letter, Kind.INTEGER) if letter else fresh(Sym("k", Kind.INTEGER), taken)
     shown, (*_, beyond) = (before, after[:1]) if after else (before[:-1], before[-1:] or [ZERO])
     ends: set[tuple[Term, Term]] = set()
     pattern = _common(shown[-1], beyond, variable, ends) if shown else None
@@ -31,12 +31,20 @@ def _at(pattern: Term, variable: Sym, value: Num) -> Term:
     """The term for this count, as one writes it: r for r^1, and 1 for r^0."""
     if isinstance(pattern, Pow) and pattern.exponent == variable and value in (ZERO, ONE):
         return ONE if value == ZERO else _at(pattern.base, variable, value)
+    if isinstance(pattern, Add) and value == ZERO and pattern.terms[1:] in ((variable,), (Neg(variable),)):
+        return pattern.terms[0]
     return value if pattern == variable else pattern.map(lambda part: _at(part, variable, value))
 
 
 def _common(first: Term, last: Term, variable: Sym, ends: set[tuple[Term, Term]]) -> Term:
     if first == last:
         return first
+    match first, last:  # the factors of n (n - 1) ... (n - k + 1)
+        case Add((start, Num() | Neg(Num()) as step)), Add((same, *rest)) if start == same and len(rest) > 1:
+            falls = isinstance(step, Neg)
+            count = sum_of((part.arg if isinstance(part, Neg) else Neg(part)) if falls else part for part in rest)
+            ends.add((step.arg if isinstance(step, Neg) else step, count))
+            return Add((start, Neg(variable) if falls else variable))
     pairs = list(zip(first.children(), last.children(), strict=False))
     if pairs and type(first) is type(last) and len(first.children()) == len(last.children()):
         others = iter(last.children())

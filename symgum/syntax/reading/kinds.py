@@ -3,7 +3,7 @@
 from symgum.errors import LimitError
 from symgum.syntax.latex_symbols import Shape, SymbolTable
 from symgum.syntax.reading import vocabulary as known
-from symgum.syntax.reading.arithmetic import Arithmetic
+from symgum.syntax.reading.arithmetic import Arithmetic, is_too_deep
 from symgum.syntax.reading.arrays import settle_arrays
 from symgum.syntax.reading.atoms import Row, source, split
 from symgum.syntax.reading.conditions import NUMBER_SETS
@@ -21,7 +21,9 @@ def settle_kinds(table: SymbolTable, formulas: list[tuple[str, Row]]) -> None:
         try:
             reader = Arithmetic(table, text=text)
             sides = [reader.attempt(piece) for piece in pieces]
-        except LimitError:
+        except (LimitError, RecursionError):
+            continue
+        if any(side is not None and is_too_deep(side, text) for side in sides):
             continue
         _record_statements(table, pieces, [sign.sign for sign in signs], sides)
         equations.append([])

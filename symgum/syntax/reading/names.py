@@ -36,6 +36,7 @@ USUAL_INDICES = frozenset("ijklmnstKNT")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(?:\\[a-z]+\{)*\\?(?:var)?(\w)")
 _STEM = re.compile(r"(?:\\[a-z]+\{)*(\\?[a-zA-Z]+)")
 _IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
+_IMAGINARY_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 DOT = r"\dot{"
 ONES = ("1", r"\boldsymbol{1}", r"\mathbf{1}", r"\mathbb{1}")
 
@@ -222,40 +223,52 @@ def symbol(context: Context, atom: Atom, name: Name) -> Expr:
         return constant
     if table.declared is not None:
         fail(f"{text} is not a declared symbol", atom.start, "declare it, or write it as its notation does")
-    if text in table.imaginary:
+    if text in table.imaginary or text in _IMAGINARY_UNITS:
         fail(f"{text} seems to be the imaginary unit, and complex numbers are not read", atom.start)
-    shape, kind = shape_of(table, text), table.kinds.get(text, Kind.REAL)
-    if text in table.depends and not name.args and kind is not Kind.RANDOM:
-        return Apply(
-            Sym(text, Kind.FUNCTION, shape), tuple(context.value([a], a) for a in table.depends[text].values())
-        )
-    if atom.text.startswith(DOT) and "t" in table.depends.get(moving := atom.text[len(DOT) : -1], ()) and not atom.sub:
-        time = context.value([table.depends[moving]["t"]], atom)
-        if isinstance(time, Sym) and isinstance(
-            path := symbol(context, atom.renamed(LETTER, moving), Name(moving)), Apply
-        ):
-            return Bind("derivative", time, path, (time,))
     if atom.text == r"\delta" and (len(name.args) == 2 or source(atom.sub) in ("ij", "jk", "i,j")):  # Kronecker's
         return Apply(Sym(text, Kind.FUNCTION), name.args) if name.args else Sym(text + OPAQUE)
-    if not name.args:
-        return Sym(text, kind, shape)
-    if len(name.args) == 2 and text.replace(",", "") == atom.text + "_{#1#2}" and text not in table.shapes:
-        if (whole := shape_of(table, atom.text)) and whole[1] != 1 and atom.text in table.bare:
-            return Index(Sym(atom.text, table.kinds.get(atom.text, Kind.REAL), whole), name.args)
-    if len(name.args) == 1 or not shape:
-        return Index(Sym(text, kind, shape), name.args)
-    # Two indices on a matrix would pick an entry.
+    plain = Sym(text, table.kinds.get(text, Kind.REAL), shape_of(table, text))
+    if name.args:
+        return _member(context, atom, name, plain)
+    return _varying(context, atom, plain) if table.depends else plain
+
+
+def _varying(context: Context, atom: Atom, plain: Sym) -> Expr:
+    """The y of dy/dx is a function of x everywhere, and a dot over such a letter is its derivative in t."""
+    depends = context.table.depends
+    if plain.name in depends and plain.kind is not Kind.RANDOM:
+        variables = tuple(context.value([letter], letter) for letter in depends[plain.name].values())
+        return Apply(Sym(plain.name, Kind.FUNCTION, plain.shape), variables)
+    moving = plain.name[len(DOT) : -1]
+    if plain.name.startswith(DOT) and not atom.scripted and "t" in depends.get(moving, ()):
+        time = context.value([depends[moving]["t"]], atom)
+        path = symbol(context, atom.renamed(LETTER, moving), Name(moving))
+        if isinstance(time, Sym) and isinstance(path, Apply):
+            return Bind("derivative", time, path, (time,))
+    return plain
+
+
+def _member(context: Context, atom: Atom, name: Name, sequence: Sym) -> Expr:
+    table = context.table
+    whole = shape_of(table, atom.text) if name.text.replace(",", "") == atom.text + "_{#1#2}" else ()
+    if whole and whole[1] != 1 and atom.text in table.bare and name.text not in table.shapes:
+        return Index(Sym(atom.text, table.kinds.get(atom.text, Kind.REAL), whole), name.args)
+    if len(name.args) == 1 or not sequence.shape:
+        return Index(sequence, name.args)
+    # Two indices on an array would pick an entry, so a member such as P_{k|k-1} is a symbol of its own.
     if any(set(free_symbols(arg)) & set(context.scope.values()) for arg in name.args):
-        if kind is Kind.RANDOM:
+        if sequence.kind is Kind.RANDOM:
             fail("a random array with two running indices is not read", atom.start)
-        return Apply(Sym(text, Kind.FUNCTION, shape), name.args)
+        return Apply(Sym(name.text, Kind.FUNCTION, sequence.shape), name.args)
     written = source([atom.with_scripts(atom.sub, atom.sup[: len(atom.sup) - len(name.power)], atom.primes)])
     written = re.sub(r"\\mid ?", "|", written)
-    return Sym(written, table.kinds.get(written, kind), shape)
+    return Sym(written, table.kinds.get(written, sequence.kind), sequence.shape)
 
 
 def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
     table, text = context.table, name.text
+    if atom.form is WORD and atom.text in ("const", "const.", "constant", "Const"):
+        return Sym(text + OPAQUE)
     if text == r"\mathrm{e}":
         return Const("euler")
     if text == "e":
@@ -269,13 +282,13 @@ def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
         return ZERO
     if atom.text in ONES:
         return Sym(text + OPAQUE, Kind.REAL, unknown_shape(text, vector=True)) if not name.args else None
-    if atom.text in _IDENTITIES and not atom.primes:
-        if atom.text == r"\mathbf{I}" or atom.text in table.shapes or (table.declared is not None and atom.sub):
-            size = context.attempt(split(atom.sub, {r"\times"})[0][0])
-            # Each identity of unstated size has a size of its own.
-            own = f"?I_{{{crc32(context.text.encode(errors='replace')):x}.{atom.start}}}"
-            return Call("identity", (size or Sym(own, Kind.NATURAL),))
-    return None
+    is_identity = atom.text == r"\mathbf{I}" or atom.text in table.shapes or (table.declared is not None and atom.sub)
+    if atom.text not in _IDENTITIES or atom.primes or not is_identity:
+        return None
+    size = context.attempt(split(atom.sub, {r"\times"})[0][0])
+    # Each identity of unstated size has a size of its own.
+    place = f"{crc32(context.text.encode(errors='replace')):x}.{atom.start}"
+    return Call("identity", (size or Sym(f"?I_{{{place}}}", Kind.NATURAL),))
 
 
 def is_capital(name: str) -> bool:

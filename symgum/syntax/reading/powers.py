@@ -11,9 +11,9 @@ def raised(context: Context, base: Expr, power: Row, owner: Atom) -> Expr:
     if not power:
         return base
     last = power[-1]
-    if len(power) == 1 or (len(power) == 2 and power[0].sign == "-"):
-        if is_transposition([last]) or (last.text == "T" and not last.scripted and _transposes(context, base, owner)):
-            return base.T if len(power) == 1 else Pow(base.T, Neg(ONE))
+    alone = not last.scripted and (len(power) == 1 or (len(power) == 2 and power[0].sign == "-"))
+    if alone and (is_transposition([last]) or (last.text == "T" and _transposes(context, base, owner))):
+        return base.T if len(power) == 1 else Pow(base.T, Neg(ONE))
     if len(power) == 1 and last.sign == r"\circ" and isinstance(base, Num):
         return Mul((base, Div(Const("pi"), expr(180))))
     if len(power) == 1 and not last.scripted:

@@ -24,6 +24,9 @@ from symgum.syntax.reading.atoms import (
 )
 
 DEPTH = limits.NESTING // 2  # each level takes several Python frames
+_MOST_PRIMES = 9
+_WIDE = (r"\quad", r"\qquad")
+_VALUE_ENDS = ("", ")", "]")
 _SCRIPTS = ("^", "_", "'")
 _ACCENTED = re.compile(r"((?:\\(?:" + "|".join(sorted(a[1:] for a in known.ACCENTS)) + r")\{)*)(.*)")
 _UPRIGHT = re.compile(r"(?:[a-zA-Z0-9. *'-]|\\[_,; !])+")
@@ -48,6 +51,8 @@ class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.rest = [Token("", len(text)), *reversed(tokens(text))]
+        if len(self.rest) > limits.LATEX_TOKENS:
+            raise LimitError(f"the formula has more than {limits.LATEX_TOKENS:,} tokens", "split it")
         self.depth = 0
 
     def paired(self, flat: list[Atom]) -> Row:
@@ -69,6 +74,9 @@ class _Scanner:
                 row[-1].spaced, spaced = spaced, False
             elif text in known.SPACES:
                 spaced = True
+                # A wide gap within a line sets two formulas apart, and never two factors.
+                if text in _WIDE and row and row[-1].sign in _VALUE_ENDS and self.starts_value(token):
+                    row.append(Atom(SIGN, ",", token.start))
             elif text in _SCRIPTS:
                 self.script(row, token)
             elif text in known.FONT_SWITCHES:
@@ -82,6 +90,11 @@ class _Scanner:
                 if len(row) > 1 and row[-2].text == "arg" and row[-1].text in ("min", "max"):
                     row[-2:] = [row[-1].renamed(WORD, "arg" + row[-1].text)]
         return row
+
+    def starts_value(self, gap: Token) -> bool:
+        following = self.rest[-1].text
+        starts = following[:1].isalnum() or following in known.LETTERS or following == "("
+        return starts and not self.text[max(gap.start - 20, 0) : gap.start].count("\\\\")
 
     def deepen(self, token: Token) -> None:
         self.depth += 1
@@ -154,6 +167,8 @@ class _Scanner:
             return
         primes = next((n for n, atom in enumerate(script) if atom.sign != r"\prime"), len(script))
         base.primes += primes
+        if base.primes > _MOST_PRIMES:
+            fail(f"more than {_MOST_PRIMES} primes", token.start)
         base.sup = script[primes:] or base.sup
 
     def braced(self, row: list[Atom], token: Token, before: Atom | None) -> list[Atom]:
@@ -324,6 +339,8 @@ def _word(text: str, start: int) -> list[Atom]:
         return [Atom(SIGN, _CONNECTIVES[connective], start)]
     if len(text) == 1 and text.isalpha():
         return [Atom(LETTER, rf"\mathrm{{{text}}}", start)]
+    if text.startswith("\\") or text in known.SYMBOLS or text in ("{", "}"):
+        fail(f"{text} is not read as text", start)
     return [Atom(WORD, text, start)] if text else []
 
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from symgum.syntax.reading import vocabulary as known
-from symgum.syntax.reading.atoms import FENCE, LETTER, Atom, Row, every_atom, fail, has, source, split
+from symgum.syntax.reading.atoms import FENCE, LETTER, Atom, Row, every_atom, fail, source, split
 from symgum.syntax.reading.calls import arguments, is_bracket, scripted
 from symgum.syntax.reading.context import END, Context, Cursor
 from symgum.syntax.reading.names import shape_of
@@ -142,7 +142,8 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
     for name in names:
         written = context.table.ranges.get(name, set())
         if len(written) == 1 and (not above or source(above) == next(iter(written))[1]):
-            found.append(_Range(name, between(*map(scan, next(iter(written))))))
+            low, high = next(iter(written))
+            found.append(_Range(name, between(scan(low), scan(high))))
         else:
             shared = len(names) == 1 and not context.counters and context.instead("sums with no bounds share a range")
             found.append(_Range(name, described("i" if shared else name, [*scan(name + ";"), *above] if above else ())))
@@ -200,6 +201,8 @@ def _reach(context: Context, atom: Atom, name: str, row: Row, start: int, end: i
     last = next_end = end
     while name not in context.scope and next_end < len(row) and row[next_end].sign in known.SIGNS:
         term_start, next_end = next_end, term_end(row, next_end + 1)
+        if any(a.sign in _OPERATIONS and _binds(a, name) for a in row[term_start:next_end]):
+            break
         if mentions(row[term_start:next_end], name):
             last = next_end
     if last > end:
@@ -207,11 +210,11 @@ def _reach(context: Context, atom: Atom, name: str, row: Row, start: int, end: i
     if atom.sign != r"\prod":
         # Dividing by another sum over the same index is clearer outside.
         return next((n for n in range(start + 1, end) if _starts_again(row, n, name) and row[n].sign == "/"), end)
-    for n in range(start + 1, end):
-        if _starts_again(row, n, name):
-            return n
+    end = next((n for n in range(start + 1, end) if _starts_again(row, n, name)), end)
+    uses = [n for n in range(start, end) if mentions(row[n : n + 1], name)]
+    for n in range(uses[-1] + 1 if uses else end, end):
         apart = row[n].sign in known.TIMES or (row[n].sign in _OPERATIONS and row[n - 1].sign not in _OPERATIONS)
-        if apart and not mentions(row[n:end], name) and mentions(row[start:n], name):
+        if apart:
             return end if context.instead(f"{source([atom])} takes in {source(row[n:end])}") else n
     return end
 
@@ -227,9 +230,10 @@ def limit(context: Context, cursor: Cursor) -> Expr:
     """\\lim, \\max and their like."""
     start = cursor.position
     atom, row = cursor.take(), cursor.row
-    if atom.text in ("min", "max") and not atom.scripted and is_bracket(fence := cursor.next):
-        if has(fence.parts[0], ",") and not has(fence.parts[0], known.SEPARATORS - {","} | {r"\ldots"}):
-            return scripted(context, Call(atom.text, arguments(context, cursor.take())), fence)
+    fence = cursor.next
+    signs = {a.sign for a in fence.parts[0]} & (known.SEPARATORS | {r"\ldots"}) if is_bracket(fence) else set()
+    if atom.text in ("min", "max") and not atom.scripted and signs == {","}:
+        return scripted(context, Call(atom.text, arguments(context, cursor.take())), fence)
     end = term_end(row, cursor.position)
     names = [source([counter]) for counter in counters(atom.sub)]
     if cursor.next is END:

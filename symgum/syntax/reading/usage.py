@@ -19,6 +19,7 @@ from symgum.syntax.reading.sums import counters, is_run
 
 _ARITHMETIC = known.SIGNS | known.TIMES | {"/", "!"}
 _CONSTANTS = frozenset("abcCk")
+_NEARBY = 60  # atoms after a sum in which its index is looked for
 _ORDERS = frozenset(known.RELATIONS) | {r"\in"}
 
 
@@ -48,6 +49,8 @@ def record_usage(table: SymbolTable, formulas: list[Row]) -> None:
                 _find_uses(reader, row, place, arities)
     table.overloaded = {name for name, counts in arities.items() if len(counts) > 1}
     table.imaginary -= table.indices
+    for row, _ in rows:
+        table.imaginary.update(_beside_frequencies(row))
     if "d" not in table.bare:
         table.increments = set("tsxyz") - table.variables
     if any(atom.text == r"\frac" and source(atom.parts[1]).endswith(("dt", "{d}t")) for row, _ in rows for atom in row):
@@ -86,7 +89,8 @@ def _rows(row: Row, place: str) -> Iterator[tuple[Row, str]]:
 
 def _find_words(table: SymbolTable, rows: list[Row]) -> None:
     """A run of letters is one name if one of them is seen nowhere else, and no other run rearranges it."""
-    runs, alone = set(), set()
+    runs: set[str] = set()
+    alone: set[str] = set()
     for row in rows:
         inside: set[int] = set()
         for start, end in letter_runs(row) if len(row) > 2 else ():
@@ -98,13 +102,13 @@ def _find_words(table: SymbolTable, rows: list[Row]) -> None:
         has_differential = "d" in run[-2::-2] and len(run) < 6
         unseen = set(run) - alone
         is_alphabetical = list(run) == sorted(set(run)) and ord(run[-1]) - ord(run[0]) < 6
-        if unseen and spellings["".join(sorted(run))] == 1 and not has_differential and not is_alphabetical:
-            if len(unseen) > 1 or len(set(run)) < len(run):
-                table.words.add(run)
+        is_product = has_differential or is_alphabetical or spellings["".join(sorted(run))] > 1
+        if not is_product and len(unseen) > (len(set(run)) == len(run)):
+            table.words.add(run)
 
 
 def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
-    has_dots = False
+    has_dots, first_integral = False, len(row)
     for n, atom in enumerate(row):
         text = atom.text
         if atom.sub and atom.form in (LETTER, WORD) and text not in known.FUNCTION_WORDS:
@@ -112,24 +116,29 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
                 letters = [a.text for a in piece if a.form is LETTER and not a.scripted]
                 if has(piece[1:-1], known.SIGNS) and (is_shift(piece) or USUAL_INDICES.intersection(letters)):
                     table.indices.update(letters)
-        if len(atom.sup) == 1 and atom.sup[0].text == "(" and is_shift(inside := atom.sup[0].parts[0]):
-            if inside[0].text in "kt" and atom.form is LETTER and text != "e":
-                table.indices.add(inside[0].text)
-        if atom.sub and moment_name(atom):
+        step = atom.sup[0].parts[0] if len(atom.sup) == 1 and atom.sup[0].text == "(" else ()
+        if is_shift(step) and step[0].text in ("k", "t") and atom.form is LETTER and text != "e":
+            table.indices.add(step[0].text)
+        if (
+            moment_name(atom) == "E"
+            and n + 1 < len(row)
+            and (atom.text != "E" or is_bracket(row[n + 1]))
+            or (atom.sub and moment_name(atom) not in (None, "E"))
+        ):
             table.measures.add(source(atom.sub))
         if text in (r"\sum", r"\prod"):
-            _find_counters(table, atom, row[n + 1 :])
+            _find_counters(table, atom, row[n + 1 : n + _NEARBY])
         elif text == "lim" or text == r"\forall":
             bound = atom.sub[:1] or row[n + 1 : n + 2]
             table.indices.update(a.text for a in bound if a.text in USUAL_INDICES and a.text not in "st")
         elif text in INTEGRALS:
-            table.variables.update(source([row[mark + 1]]) for mark in differentials(row, n))
+            first_integral = min(first_integral, n)
         elif text == r"\frac" and (parts := leibniz(atom)):
-            letters = {source([plain := letter.with_scripts(letter.sub)]): plain for letter, _ in parts.variables}
-            table.variables.update(letters)
+            variables = {source([plain := letter.with_scripts(letter.sub)]): plain for letter, _ in parts.variables}
+            table.variables.update(variables)
             body = parts.top or (row[n + 1 : n + 2] if n + 2 >= len(row) or row[n + 2].sign else ())
             if len(body) == 1 and body[0].form in (LETTER, WORD) and not body[0].sup and body[0].text not in _CONSTANTS:
-                table.depends.setdefault(source(body), {}).update(letters)
+                table.depends.setdefault(source(body), {}).update(variables)
         elif text in ("exp", "log", "ln") or (
             text in ("e", r"\mathrm{e}") and any(a.form is not NUMBER for a in atom.sup)
         ):
@@ -140,13 +149,32 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
             has_dots = True
         elif atom.primes == 1 and n + 1 < len(row) and _is_gram_product(atom, row[n + 1]):
             table.primes_transpose = True
+    if first_integral < len(row):
+        integrals = row[first_integral:]
+        table.variables.update(source([integrals[mark + 1]]) for mark in differentials(integrals))
     if has_dots and place != "script":
-        table.indices.update(a.sub[0].text for a in every_atom(row) if len(a.sub) == 1 and a.sub[0].text in "ikmnpNKT")
+        _find_last_members(table, [atom for atom in every_atom(row) if len(atom.sub) == 1])
+
+
+def _find_last_members(table: SymbolTable, members: list[Atom]) -> None:
+    """The n of x_1, ..., x_n counts, and x is a sequence."""
+    numbered = {atom.text for atom in members if atom.sub[0].form is NUMBER and atom.form is LETTER}
+    table.indices.update(a.sub[0].text for a in members if a.text in numbered and a.sub[0].form is LETTER)
+    table.sequences.update(letter + "_{#1}" for letter in numbered)
+
+
+def _beside_frequencies(row: Row) -> Iterator[str]:
+    """The j of j omega, j 2 pi or 2 pi j."""
+    for n, atom in enumerate(row):
+        if atom.text in ("i", "j") and not atom.scripted:
+            before, after = source(row[max(n - 2, 0) : n]), source(row[n + 1 : n + 3])
+            if before == r"2\pi" or after == r"2\pi" or (after.startswith(r"\omega") and "_" not in after[:7]):
+                yield atom.text
 
 
 def _units(exponent: Row) -> Iterator[str]:
     for atom in exponent:
-        if atom.text in ("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath") and not atom.scripted:
+        if atom.text in ("i", "j") and not atom.scripted:
             yield atom.text
         elif atom.text == r"\frac":
             yield from _units(atom.parts[0])
@@ -184,9 +212,9 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
         if not left or not right or (len(left) > 1 and left[-2].sign != ","):
             continue
         subject = left[-1]
-        if subject.text in ("e", r"\pi") and not subject.scripted and sign.sign in _ORDERS:
-            if not right[0].text.startswith(("2.7", "3.1", "lim", r"\sum")):
-                table.plain.add(subject.text)
+        is_the_constant = right[0].text.startswith(("2.7", "3.1", "lim", r"\sum")) or subject.scripted
+        if subject.text in ("e", r"\pi") and sign.sign in _ORDERS and not is_the_constant:
+            table.plain.add(subject.text)
         if subject.text == "i" and source([subject, sign, *right]) in ("i^{2}=-1", r"i=\sqrt{-1}"):
             table.imaginary.add("i")
         listed = split(right[0].parts[0] if right[0].text == r"\{" and sign.sign == r"\in" else right, ",")[0]

@@ -1,5 +1,7 @@
 """The commands and words that the reader knows, and the one spelling that it keeps for each."""
 
+import re
+
 from symgum.syntax.latex_names import GREEK
 from symgum.terms import Relation
 
@@ -156,9 +158,16 @@ MOMENT_NAMES = _spellings(
         "Cov": "Cov cov",
     }
 )
+PROSE = frozenset(
+    re.findall(
+        r"\S+",
+        "if iff for where with when otherwise else since because by as then thus hence so is all s.t. a.s. a.e. "
+        "given but not to of at on i.e. e.g. using from",
+    )
+)
 EXTREMA = frozenset(["min", "max", "sup", "inf", "argmin", "argmax", "limsup", "liminf", "plim"])
 STANDARD_WORDS = frozenset(["exp", "log", "ln", "sin", "cos", "tan", "det", "min", "max", "sup", "inf", "lim", "Pr"])
 FUNCTION_WORDS = frozenset([*ELEMENTARY, *RECIPROCALS, *EXTREMA, "lim", "Var", "var", "Cov", "cov"])
 # Commands for an upright word: LaTeX's own, and those that mean the same wherever they are defined.
-WORD_COMMANDS = commands(" ".join(FUNCTION_WORDS - {"abs"}) + " Pr arg dim ker deg gcd lg diag rank Corr corr")
+WORD_COMMANDS = commands(" ".join(FUNCTION_WORDS - {"abs"}) + " Pr KL arg dim ker deg gcd lg diag rank Corr corr")
 LETTER_COMMANDS = {"\\" + letter: rf"\mathbb{{{letter}}}" for letter in "ERNZ"} | {r"\dd": r"\mathrm{d}"}
