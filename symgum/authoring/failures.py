@@ -1,6 +1,7 @@
 """Explains a step that could not be proved: its residual, a counterexample, and what would mend it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from symgum.algebra.domain import is_arithmetic
 from symgum.algebra.ring import factor
@@ -8,10 +9,11 @@ from symgum.errors import SymgumError
 from symgum.gaussian.covariance import support
 from symgum.gaussian.unrolling import Unroller, counterexample
 from symgum.proof import kernel, tactics
+from symgum.proof.judging import refute
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Verdict
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Expr, Formula, Implies, Kind, Ne, Quant, Rel, Sym, conjuncts, free_symbols
+from symgum.terms import Expr, Formula, Implies, Kind, Model, Ne, Quant, Rel, Term, conjuncts, free_symbols
 
 _HINTED_SYMBOLS = 8
 
@@ -23,7 +25,7 @@ class StepError(SymgumError):
         self,
         claim: Formula,
         residual: Expr | None = None,
-        counterexample: Mapping[Sym, Expr] | None = None,
+        counterexample: Mapping[Any, Term] | None = None,
         hint: Formula | None = None,
     ) -> None:
         self.claim, self.residual, self.counterexample, self.hint = claim, residual, counterexample, hint
@@ -32,7 +34,7 @@ class StepError(SymgumError):
         if residual is not None:
             lines.append(f"residual (left - right): {plain(residual)}")
         if counterexample:
-            lines.append("counterexample: " + ", ".join(f"{s.name} = {plain(v)}" for s, v in counterexample.items()))
+            lines.append("counterexample: " + ", ".join(f"{plain(s)} = {plain(v)}" for s, v in counterexample.items()))
         remedy = f"it would hold if {plain(hint)}" if hint is not None else None
         if counterexample is None and hint is None:
             remedy = "name the results that it needs with by=, or take smaller steps"
@@ -56,7 +58,9 @@ def explain(claim: Formula, facts: Sequence[Fact]) -> StepError:
     # Derived facts follow from these, so a point that meets these meets them all.
     assumptions = list(dict.fromkeys(p for fact in tactics.connected(claim, facts) for p in fact.hyps + fact.given))
     hint = next((hint for hint in _hints(claim) if _mends(hint, claim, facts)), None)
-    return StepError(claim, residual, counterexample(claim, assumptions), hint)
+    drawn = any(isinstance(assumption, Model) for assumption in assumptions)
+    found = None if drawn else refute(claim, assumptions)
+    return StepError(claim, residual, counterexample(claim, assumptions) if found is None else found, hint)
 
 
 def _hints(claim: Formula) -> Iterator[Formula]:

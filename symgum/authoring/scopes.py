@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from symgum.algebra.domain import is_scalar
 from symgum.authoring.failures import explain
 from symgum.authoring.narrative import Narrative, T, enumeration, located
 from symgum.authoring.statements import Statement
@@ -11,10 +12,11 @@ from symgum.errors import InputError, RuleError, SymgumError
 from symgum.gaussian.covariance import support
 from symgum.gaussian.unrolling import cannot_hold
 from symgum.proof import kernel, tactics
+from symgum.proof.judging import judge
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Paragraph, Prose, Ref, Result, Verdict
 from symgum.syntax.plain_printer import plain
-from symgum.terms import TRUE, And, Formula, Rel, Sym, all_of, conjuncts, imported_assumptions
+from symgum.terms import TRUE, ZERO, And, Formula, Mul, Ne, Num, Pow, Rel, Sym, all_of, conjuncts, imported_assumptions
 
 By = Statement | Iterable[Statement]
 
@@ -43,6 +45,18 @@ def equations_in(by: By) -> list[Rel]:
             raise located(InputError(f"{plain(statement.claim)} holds no equation", "choose a time with .at(t=0)"))
         found += equations
     return found
+
+
+def _plainly(condition: Formula) -> list[Formula]:
+    """`2*a*b**2 != 0` as `a != 0` and `b != 0`."""
+    match condition:
+        case Rel("!=", Mul(factors), zero) if zero == ZERO and is_scalar(condition.left):
+            return [part for factor in factors for part in _plainly(Ne(factor, 0))]
+        case Rel("!=", Pow(base, Num(power)), zero) if zero == ZERO and power:
+            return _plainly(Ne(base, 0))
+        case Rel("!=", Num(value), zero) if zero == ZERO and value:
+            return []
+    return [condition]
 
 
 class Scopes(Narrative):
@@ -123,9 +137,13 @@ class Scopes(Narrative):
         for condition in tactics.domain_conditions(claim):
             if self._attempt(condition, facts) is None:
                 self._check_given([condition], [fact.claim for fact in facts], claim)
-                facts.append(kernel.side_condition(condition))
+                facts += map(kernel.side_condition, _plainly(condition))
         if (fact := self._attempt(claim, facts)) is None:
-            raise located(explain(claim, facts))
+            # A law may ask for more, such as that a series converges.
+            if wanted := judge(claim, [known.claim for known in facts]).given:
+                fact = self._attempt(claim, [*facts, *map(kernel.side_condition, wanted)])
+            if fact is None:
+                raise located(explain(claim, facts))
         self._check_given(fact.given, self._assumptions(), claim)
         return fact
 

@@ -130,3 +130,7 @@ def _right_side(claim: Formula) -> Term | None:
         case Quant("forall", _, body) | Implies(_, body):
             return _right_side(body)
     return None
+
+
+# Jupyter looks for this method, and `terms` may not import the printer.
+Term._repr_latex_ = lambda term: rf"$\displaystyle {latex(term)}$"  # type: ignore[attr-defined]

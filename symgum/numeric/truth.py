@@ -104,7 +104,7 @@ def _truth(claim: Formula, scope: Scope) -> Array:
             number = scope.value(arg)
             return np.where(scope.doubt, UNKNOWN, graded("==", number, rounded(np.rint(number.mid))))
         case Pred("defined", (arg,)):
-            undefined = np.isnan(scope.value(arg).mid)
+            undefined = np.isnan(np.atleast_2d(scope.value(arg).mid)).any(axis=0)  # at any outcome
             return np.where(scope.doubt, UNKNOWN, np.where(undefined, np.where(scope.tied, -LIKELY, -SURE), SURE))
         case Quant(op, variables, body) if _are_whole(variables, body):
             return _for_whole(variables, body, scope) if op == "forall" else -_for_whole(variables, Not(body), scope)
