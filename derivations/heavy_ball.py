@@ -1,6 +1,6 @@
 """The step sizes for which heavy-ball momentum is stable on a quadratic."""
 
-from symgum import Derivation, Eq, det, forall, identity, implies, matrix
+from symgum import Derivation, Eq, Iff, det, forall, identity, implies, matrix, named
 
 d = Derivation("When heavy-ball momentum is stable")
 alpha, beta, lam, mu, L = d.reals("alpha beta lam mu L", tex={"lam": r"\lambda"})
@@ -16,12 +16,14 @@ d.calc(det(z * identity(2) - step), label="characteristic").eq(z**2 - middle * z
 
 d.text("A complex number with real part `p` and imaginary part `q` is a root when both parts of the polynomial vanish.")
 is_root = Eq(p**2 - q**2 - middle * p + beta, 0) & Eq(2 * p * q - middle * q, 0)
-stable = d.region(forall((p, q), implies(is_root, p**2 + q**2 < 1)), "one_direction", title="one direction")
+inside = named(r"\mathrm{stable}(#1, #2, #3)", (alpha, beta, lam), forall((p, q), implies(is_root, p**2 + q**2 < 1)))
+d.display(Iff(inside, inside.body))
+stable = d.region(inside, "one_direction", title="one direction")
 stable.restate((abs(beta) < 1) & (alpha * lam > 0) & (alpha * lam < 2 * (1 + beta)))
 
 d.text("On a strongly convex quadratic every curvature from `mu` to `L` may occur.")
 convex = (mu > 0) & (mu <= L)
-everywhere = forall(lam, implies((lam >= mu) & (lam <= L), stable.claim.left))
+everywhere = forall(lam, implies((lam >= mu) & (lam <= L), inside))
 steps = d.region(convex & everywhere, "step_sizes", by=stable, kind="theorem", title="the stable step sizes")
 steps.restate(convex & (abs(beta) < 1) & (alpha > 0) & (alpha < 2 * (1 + beta) / L))
 

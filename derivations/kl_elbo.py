@@ -13,7 +13,7 @@ def log_density(deviation: Expr, variance: Expr) -> Expr:
 
 def divergence(mean: Expr, variance: Expr) -> Expr:
     """From q to the Gaussian with this mean and variance."""
-    return (log(variance / v) + (v + (m - mean) ** 2) / variance - 1) / 2
+    return (log(variance) - log(v) - 1) / 2 + (v + (m - mean) ** 2) / (2 * variance)
 
 
 d.section("The divergence")
@@ -23,7 +23,7 @@ moments = d.assume(Eq(E(Z), m), Eq(Var(Z), v), v > 0, w > 0, label="q")
 spread = d.calc(E((Z - mu) ** 2), label="spread").eq(Var(Z) + (E(Z) - mu) ** 2).eq(v + (m - mu) ** 2, by=moments)
 kl = (
     d.calc(E(log_density(Z - m, v) - log_density(Z - mu, w)), label="kl", title="the divergence from q to p")
-    .eq(log(w / v) / 2 + E((Z - mu) ** 2) / (2 * w) - E((Z - m) ** 2) / (2 * v), note="by linearity")
+    .eq((log(w) - log(v)) / 2 + E((Z - mu) ** 2) / (2 * w) - E((Z - m) ** 2) / (2 * v), note="by linearity")
     .eq(divergence(mu, w), by=spread)
 )
 nonnegative = (

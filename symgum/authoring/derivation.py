@@ -6,11 +6,11 @@ from html import escape
 from typing import Any
 
 from symgum.authoring.chains import Calc
-from symgum.authoring.narrative import located
+from symgum.authoring.narrative import located, sentence
 from symgum.authoring.sets import Sets
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
-from symgum.proof.record import Block, Display, Record
+from symgum.proof.record import Block, Chain, Display, Paragraph, Record
 from symgum.report.rendering import render
 
 
@@ -57,5 +57,12 @@ def _block(statement: Statement) -> Block:
     if (check := statement.cross_check()).agrees is False:
         remedy = "check what it cites or leaves open; if nothing, this is a fault in symgum"
         raise located(CrossCheckError(f"NumPy disagrees with {result.label}: {check.detail}", remedy), statement.place)
-    proof = (statement.chain,) if isinstance(statement, Calc) else _blocks(statement.proof)
+    proof = _proof_by(statement.chain) if isinstance(statement, Calc) else _blocks(statement.proof)
     return replace(result, proof=proof, numeric=check)
+
+
+def _proof_by(chain: Chain) -> tuple[Block, ...]:
+    """A chain of one link would only repeat the statement."""
+    if len(chain.links) > 1:
+        return (chain,)
+    return tuple(Paragraph(sentence(link.note)) for link in chain.links if link.note)

@@ -141,7 +141,8 @@ def test_solve_finds_the_divisor_that_it_needs(d):
 
 def test_holes_and_citations_follow_a_result(d):
     (x,) = d.reals("x")
-    bound = d.have("exp(x) > x", by=d.cite("exp(x) >= 1 + x", "convexity"))
+    d.functions("f")
+    bound = d.have("f(x) > x", by=d.cite("f(x) >= 1 + x", "convexity"))
     assert (bound.verdict, bound.fact.cites) == ("proved", ("convexity",))
     assert d.have(x > -1, by=d.hole(x > 0)).verdict == "open"
 
