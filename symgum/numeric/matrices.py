@@ -17,6 +17,7 @@ from symgum.terms import (
     Index,
     Matrix,
     Mul,
+    Named,
     Neg,
     Not,
     Pow,
@@ -60,6 +61,8 @@ def _lowered(term: Term, sizes: Sizes) -> Term:
     match term:
         case Sym(name, _, ()):
             return expr(sizes[name]) if name in sizes else term
+        case Named(template, _, body):
+            return Named(template, (), lowered(body, sizes))
         case Rel(op, left, right) if is_matrix(left) or is_matrix(right):
             pairs = _paired(left, right, sizes)
             if len(pairs) == 1:
@@ -106,6 +109,8 @@ def entries(term: Expr, sizes: Sizes) -> Rows:
             return [[Sym(f"{name}[{i}, {j}]", kind) for j in range(width)] for i in range(height)]
         case Index(Sym(_, _, (_, _)) as sequence, (index,)):
             return [[entry[lowered(index, sizes)] for entry in row] for row in entries(sequence, sizes)]
+        case Matrix(rows) if any(is_matrix(entry) for row in rows for entry in row):
+            return _from_blocks(rows, sizes)
         case Matrix(rows):
             return [[lowered(entry, sizes) for entry in row] for row in rows]
         case Call("identity", (size,)):
@@ -135,6 +140,24 @@ def entries(term: Expr, sizes: Sizes) -> Rows:
         case Call() | Pow():
             return [[term.map(lambda child: _lowered(child, sizes))]]
     raise Unsupported("this operation on a matrix has no numerical form")
+
+
+def _from_blocks(rows: tuple[tuple[Expr, ...], ...], sizes: Sizes) -> Rows:
+    """A block written 0 takes its size from its row and its column."""
+    blocks = {
+        (i, j): entries(block, sizes) for i, row in enumerate(rows) for j, block in enumerate(row) if block != ZERO
+    }
+    heights, widths = ({place[side]: _shape(block)[side] for place, block in blocks.items()} for side in (0, 1))
+    if (len(heights), len(widths)) != (len(rows), len(rows[0])):
+        raise Unsupported("a row or a column of zero blocks has no size")
+    found: Rows = []
+    for i in range(len(rows)):
+        zeros = [[[ZERO] * widths[j] for _ in range(heights[i])] for j in range(len(widths))]
+        band = [blocks.get((i, j), zero) for j, zero in enumerate(zeros)]
+        for pair in zip(band, zeros, strict=True):
+            _require_same_shape(*pair)
+        found += [[entry for part in parts for entry in part] for parts in zip(*band, strict=True)]
+    return found
 
 
 def _side(side: int | str, sizes: Sizes) -> int:
