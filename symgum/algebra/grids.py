@@ -39,7 +39,7 @@ class Sparse:
 
     def __init__(self, field: Field, rows: list[dict[int, Scalar]], width: int) -> None:
         self.field, self.width = field, width
-        self.rows = [{j: value for j, value in row.items() if value} for row in rows]
+        self.rows = rows
 
     def nrows(self) -> int:
         return len(self.rows)
@@ -71,13 +71,15 @@ class Sparse:
     def __mul__(self, other: Sparse | Scalar) -> Sparse:
         times = self.field.times
         if not isinstance(other, Sparse):
-            return Sparse(self.field, [{j: times(v, other) for j, v in row.items()} for row in self.rows], self.width)
+            return Sparse(
+                self.field, [{j: times(v, other) for j, v in row.items() if other} for row in self.rows], self.width
+            )
         rows: list[dict[int, Scalar]] = [{} for _ in self.rows]
         for row, found in zip(self.rows, rows, strict=True):
             for k, left in row.items():
                 for j, right in other.rows[k].items():
                     found[j] = found[j] + times(left, right) if j in found else times(left, right)
-        return Sparse(self.field, rows, other.width)
+        return Sparse(self.field, [{j: v for j, v in row.items() if v} for row in rows], other.width)
 
 
 class _Ascending(Ring):
@@ -135,7 +137,14 @@ class Field:
     def grid(self, height: int, width: int, entries: Sequence[Scalar]) -> Grid:
         if self.dense:
             return fmpq_mat(height, width, entries)
-        return Sparse(self, [dict(enumerate(entries[i * width : (i + 1) * width])) for i in range(height)], width)
+        return Sparse(
+            self,
+            [
+                {j: value for j, value in enumerate(entries[i * width : (i + 1) * width]) if value}
+                for i in range(height)
+            ],
+            width,
+        )
 
     def identity(self, size: int) -> Grid:
         return self.grid(size, size, [self.one if i == j else self.zero for i in range(size) for j in range(size)])
@@ -219,9 +228,11 @@ class Field:
         size = len(rows)
         if self.numeric:
             try:
-                return fmpq_mat(size, size, list(chain(*rows))).solve(fmpq_mat(size, 1, right)).entries(), self.one
+                solution = fmpq_mat(size, size, list(chain(*rows))).solve(fmpq_mat(size, 1, right))
             except ZeroDivisionError:
                 return [], self.zero
+            whole, divisor = solution.numer_denom()  # so that later sums take no large gcd
+            return list(map(fmpq, whole.entries())), fmpq(divisor)
         upper, bottom = self._triangular([[*row, value] for row, value in zip(rows, right, strict=True)])
         tops = [self.zero] * size
         for i in reversed(range(size if bottom else 0)):

@@ -1,7 +1,8 @@
 """Proposes state covariances from one small linear system, in place of one unknown for each entry.
 
 With d(z) = det(I - z*F), the state is a moving average, with weights U_i, of noises filtered by 1/d. If g is the
-autocovariance of that filter, P is the sum of g[i - j]*U_i*Q*U_j'.
+autocovariance of that filter, P is the sum over k of g[k]*M_k, where M_k is the sum over i of U_(i+k)*Q*U_i'.
+Since (I - z*F)*U(z) = d(z)*G, each M_k follows from the one before. Only g holds large numbers.
 """
 
 from math import gcd
@@ -15,14 +16,20 @@ def state_covariance(system: System) -> tuple[Grid, Scalar]:
     field, n, k = system.field, system.size, len(system.noises)
     d = field.coefficients(system.characteristic)
     g, bottom = _filter_covariances(field, d, n)
+    d += [field.zero] * (n - len(d))
     weights = [system.G]
     for i in range(1, n):
-        weights.append(system.F * weights[-1] + system.G * (d[i] if i < len(d) else field.zero))
+        weights.append(system.F * weights[-1] + system.G * d[i])
     stacked = field.grid(n, n * k, [entry for weight in weights for entry in weight.transpose().entries()])
-    mixed = field.grid(n, n, [g[abs(i - j)] for i in range(n) for j in range(n)]) * stacked
-    scaled = field.grid(n * k, n, [entry for weight in weights for entry in (system.Q * weight.transpose()).entries()])
-    top = scaled.transpose() * field.grid(n * k, n, mixed.entries())
-    return (top * (1 / bottom), field.one) if field.numeric else (top, bottom)
+    mixed = (
+        field.grid(n, n, [d[i - j] if i >= j else field.zero for j in range(n) for i in range(n)]) * stacked
+    ).entries()
+    inputs, moment = system.G * system.Q, system.W * field.zero
+    half = moment
+    for lag in reversed(range(n)):
+        moment = system.F * moment + inputs * field.grid(k, n, mixed[lag * n * k : (lag + 1) * n * k])
+        half = half + moment * (g[lag] if lag else g[0] / 2)
+    return half + half.transpose(), bottom
 
 
 def _filter_covariances(field: Field, d: list[Scalar], count: int) -> tuple[list[Scalar], Scalar]:
