@@ -8,6 +8,7 @@ from symgum.syntax.latex_inference import infer
 from symgum.syntax.latex_symbols import SymbolTable
 from symgum.syntax.reading.arithmetic import is_too_deep
 from symgum.syntax.reading.conditions import Conditions
+from symgum.syntax.reading.entries import with_entries
 from symgum.syntax.reading.scanning import scan
 from symgum.terms import Term
 
@@ -57,4 +58,4 @@ def _read(texts: Sequence[str], reader: Conditions) -> tuple[Term, ...]:
         if term is None or is_too_deep(term, reader.text):
             raise LimitError("the formula is nested too deeply", "name the inner parts")
         terms.append(term)
-    return tuple(terms)
+    return tuple(terms) if reader.table.declared is not None else with_entries(tuple(terms))

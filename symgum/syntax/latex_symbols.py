@@ -8,10 +8,11 @@ from typing import Self
 from symgum.syntax.latex_names import name_in_latex
 from symgum.syntax.reading.atoms import Atom, source
 from symgum.syntax.reading.scanning import scan
-from symgum.terms import Call, Kind, Sym, Term, per_node
+from symgum.terms import Add, Call, Expr, Index, Kind, Sym, Term, free_symbols, per_node, walk
 
 Shape = tuple[int | str, ...]
 OPAQUE = "{}"  # ends the name of an opaque constant, and does not show
+STEM = re.compile(r"(?:\\[a-z]+\{)*(\\?[a-zA-Z]+)")
 _PLACE = r"\varkappa"  # stands for #1, #2, ... while a notation is scanned
 
 
@@ -75,9 +76,26 @@ def is_opaque(term: Term) -> bool:
     return bool(opaque_symbols(term))
 
 
-def can_refute(left: Term, right: Term) -> bool:
+def can_refute(left: Expr, right: Expr) -> bool:
     """Whether a counterexample counts: nothing is opaque, save one unstated range that both sides sum over."""
     found = opaque_symbols(left)
-    if found != opaque_symbols(right):
+    if found != opaque_symbols(right) or _has_loose_entries(Add((left, right))):
         return False
     return not found or (len(found) == 2 and all(bound.kind is Kind.INTEGER for bound in found))
+
+
+def _has_loose_entries(term: Term) -> bool:
+    """Whether x_i may be a row of an X that is there too, or an array of unknown size is indexed."""
+    arrays = {stem(s.name).lower() for s in free_symbols(term) if s.shape and "#" not in s.name and "_" not in s.name}
+    for node in walk(term) if arrays else ():
+        match node:
+            case Index(Sym(name)) if "#" in name and stem(name).lower() in arrays:
+                return True
+            case Index(Sym(name, _, shape)) if "#" not in name and any(str(size).startswith("?") for size in shape):
+                return True
+    return False
+
+
+def stem(name: str) -> str:
+    """The letter under the accents, fonts and scripts."""
+    return found[1] if (found := STEM.match(name)) else name

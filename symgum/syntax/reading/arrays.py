@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from symgum.syntax.latex_symbols import SymbolTable
-from symgum.syntax.reading.names import head_of, is_capital, shape_of, stem, unknown_shape
+from symgum.syntax.latex_symbols import SymbolTable, stem
+from symgum.syntax.reading.names import head_of, is_capital, shape_of, unknown_shape
 from symgum.terms import (
     ONE,
     Add,

@@ -2,6 +2,7 @@
 
 import re
 
+from symgum.syntax.latex_symbols import stem
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.atoms import (
     COMMAND,
@@ -28,7 +29,6 @@ from symgum.syntax.reading.names import (
     is_vector,
     name_of,
     shape_of,
-    stem,
     symbol,
     unknown_shape,
 )

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 from zlib import crc32
 
-from symgum.syntax.latex_symbols import OPAQUE, Shape, SymbolTable
+from symgum.syntax.latex_symbols import OPAQUE, STEM, Shape, SymbolTable, stem
 from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, has, nucleus, source, split
 from symgum.syntax.reading.context import Context
 from symgum.syntax.reading.vocabulary import ELEMENTARY, LETTERS, SIGNS, commands
@@ -34,7 +34,6 @@ _MARKS = {"*", "+", "-"} | commands("star dagger circ perp bullet uparrow downar
 _INDEX_SEPARATORS = {",", ";", ":", "|", r"\mid"}
 USUAL_INDICES = frozenset("ijklmnstKNT")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(?:\\[a-z]+\{)*\\?(?:var)?(\w)")
-_STEM = re.compile(r"(?:\\[a-z]+\{)*(\\?[a-zA-Z]+)")
 _IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
 _IMAGINARY_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 DOT = r"\dot{"
@@ -54,11 +53,6 @@ class _Script(NamedTuple):
 
     text: str
     args: tuple[Expr, ...] = ()
-
-
-def stem(name: str) -> str:
-    """The letter under the accents, fonts and scripts."""
-    return found[1] if (found := _STEM.match(name)) else name
 
 
 def is_transposition(row: Row) -> bool:
@@ -99,8 +93,9 @@ def _is_index(context: Context, atom: Atom) -> bool:
     text = source([atom]) if atom.scripted else atom.text
     if text in context.counters or text in context.table.indices:
         return True
-    # The x of f_x is a label even under an integral over x; a parameter or a time is not.
-    return (text in context.scope or text in context.table.variables) and (text in LETTERS or text in "st")
+    # The x of f_x and the X of f_X are labels even under an integral over them; a parameter or a time is not.
+    varies = text in context.scope or text in context.table.variables
+    return varies and stem(text) not in ("x", "y", "z") and not is_capital(text)
 
 
 def _script(context: Context, row: Row) -> list[_Script]:
@@ -125,8 +120,7 @@ def _script(context: Context, row: Row) -> list[_Script]:
             text, found = "#", [sum_]
         else:
             count = len(args)
-            is_word = len(piece) > 2 and all(a.form is LETTER for a in piece) and piece[0].text not in context.counters
-            text = source(piece, None if is_word and not all(_is_index(context, a) for a in piece) else take_out)
+            text = source(piece, None if _is_word(context, piece) else take_out)
             text = ",".join(text) if not text.strip("#") else text
             found = args[count:] if not text.strip("#,") else _possible_indices(context, piece)
         certain.append(text)
@@ -139,6 +133,17 @@ def _script(context: Context, row: Row) -> list[_Script]:
 
     sure = _Script(written(certain), tuple(args))
     return [_Script(written(possible), tuple(every)), sure] if every and len(every) > len(args) else [sure]
+
+
+def _is_word(context: Context, piece: Row) -> bool:
+    """Whether a run of letters is a label such as `train`, whatever indices it happens to hold."""
+    if len(piece) < 3 or any(a.form is not LETTER for a in piece) or all(_is_index(context, a) for a in piece):
+        return False
+    if not any(atom.text in context.counters for atom in piece):
+        return True
+    if len(piece) == 3 and not any(atom.text in "eiou" for atom in piece[1:]):
+        return False
+    return len(piece) > 3 or not context.instead(f"the subscript {source(piece)} holds an index")
 
 
 def _possible_indices(context: Context, piece: Row) -> list[Expr]:
@@ -161,9 +166,9 @@ def numbered(text: str, start: int = 1) -> str:
 
 
 def name_of(context: Context, atom: Atom) -> Name:
-    stem = nucleus(atom) + "'" * atom.primes
+    head = nucleus(atom) + "'" * atom.primes
     if not atom.sub and not atom.sup:
-        return Name(stem)
+        return Name(head)
     if context.table.declared is not None:
         return _declared_name(context, atom, context.table.declared)
     length = _label_length(context, atom) if atom.sup else 0
@@ -175,7 +180,7 @@ def name_of(context: Context, atom: Atom) -> Name:
         above = _script(context, label) if label else [_Script("")]
     for high in above:
         for low in _script(context, atom.sub) if atom.sub else [_Script("")]:
-            text = stem + (high.text and f"^{{{high.text}}}") + (low.text and f"_{{{low.text}}}")
+            text = head + (high.text and f"^{{{high.text}}}") + (low.text and f"_{{{low.text}}}")
             name = Name(numbered(text) if "#" in text else text, high.args + low.args, power)
             if name.text in context.table.unseparated:
                 return name._replace(text=name.text.replace(",#", "#"))
@@ -190,12 +195,12 @@ def _declared_name(context: Context, atom: Atom, declared: dict[str, Sym]) -> Na
     if (lower := source([atom.with_scripts(atom.sub, (), atom.primes)])) in declared or lower in context.scope:
         return Name(lower, (), atom.sup)
     for label, power in ((atom.sup, atom.sup[:0]), (atom.sup[:0], atom.sup)):
-        stem = source([atom.with_scripts((), label, atom.primes)])
+        head = source([atom.with_scripts((), label, atom.primes)])
         inside = label[0].parts[0] if len(label) == 1 and label[0].form is FENCE else label
         pieces = split(atom.sub, ",")[0] if atom.sub else []
         below = f"_{{{','.join('#' * len(pieces))}}}" if pieces else ""
-        raised = stem.replace(f"{source(inside)}{label[0].closer}}}", f"#{label[0].closer}}}") if label else stem
-        for text, rows in ((stem + below, pieces), (raised + below, [inside, *pieces]), (stem, pieces)):
+        raised = head.replace(f"{source(inside)}{label[0].closer}}}", f"#{label[0].closer}}}") if label else head
+        for text, rows in ((head + below, pieces), (raised + below, [inside, *pieces]), (head, pieces)):
             if (text := numbered(text)) in declared or text in context.scope:
                 return Name(text, tuple(context.value(row, atom) for row in rows), power)
     return Name(lower, (), atom.sup)
@@ -250,9 +255,6 @@ def _varying(context: Context, atom: Atom, plain: Sym) -> Expr:
 
 def _member(context: Context, atom: Atom, name: Name, sequence: Sym) -> Expr:
     table = context.table
-    whole = shape_of(table, atom.text) if name.text.replace(",", "") == atom.text + "_{#1#2}" else ()
-    if whole and whole[1] != 1 and atom.text in table.bare and name.text not in table.shapes:
-        return Index(Sym(atom.text, table.kinds.get(atom.text, Kind.REAL), whole), name.args)
     if len(name.args) == 1 or not sequence.shape:
         return Index(sequence, name.args)
     # Two indices on an array would pick an entry, so a member such as P_{k|k-1} is a symbol of its own.
@@ -281,7 +283,9 @@ def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
     if atom.text in ("0", r"\mathbf{0}"):
         return ZERO
     if atom.text in ONES:
-        return Sym(text + OPAQUE, Kind.REAL, unknown_shape(text, vector=True)) if not name.args else None
+        is_indicator = atom.text == r"\mathbb{1}" or any(is_capital(a.text) and a.text != "N" for a in atom.sub)
+        shape = () if is_indicator else unknown_shape(text, vector=True)
+        return Apply(Sym(text, Kind.FUNCTION, shape), name.args) if name.args else Sym(text + OPAQUE, Kind.REAL, shape)
     is_identity = atom.text == r"\mathbf{I}" or atom.text in table.shapes or (table.declared is not None and atom.sub)
     if atom.text not in _IDENTITIES or atom.primes or not is_identity:
         return None
@@ -307,7 +311,7 @@ def head_of(term: Term) -> str | None:
             letter = name.rpartition("(")[0] if name.endswith(")") else name
             return (
                 letter
-                if _STEM.match(letter)
+                if STEM.match(letter)
                 and not re.search(r"\\(frac|partial|begin|int|sum|nabla|l[vV]ert|langle|pm|mp|lim|max|min)|\[", letter)
                 else None
             )

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from symgum.syntax.latex_symbols import SymbolTable
+from symgum.syntax.latex_symbols import SymbolTable, stem
 from symgum.syntax.reading.atoms import LETTER, source, split
-from symgum.syntax.reading.names import head_of, is_capital, shape_of, stem
+from symgum.syntax.reading.names import head_of, is_capital, shape_of
 from symgum.syntax.reading.scanning import scan
 from symgum.syntax.reading.vocabulary import COMPARISONS, LETTERS, commands
 from symgum.terms import MOMENTS, Apply, Bind, Call, Expr, Index, Kind, Pow, Sym, Term, walk

@@ -73,12 +73,13 @@ def term_end(row: Row, position: int) -> int:
 
 
 def unstated(context: Context, owner: Atom, description: Row, label: str, kind: Kind) -> tuple[Expr, Expr]:
-    """Opaque bounds for a range that is described, or not given. They vary with the variables in scope."""
+    """Opaque bounds for a range that is described, or not given. They vary with the other variables that it names."""
     template = Template(context, owner)
 
     def varying(atom: Atom) -> str | None:
-        outer = context.scope.get(atom.text)
-        return None if outer is None or atom.scripted else template.place(outer)
+        name, table = source([atom]), context.table
+        varies = name != label and (name in context.scope or name in table.variables or name in table.indices)
+        return template.place(context.value([atom], atom)) if varies else None
 
     text = source(description, varying) or label
     if template.args:

@@ -119,12 +119,8 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
         step = atom.sup[0].parts[0] if len(atom.sup) == 1 and atom.sup[0].text == "(" else ()
         if is_shift(step) and step[0].text in ("k", "t") and atom.form is LETTER and text != "e":
             table.indices.add(step[0].text)
-        if (
-            moment_name(atom) == "E"
-            and n + 1 < len(row)
-            and (atom.text != "E" or is_bracket(row[n + 1]))
-            or (atom.sub and moment_name(atom) not in (None, "E"))
-        ):
+        is_mean = moment_name(atom) == "E" and (text != "E" or any(map(is_bracket, row[n + 1 : n + 2])))
+        if is_mean or (atom.sub and moment_name(atom) in ("Var", "Cov")):
             table.measures.add(source(atom.sub))
         if text in (r"\sum", r"\prod"):
             _find_counters(table, atom, row[n + 1 : n + _NEARBY])
