@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from symgum.errors import InputError, LimitError
 from symgum.syntax.latex_inference import infer
+from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_symbols import SymbolTable
 from symgum.syntax.reading.arithmetic import is_too_deep
 from symgum.syntax.reading.conditions import Conditions
 from symgum.syntax.reading.entries import with_entries
 from symgum.syntax.reading.scanning import scan
-from symgum.terms import Term
+from symgum.terms import ONE, Index, Sym, Term, walk
 
 MOST_READINGS = 32
 
@@ -45,6 +46,13 @@ def readings(texts: Sequence[str], table: SymbolTable | None = None) -> list[Rea
         if len(queue) > MOST_READINGS:
             raise InputError(f"there are more than {MOST_READINGS} ways to read this", r"add brackets or \cdot")
     return list(found.values())
+
+
+def author_latex(term: Term) -> str:
+    """A term that was read, in LaTeX again. The entries of a vector have one index, as they were written."""
+    vectors = [node.base for node in walk(term) if isinstance(node, Index) and node.indices[1:] == (ONE,)]
+    names = [vector.name for vector in vectors if isinstance(vector, Sym) and vector.shape[1:] == (1,)]
+    return latex(term, {name: f"{name}_{{#1}}" for name in names})
 
 
 def _read(texts: Sequence[str], reader: Conditions) -> tuple[Term, ...]:

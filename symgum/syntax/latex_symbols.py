@@ -85,13 +85,15 @@ def can_refute(left: Expr, right: Expr) -> bool:
 
 
 def _has_loose_entries(term: Term) -> bool:
-    """Whether x_i may be a row of an X that is there too, or an array of unknown size is indexed."""
+    """Whether x_i may be a row of an X that is there too, or an indexed array has a mean or an unknown size."""
     arrays = {stem(s.name).lower() for s in free_symbols(term) if s.shape and "#" not in s.name and "_" not in s.name}
     for node in walk(term) if arrays else ():
         match node:
             case Index(Sym(name)) if "#" in name and stem(name).lower() in arrays:
                 return True
             case Index(Sym(name, _, shape)) if "#" not in name and any(str(size).startswith("?") for size in shape):
+                return True
+            case Index(Sym(name)) if Sym(rf"\bar{{{name}}}") in free_symbols(term):
                 return True
     return False
 
