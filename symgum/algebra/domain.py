@@ -101,7 +101,7 @@ def defined(term: Expr) -> Formula:
         return all_of(_binder_conditions(term))
     own = _own_condition(term)
     inner = [defined(part) for part in term.children() if isinstance(part, Expr)]
-    if own is None or (is_random(term) and own != TRUE):
+    if own is None or is_random(own):
         own = Pred("defined", (term,))
     return all_of([*inner, own])
 
@@ -189,14 +189,14 @@ def _binder_conditions(term: Bind) -> Iterator[Formula]:
             yield _unless_known(upper >= 0 if lower == ONE else upper - lower + 1 >= 0)
             yield from (forall(variable, implies((lower <= variable) & (variable <= upper), part)) for part in moving)
     elif term.op == "derivative":
-        exact = exact and _is_smooth(body, variable)
+        exact = exact and is_smooth(body, variable)
     else:
-        exact = exact and term.op != "root" and not moving and _is_smooth(body, variable, unknown=False)
+        exact = exact and term.op != "root" and not moving and is_smooth(body, variable, unknown=False)
     if not exact:
         yield Pred("defined", (term,))
 
 
-def _is_smooth(term: Term, variable: Sym, unknown: bool = True) -> bool:
+def is_smooth(term: Term, variable: Sym, unknown: bool = True) -> bool:
     """Whether it has every derivative where it is defined. An unknown function under a derivative does."""
     if variable not in free_symbols(term):
         return True
@@ -207,10 +207,10 @@ def _is_smooth(term: Term, variable: Sym, unknown: bool = True) -> bool:
             fits = name in _SMOOTH
         case Bind(op, _, _, args):
             fixed = not any(is_infinite(arg) or variable in free_symbols(arg) for arg in args)
-            fits = (op == "sum" and fixed) or (op == "derivative" and _is_smooth(term.body, term.variable, unknown))
+            fits = (op == "sum" and fixed) or (op == "derivative" and is_smooth(term.body, term.variable, unknown))
         case _:
             fits = isinstance(term, Sym | Add | Mul | Neg | Div) or (unknown and isinstance(term, Apply))
-    return fits and all(_is_smooth(part, variable, unknown) for part in term.children())
+    return fits and all(is_smooth(part, variable, unknown) for part in term.children())
 
 
 def _is_nonnegative(exponent: Expr) -> Formula:
@@ -233,6 +233,13 @@ def _unless_known(comparison_with_zero: Rel) -> Formula:
     if value is None:
         return comparison_with_zero
     return TRUE if {"!=": value != 0, ">": value > 0, ">=": value >= 0}[comparison_with_zero.op] else FALSE
+
+
+def strict(condition: Formula) -> Formula:
+    """With room to spare, so that it forces no equality."""
+    if isinstance(condition, Rel) and condition.op in (">=", "<="):
+        return Rel(">" if condition.op == ">=" else "<", condition.left, condition.right)
+    return condition
 
 
 @per_node

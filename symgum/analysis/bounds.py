@@ -57,6 +57,16 @@ def function_bounds(atoms: Sequence[Expr]) -> Iterator[Formula]:
                 yield implies((u > 0) & (v > 0), _log(gamma(v)) >= _log(gamma(u)) + (v - u) * digamma(u))
 
 
+def ranges(atoms: Sequence[Expr]) -> Iterator[Formula]:
+    """What normal forms take for granted, so these go to the solver as they are. An undefined atom may meet them too."""
+    for atom in atoms:
+        match atom:
+            case Call("exp"):
+                yield atom > 0
+            case Call("sin" | "cos", args):
+                yield Eq(Call("sin", args) ** 2 + Call("cos", args) ** 2, 1)
+
+
 def _when_defined(law: Formula, *terms: Expr) -> Formula:
     return implies(all_of(map(defined, terms)), law)
 
@@ -70,9 +80,9 @@ def _bounds(atom: Expr) -> Iterator[Formula]:
                 yield (atom >= Fraction(int(low), _DIGITS)) & (atom <= Fraction(int(high), _DIGITS))
     match atom:
         case Call("sin", (u,)):
-            yield (atom**2 <= 1) & (atom**2 <= u**2)
+            yield atom**2 <= u**2
         case Call("cos", (u,)):
-            yield (atom >= 1 - u**2 / 2) & (atom**2 <= 1)
+            yield atom >= 1 - u**2 / 2
         case Call("atan", (u,)):
             yield (2 * abs(atom) < PI) & (atom**2 <= u**2)
         case Call("erf"):

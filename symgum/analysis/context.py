@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 from symgum.algebra.domain import defined
 from symgum.algebra.ring import atoms_of
@@ -22,6 +22,7 @@ class Context(ABC):
     whole: set[Expr]  # atoms known to be integers
     rules: dict[Expr, Expr]  # atoms and matrix symbols, with their values
     zero_matrices: list[dict[tuple[Expr, ...], Expr]]  # polynomials in matrices
+    systems: dict[frozenset[Expr], Any]  # rules for words, by the letters that bring their own
     sizes: dict[str, Expr]  # the symbols that name sizes of matrices
 
     @abstractmethod

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flint import ctx
 
-from symgum.algebra.domain import defined
+from symgum.algebra.domain import defined, strict
 from symgum.algebra.solver import example
 from symgum.analysis.entailment import is_analytic, reduced
 from symgum.analysis.evaluation import Scope
@@ -47,7 +47,7 @@ def _samples(claim: Formula, assumptions: tuple[Formula, ...]) -> Iterator[Sampl
     setting = setting_for(claim, assumptions)
     if not free_symbols(And((claim, *assumptions))):
         return drawn(setting, TIDY[:1], 1)
-    return chain(drawn(setting, TIDY, 3), drawn(setting, GENERIC, 2), drawn(setting, SIGNED, 10))
+    return chain(drawn(setting, TIDY, 3), drawn(setting, GENERIC[:-1], 2), drawn(setting, SIGNED, 8))
 
 
 def _decimals(claim: Formula) -> set[Num]:
@@ -131,12 +131,6 @@ def has_room(claim: Formula, assumptions: tuple[Formula, ...], conditions: Seque
                 if sample.is_possible and sample.scope.truth(plain) and sample.is_model():
                     return True
     return None
-
-
-def strict(condition: Formula) -> Formula:
-    if isinstance(condition, Rel) and condition.op in (">=", "<="):
-        return Rel(">" if condition.op == ">=" else "<", condition.left, condition.right)
-    return condition
 
 
 def solver_counterexample(claim: Formula, assumptions: tuple[Formula, ...], budget: int) -> Counterexample | None:

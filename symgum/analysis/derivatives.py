@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from symgum.algebra.domain import is_infinite
+from symgum.algebra.domain import defined, is_infinite, is_smooth
 from symgum.algebra.shapes import holds_matrix
 from symgum.analysis.context import Context, Stuck
 from symgum.analysis.elementary import EULER, PI
 from symgum.terms import (
     MOMENTS,
     ONE,
+    TRUE,
     ZERO,
     Add,
     Apply,
@@ -121,10 +122,21 @@ def differentiated(context: Context, term: Expr, x: Sym, conditions: list[Formul
             body = differentiated(inner, substitute(body, {old: index}), x, each)
             conditions += [forall(index, implies((lower <= index) & (index <= upper), part)) for part in each]
             return Bind("sum", index, body, term.args)
+        case Bind("integral", t, body, ends) if _may_pass_under(term, x):  # Leibniz's rule
+            lower, upper = (substitute(body, {t: end}) * slope(end) for end in ends)
+            inner, t_fresh = context.enter(Kind.REAL)
+            under = differentiated(inner, substitute(body, {t: t_fresh}), x, conditions)
+            return upper - lower + Bind("integral", t_fresh, under, ends)
     # Nothing is known of x, so a normal form holds all around the point.
     if (simpler := context.simplify(term)) == term:
         raise Stuck
     return slope(simpler)
+
+
+def _may_pass_under(integral: Bind, x: Sym) -> bool:
+    """A finite range, and a body that is smooth everywhere."""
+    smooth = all(is_smooth(integral.body, variable) for variable in (x, integral.variable))
+    return smooth and defined(integral.body) == TRUE and not any(map(is_infinite, integral.args))
 
 
 def _at_point(context: Context, term: Bind, conditions: list[Formula]) -> Expr:

@@ -5,6 +5,7 @@ from math import floor
 
 from flint import fmpz
 
+from symgum.algebra.domain import is_infinite
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE
 from symgum.analysis.context import Context
 from symgum.analysis.quotients import MINUS_ONE, Monomial, as_root, factors, multiplied, quotient, tidy
@@ -71,10 +72,12 @@ def _whole_power(context: Context, base: Expr, exponent: Expr) -> Expr:
     if signs == NEGATIVE and base != MINUS_ONE:
         return _whole_power(context, MINUS_ONE, exponent) * _whole_power(context, tidy(-base), exponent)
     parts = [(multiplied(monomial), count) for monomial, count in found.monomials(found.top)]
-    if found.bottom.is_one() and all(n.denominator == 1 and context.is_whole(part) for part, n in parts):
-        # At a zero base the law of exponents holds only among nonnegative ones.
-        if all(n > 0 and not context.sign(part) & NEGATIVE for part, n in parts) or context.need(Ne(base, 0)):
-            return product_of((base if part == ONE else Pow(base, part)) ** n for part, n in parts)
+    if not found.bottom.is_one() or not all(n.denominator == 1 and context.is_whole(part) for part, n in parts):
+        return Pow(base, exponent)
+    # At a zero base the law of exponents holds only among nonnegative ones.
+    harmless = all(n > 0 and not context.sign(part) & NEGATIVE for part, n in parts)
+    if harmless or ([n for _, n in parts] != [1] and context.need(Ne(base, 0))):
+        return product_of((base if part == ONE else Pow(base, part)) ** n for part, n in parts)
     return Pow(base, exponent)
 
 
@@ -91,9 +94,11 @@ def _summands(term: Expr) -> list[tuple[Expr, Fraction]]:
 def exp(context: Context, term: Expr) -> Expr:
     parts = []
     for summand, count in _summands(term):
-        is_log = isinstance(summand, Call) and summand.name == "log"
-        base = summand.children()[0] if is_log else EULER if summand == ONE else call("exp", summand)
-        parts.append(_root(base, count))  # type: ignore[arg-type]
+        match summand:
+            case Call("log", (positive,)):
+                parts.append(_root(positive, count))
+            case _:
+                parts.append(_root(EULER if summand == ONE else call("exp", summand), count))
     return product_of(parts)
 
 
@@ -119,7 +124,7 @@ def _log_of_factor(context: Context, factor: Expr) -> Expr:
     if degree > 1:
         return log(context, base) / degree
     match factor.args[0] if isinstance(factor, Call) and factor.name == "abs" else factor:
-        case Bind("product", index, body, bounds) if Const("inf") not in bounds:
+        case Bind("product", index, body, bounds) if not any(map(is_infinite, bounds)):
             return context.rewrite(Bind("sum", index, Call("log", (abs(body),)), bounds))
         case Pow(base, exponent) if not context.sign(base) & NULL:
             return exponent * log(context, base)
@@ -173,6 +178,14 @@ def sine_and_cosine(context: Context, angle: Expr) -> tuple[Expr, Expr]:
                 pair = multiple(summand / count.denominator, count.numerator)
         total = _added(total, pair)
     return total
+
+
+def arctangent(context: Context, term: Expr) -> Expr:
+    """Of a reciprocal, the complementary angle."""
+    _, top, bottom = quotient(term)
+    if top.is_constant() and not bottom.is_constant() and (signs := context.sign(term)) in (POSITIVE, NEGATIVE):
+        return (PI if signs == POSITIVE else -PI) / 2 - odd("atan", 1 / term)
+    return odd("atan", term)
 
 
 def odd(name: str, term: Expr) -> Expr:

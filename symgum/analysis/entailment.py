@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from symgum.algebra.domain import defined, guarded, is_linear
+from symgum.algebra.domain import defined, guarded, is_arithmetic, is_infinite, is_linear
 from symgum.algebra.encoding import Encoding
 from symgum.algebra.shapes import holds_matrix
 from symgum.algebra.solver import BUDGET, consistent
-from symgum.analysis.bounds import function_bounds, positivity, tangents
+from symgum.analysis.bounds import function_bounds, positivity, ranges, tangents
 from symgum.analysis.laws import congruences, power_laws
 from symgum.analysis.moments import expand_moments
 from symgum.analysis.simplifier import Simplifier
@@ -21,18 +21,22 @@ from symgum.terms import (
     Call,
     Const,
     Formula,
+    Kind,
     Model,
     Not,
     Pow,
+    Rel,
     Sym,
     Term,
     all_of,
     conjuncts,
     free_symbols,
-    implies,
+    fresh,
     is_integer,
+    is_random,
     per_node,
     rational_value,
+    substitute,
     walk,
 )
 
@@ -95,6 +99,7 @@ def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
     context, found = by_normal_forms(claims)
     if not found and context.doubted:
         context, found = by_normal_forms(claims, budget // 30)
+    found = found or _term_by_term(claims, budget)
     return found or _with_bounds(context, claims, budget) or _by_arithmetic(reduced(claims), budget // 3)
 
 
@@ -115,9 +120,24 @@ def _with_bounds(context: Simplifier, claims: tuple[Formula, ...], budget: int) 
     problem = [normal(claim) if not isinstance(claim, Not) else context.settle(guarded(claim)) for claim in claims]
     problem += map(normal, [*tangents(whole), *positivity(context, whole)])
     problem += map(normal, function_bounds(Encoding(problem).free))
-    atoms = Encoding(problem).free
-    problem += [implies(defined(atom), atom > 0) for atom in atoms if isinstance(atom, Call) and atom.name == "exp"]
+    problem += [*ranges(Encoding(problem).free), *(fact for fact in context.comparisons if not is_random(fact))]
     return _by_arithmetic(tuple(conjuncts(all_of(problem))), budget // 3)
+
+
+def _term_by_term(claims: tuple[Formula, ...], budget: int) -> bool:
+    """One finite sum is at least another over the same range, if each of its terms is."""
+    *premises, denied = claims
+    match denied:
+        case Not(Rel("<=" | ">=" as op, Bind("sum") as left, Bind("sum") as right) as claim) if is_arithmetic(claim):
+            if left.args != right.args or any(map(is_infinite, left.args)):
+                return False
+            names = [symbol.name for part in claims for symbol in free_symbols(part)]
+            index, (lower, upper) = fresh(Sym("#term", Kind.INTEGER), names), left.args
+            first, second = (substitute(side.body, {side.variable: index}) for side in (left, right))
+            known = [*premises, lower <= index, index <= upper, defined(first), defined(second)]
+            exist = entails(premises, defined(left) & defined(right), 0)
+            return exist and entails(known, Rel(op, first, second), budget)
+    return False
 
 
 def entails(premises: Sequence[Formula], claim: Formula, budget: int = BUDGET) -> bool:

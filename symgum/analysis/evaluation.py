@@ -84,7 +84,13 @@ class Scope:
 
     def value(self, term: Expr) -> Value:
         if (found := self._values.get(term)) is None:
-            found = self._values[term] = self._computed(term)
+            try:
+                found = self._computed(term)
+            except (Undefined, Unknown) as failure:
+                found = type(failure)
+            self._values[term] = found
+        if found is Undefined or found is Unknown:
+            raise found
         return found
 
     def _computed(self, term: Expr) -> Value:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from symgum.algebra.domain import INFINITY, defined
+from symgum.algebra.domain import INFINITY, defined, is_infinite
+from symgum.algebra.ring import spelling
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.derivatives import differentiated
 from symgum.analysis.elementary import PI, call
-from symgum.analysis.kernels import Range, inside, is_ordered, linear, past_a_sum, profile
+from symgum.analysis.kernels import Range, bound, inside, is_ordered, linear, past_a_sum, profile
 from symgum.analysis.limits import one_sided
 from symgum.analysis.quotients import as_root, factors, split, tidy
 from symgum.terms import (
@@ -33,6 +35,9 @@ _gamma = builtin("gamma")
 
 
 def integral(context: Context, term: Bind) -> Expr:
+    lower, upper = (bound(context, end) for end in term.args)
+    if not is_ordered(context, lower, upper) and (is_ordered(context, upper, lower) or _is_backwards(lower, upper)):
+        return -integral(context, replace(term, args=(upper, lower)))
     span = inside(context, term)
     if span.lower == span.upper:
         return ZERO
@@ -46,6 +51,11 @@ def integral(context: Context, term: Bind) -> Expr:
         return moved or context.atom(span.bind("integral", kernel))
 
     return linear(context, span, "integral", of_kernel)
+
+
+def _is_backwards(lower: Expr, upper: Expr) -> bool:
+    """One of the two orders of bounds whose order is not known."""
+    return not is_infinite(lower) and not is_infinite(upper) and spelling(lower) > spelling(upper)
 
 
 def _standard(context: Context, span: Range, kernel: Expr) -> Expr:
@@ -65,9 +75,9 @@ def _standard(context: Context, span: Range, kernel: Expr) -> Expr:
     for p in (1, 2, -1) if ends == (ZERO, INFINITY) else ():
         if list(rates) == [key := tidy(x**p)] and context.need(rates[key] < 0, order / p > 0):
             return scale * _gamma(order / p) / (abs(p) * (-rates[key]) ** (order / p))
-    if ends == (ZERO, ONE) and list(rates) == [key := call("log", 1 - x)]:
-        if context.need(order > 0, rates[key] + 1 > 0):
-            return scale * Call("beta", (order, rates[key] + 1))
+    key = call("log", 1 - x)
+    if ends == (ZERO, ONE) and list(rates) == [key] and context.need(order > 0, rates[key] + 1 > 0):
+        return scale * Call("beta", (order, rates[key] + 1))
     raise Stuck
 
 

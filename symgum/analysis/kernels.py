@@ -13,7 +13,7 @@ from symgum.algebra.signs import NEGATIVE, POSITIVE
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.elementary import exponent_of, log
 from symgum.analysis.quotients import Depends, Monomial, factors, multiplied, split
-from symgum.terms import ZERO, Bind, Expr, Kind, Ne, Sym, conjuncts, expr, rename_bound, substitute, sum_of
+from symgum.terms import Bind, Expr, Kind, Ne, Sym, conjuncts, expr, rename_bound, substitute, sum_of
 
 COUNTING = ("sum", "product")
 
@@ -81,12 +81,11 @@ def past_a_sum(context: Context, kernel: Expr, depends: Depends, apply: Callable
     """The operator moved inside a finite sum that is a factor of the kernel."""
     scale, powers = factors(kernel)
     for factor, power in powers:
-        if isinstance(factor, Bind) and factor.op == "sum" and power > 0:
-            if not any(is_infinite(arg) or depends(arg) for arg in factor.args):
-                rest = multiplied(tuple((other, n - (other == factor)) for other, n in powers))
-                index = Sym(f"#moved {factor.variable.name} {len(repr(kernel))}", Kind.INTEGER)
-                body = substitute(factor.body, {factor.variable: index})
-                return context.rewrite(Bind("sum", index, apply(expr(scale) * rest * body), factor.args))
+        match factor:
+            case Bind("sum", old, body, ends) if power > 0 and not any(is_infinite(e) or depends(e) for e in ends):
+                rest = expr(scale) * multiplied(tuple((other, n - (other == factor)) for other, n in powers))
+                index = Sym("#moved", Kind.INTEGER)
+                return context.rewrite(Bind("sum", index, apply(rest * substitute(body, {old: index})), ends))
     return None
 
 
@@ -102,7 +101,7 @@ class Profile(NamedTuple):
 def profile(context: Context, kernel: Expr, variable: Sym, as_logs: Depends = lambda _: False) -> Profile:
     """The factors that `as_logs` picks join the exponential, if their sign is known."""
     scale, powers = factors(kernel)
-    degree, exponent, others = 0, ZERO + 0, []
+    degree, exponent, others = 0, expr(0), []
     for factor, power in powers:
         if factor == variable:
             degree = power

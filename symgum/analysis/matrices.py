@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import reduce
+from typing import cast
 
 from symgum.algebra.domain import is_infinite
 from symgum.algebra.ring import spelling
@@ -24,6 +25,7 @@ from symgum.terms import (
     E,
     Eq,
     Expr,
+    Formula,
     Index,
     Matrix,
     Mul,
@@ -213,47 +215,56 @@ def _summed(context: Context, term: Bind, op: str) -> Words:
     return _linear(span.context, words, depends, lambda kernel: span.bind(op, kernel), context)
 
 
+def _has_equations(letter: Expr) -> bool:
+    return isinstance(letter, Pow) or (isinstance(letter, Call) and letter.name == "exp")
+
+
 def _own_equations(context: Context, letter: Expr) -> Iterator[Words]:
-    """An inverse undoes its matrix; a power and an exponential commute with theirs."""
-    match letter:
-        case Pow(base, _) | Call("exp", (base,)) if isinstance(letter, Call) or context.is_whole(letter.exponent):  # type: ignore[attr-defined]
-            words = expand(context, base)
-            before, after = list(framed(words, right=(letter,))), list(framed(words, left=(letter,)))
-            if isinstance(letter, Pow) and letter.exponent == _INVERSE:
-                yield from (collected([*side, ((), -ONE)]) for side in (before, after))
-                return
-            if len(words) == 1 and isinstance(letter, Call):  # exp(t*A) commutes with A, at t = 0 too
-                ((word, _),) = words.items()
-                before, after = [((*word, letter), ONE)], [((letter, *word), ONE)]
-            yield collected([*before, *((word, -c) for word, c in after)])
-            if isinstance(letter, Call):
-                ((opposite, _),) = expand(context, Call("exp", (-base,))).items()
-                yield collected([((letter, *opposite), ONE), ((), -ONE)])
+    """An inverse undoes its matrix; a whole power and an exponential commute with theirs."""
+    base = cast(Expr, letter.children()[0])
+    words = expand(context, base)
+    if isinstance(letter, Call) and len(words) == 1:  # exp(t*A) commutes with A, at t = 0 too
+        words = dict.fromkeys(words, ONE)
+    before, after = framed(words, right=(letter,)), framed(words, -ONE, left=(letter,))
+    if isinstance(letter, Pow) and letter.exponent == _INVERSE:
+        yield from (collected([*before, ((), -ONE)]), collected([*after, ((), ONE)]))
+    elif not isinstance(letter, Pow) or context.is_whole(letter.exponent):
+        yield collected([*before, *after])
+    if isinstance(letter, Call):
+        yield collected([*framed(expand(context, Call("exp", (-base,))), left=(letter,)), ((), -ONE)])
 
 
 def _system(context: Context, words: Words) -> System:
     """The known equations, and those of the letters in use, all of which are defined."""
-    system, equations = System(context), list(context.zero_matrices)
-    letters = list(dict.fromkeys(letter for part in (words, *equations) for word in part for letter in word))
-    for letter in letters:  # grows with the letters inside letters
-        for equation in _own_equations(context, letter):
-            equations.append(equation)
-            letters += {inner: 0 for word in equation for inner in word if inner not in letters}
-    for equation in equations:
-        system.add(equation)
-    return system
+    special = [letter for word in words for letter in word if _has_equations(letter)]
+    if (key := frozenset(special)) not in context.systems:
+        system, equations = System(context), list(context.zero_matrices)
+        context.systems[key] = System(context)  # for the letters inside these, which ask while it is built
+        letters = list(dict.fromkeys([*special, *(letter for part in equations for word in part for letter in word)]))
+        for letter in filter(_has_equations, letters):  # grows with the letters inside letters
+            for equation in _own_equations(context, letter):
+                equations.append(equation)
+                letters += {inner: 0 for word in equation for inner in word if inner not in letters}
+        for equation in equations:
+            system.add(equation)
+        context.systems[key] = system
+    return cast(System, context.systems[key]).copy()
 
 
 def reduced(context: Context, words: Words) -> Words:
-    if not context.zero_matrices and not any(isinstance(letter, Pow | Call) for word in words for letter in word):
-        return words
     return _system(context, words).reduced(words)
 
 
-def is_zero(context: Context, term: Expr) -> bool:
+def entrywise(context: Context, term: Expr) -> list[Formula] | None:
+    """That each entry or block is zero, if the matrix is written out."""
     with suppress(Stuck):
-        entries = [entry for row in written(context, term).rows for entry in row]
-        return all(context.holds(Eq(entry, 0)) for entry in entries)
+        return [Eq(entry, 0) for row in written(context, term).rows for entry in row]
+    return None
+
+
+def is_zero(context: Context, term: Expr) -> bool:
+    if (equations := entrywise(context, term)) and all(map(context.holds, equations)):
+        return True
     words = expand(context, term)
     return not words or _system(context, words).annuls(words)
 

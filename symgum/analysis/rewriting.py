@@ -119,7 +119,9 @@ def _function(context: Context, name: str, x: Expr, *rest: Expr) -> Expr:
         case "sinh" | "cosh" | "tanh":
             up = elementary.exp(context, x)
             return {"sinh": (up - 1 / up) / 2, "cosh": (up + 1 / up) / 2, "tanh": (up**2 - 1) / (up**2 + 1)}[name]
-        case "atan" | "asin" | "erf":
+        case "atan":
+            return elementary.arctangent(context, x)
+        case "asin" | "erf":
             return elementary.odd(name, x)
         case "acos":
             return PI / 2 - elementary.odd("asin", x)

@@ -55,8 +55,7 @@ GENERIC = tuple(
     Style(tuple(fmpq(start + step * n, 211) for n in range(97)), (2, 3, 4), start > 0)
     for start, step in ((13, 2), (223, 7), (17, 11), (-500, 11))
 )
-_SPARE = tuple(map(fmpq, ["1/2", "2", "-1", "1", "-1/2", "5", "0", "1/10", "9/10", "-3", "20", "1000", "-1000"]))
-_PLACE = Sym("t")
+_PLACE, _ARGUMENT = Sym("#value"), Sym("t")
 
 
 @per_node
@@ -107,13 +106,21 @@ def _conclusion(claim: Formula) -> Formula:
     return _conclusion(claim.conclusion) if isinstance(claim, Implies) else claim
 
 
+def _candidates(value: fmpq) -> Iterator[fmpq]:
+    """Each depends on the drawn value, so that a generic value stays generic under a condition."""
+    size = abs(value)
+    small = size / (1 + size)
+    yield from (value, small, 1 + size, -size, -small, 2 + size, -2 - size, small / 10, 1 - small / 10, 1 + small)
+    yield from (side * (size + 10**n) for n in (1, 2, 3, 6) for side in (1, -1))
+
+
 class _Plan:
     """The assumptions, by how they are met."""
 
     def __init__(self, assumptions: tuple[Formula, ...]) -> None:
         self.symmetric: set[Sym] = set()
         self.formulas: dict[Sym, tuple[tuple[Expr, ...], Expr]] = {}  # defined at every argument
-        self.limits: dict[Sym, list[tuple[Expr, Formula]]] = {}  # conditions on one value alone
+        self.limits: dict[Sym, list[Formula]] = {}  # conditions on one value alone
         self.equations: list[Rel] = []
         self.universal: list[Quant] = []
         self.checked: list[Formula] = []
@@ -156,7 +163,7 @@ class _Plan:
         leaf = next((node for node in walk(claim) if _head(node)), None)
         if isinstance(leaf, Expr) and (found := _head(leaf)) and not has_moments(claim):
             if free_symbols(alone := substitute(claim, {leaf: _PLACE})) == (_PLACE,):
-                self.limits.setdefault(found[0], []).append((leaf, alone))
+                self.limits.setdefault(found[0], []).append(alone)
 
     @staticmethod
     def _in_order(equations: list[Rel]) -> list[Rel]:
@@ -203,10 +210,10 @@ class Sample(Structure):
         whole = symbol.kind in WHOLE_KINDS or symbol.name in self._setting.whole
         pool = [fmpq(n) for n in self._style.wholes] if whole else self._style.reals
         start, limits = self._pick(key, len(pool)), self._plan.limits.get(symbol, ())
-        for value in (*pool[start : start + 8], *pool[:8], *_SPARE) if limits or whole else [pool[start]]:
+        for value in _candidates(pool[start]) if limits or whole else [pool[start]]:
             if (value.q == 1 or not whole) and (value >= 0 or symbol.kind is not Kind.NATURAL):
                 with suppress(Undefined, Unknown):
-                    if all(Scope(self, {_PLACE: value}).truth(claim) for _, claim in limits):
+                    if all(Scope(self, {_PLACE: value}).truth(claim) for claim in limits):
                         return value
         return fmpq(1)
 
@@ -259,17 +266,13 @@ class Sample(Structure):
         return self._slots[slot]
 
     def _meet(self, equation: Rel) -> bool:
-        for name, value in ((equation.left, equation.right), (equation.right, equation.left)):
-            if self._assigned(name, value):
-                return True
-        before = set(self._slots)
+        """Changes only values that no earlier equation used."""
+        used = set(self._slots)
+        if self._assigned(equation.left, equation.right) or self._assigned(equation.right, equation.left):
+            return True
         if self.scope.truth(equation):
             return True
-        return any(
-            self._solved_for(slot, equation)
-            for slot in reversed(list(self._slots))
-            if slot not in before or not self._solved
-        )
+        return any(self._solved_for(slot, equation) for slot in reversed(list(self._slots)) if slot not in used)
 
     def _fits(self, symbol: Sym, value: Value) -> bool:
         if symbol.shape:
@@ -360,7 +363,7 @@ class Sample(Structure):
                 shown.setdefault(name, []).append(as_term(value) if exact else self._solved[slot] or name)
         found = {name: each[0] if len(each) == 1 else Apply(OUTCOMES, tuple(each)) for name, each in shown.items()}
         for function, count in list(self._written.items()):
-            args = (_PLACE,) if count == 1 else tuple(Sym(f"t_{n + 1}") for n in range(count))
+            args = (_ARGUMENT,) if count == 1 else tuple(Sym(f"t_{n + 1}") for n in range(count))
             found[Apply(function, args)] = self.formula_of(function, args)
         return found
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, mirror
 from symgum.analysis.numbers import Undefined, Unknown, constant, signs_of
 from symgum.analysis.quotients import Monomial, as_root, factors, quotient, tidy
-from symgum.terms import Bind, Call, Const, Expr, Index, Kind, Pow, Sym, expr, free_symbols, product_of
+from symgum.terms import Bind, Call, Const, Expr, Index, Kind, Mul, Pow, Sym, expr, free_symbols, product_of
 
 Form = dict[Monomial, Fraction]
 NONZERO, NONNEGATIVE, NONPOSITIVE = POSITIVE | NEGATIVE, POSITIVE | NULL, NEGATIVE | NULL
@@ -57,6 +57,9 @@ class Signs:
         if (before := self._products.get(key, EVERY)) & ~signs:
             self._products[key] = signs = before & signs
             self._found.clear()
+            match product:
+                case [Call("abs" | "sqrt", (arg,))] if not signs & NULL:
+                    self.learn(arg, NONZERO)
             for side, turned in ((1, signs), (-1, mirror(signs))):
                 if not turned & NEGATIVE and quotient(whole := side * product_of(product)).bottom.is_one():
                     self._bounds.append((_form(whole), turned))
@@ -124,6 +127,10 @@ class Signs:
             case Pow(base):
                 signs = self.of(base)
                 return POSITIVE | signs & (NULL | NEGATIVE)
+            case Call("trace", (Mul(word),)) if all(
+                a == b.T or a.T == b for a, b in zip(word, word[::-1], strict=True)
+            ):
+                return NONNEGATIVE  # a sum of squares
             case Bind() | Call() | Sym() | Index():
                 return EVERY
         return self._by_monotony(atom)

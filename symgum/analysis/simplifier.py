@@ -11,7 +11,7 @@ from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, SIGNS
 from symgum.algebra.solver import consistent
 from symgum.analysis import matrices
 from symgum.analysis.context import Context, Stuck
-from symgum.analysis.quotients import quotient, tidy
+from symgum.analysis.quotients import factors, quotient, tidy
 from symgum.analysis.rewriting import exists, rewritten
 from symgum.analysis.signs import NONZERO, Signs
 from symgum.analysis.vanishing import vanishes
@@ -31,6 +31,7 @@ from symgum.terms import (
     Index,
     Kind,
     Named,
+    Ne,
     Not,
     Or,
     Pow,
@@ -67,13 +68,14 @@ class Simplifier(Context):
         self.rules = dict(outer.rules) if outer else {}
         self.zero_matrices = list(outer.zero_matrices) if outer else []
         self._known: set[Formula] = set(outer._known) if outer else set()
-        self._comparisons: list[Rel] = list(outer._comparisons) if outer else []
+        self.comparisons: list[Rel] = list(outer.comparisons) if outer else []
         self._universal: list[Quant] = list(outer._universal) if outer else []
         self._depth: int = outer._depth + 1 if outer else 0
         self._instances: int = outer._instances if outer else 0
         self._variable: Sym | None = None
         self._seen: set[Expr] = set()
         self._rewritten: dict[Expr, Expr] = {}
+        self.systems = {}
         self.wishes: list[Formula] = []
         self.doubted = False  # whether z3 might know a sign that was asked for
 
@@ -87,8 +89,13 @@ class Simplifier(Context):
             self.wishes.append(condition)
         elif (variable := self._variable) not in free_symbols(condition):
             self._outer.wish(condition)
+        elif isinstance(condition, Rel) and condition.op == "!=" and condition.right == ZERO and variable:
+            with suppress(Stuck):
+                for factor, _ in factors(self.rewrite(condition.left))[1]:
+                    if variable not in free_symbols(factor):
+                        self._outer.need(Ne(factor, 0))
         elif variable is not None and variable.kind is Kind.INTEGER:
-            ends = self._comparisons[len(self._outer._comparisons) :][:2]
+            ends = self.comparisons[len(self._outer.comparisons) :][:2]
             if any(isinstance(node, Index) for node in walk(condition)):
                 self._outer.wish(forall(variable, implies(all_of(ends), condition)))
 
@@ -162,18 +169,18 @@ class Simplifier(Context):
                         self.whole.add(self.simplify(arg))
                 case Rel(op, left, right) if op != "!=" or not is_random(fact):
                     relations.append(Rel(op, left, right))
-            self._rewritten = {}
+            self._rewritten, self.systems = {}, {}
         equations = sorted((fact for fact in relations if fact.op == "=="), key=_readiness)
         inequalities = [fact for fact in relations if fact.op != "=="]
         # Signs are learnt again after the equations, which change how their terms are written.
         for fact in [*inequalities, *equations, *(inequalities if equations else [])]:
             with suppress(Stuck):
                 (self._learn_equation if fact.op == "==" else self._learn_sign)(fact)
-            self._rewritten = {}
+            self._rewritten, self.systems = {}, {}
 
     def _learn_sign(self, fact: Rel) -> None:
         difference, signs = self.simplify(_difference(fact)), SIGNS[fact.op]
-        self._comparisons.append(Rel(fact.op, difference, ZERO))
+        self.comparisons.append(Rel(fact.op, difference, ZERO))
         self.signs.learn(difference, signs)
         if signs in (POSITIVE, NEGATIVE) and self.is_whole(difference):
             self.signs.learn(tidy(difference + (-1 if signs == POSITIVE else 1)), signs | NULL)
@@ -202,6 +209,9 @@ class Simplifier(Context):
         self._learn_sign(fact)
 
     def _learn_matrix_equation(self, fact: Rel) -> None:
+        if shape_of(_difference(fact)) is None:
+            return
+        self.learn(matrices.entrywise(self, _difference(fact)) or ())
         for name, value in ((fact.left, fact.right), (fact.right, fact.left)):
             if isinstance(name, Sym | Index) and (name := matrices.leaf(self, name)) not in self.rules:
                 words = matrices.expand(self, value)
@@ -216,7 +226,7 @@ class Simplifier(Context):
         signs = self.signs.of(term)
         if signs & NONZERO == NONZERO and not is_random(term):
             symbols = set(free_symbols(term))
-            near = [fact for fact in self._comparisons if not is_random(fact)]
+            near = [fact for fact in self.comparisons if not is_random(fact)]
             bounded = symbols <= {symbol for fact in near if fact.op != "!=" for symbol in free_symbols(fact)}
             if bounded or len(quotient(term).top) > 2:
                 self._doubt()

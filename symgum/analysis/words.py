@@ -9,7 +9,7 @@ from symgum.terms import ONE, ZERO, Expr, Mul, Ne, sum_of
 
 Word = tuple[Expr, ...]  # the empty word is the identity
 Words = dict[Word, Expr]  # with nonzero coefficients
-_MOST_RULES, _MOST_OVERLAPS, _LONGEST_OVERLAP = 60, 300, 12
+_MOST_RULES, _MOST_OVERLAPS, _LONGEST_OVERLAP, _MOST_WORK = 40, 150, 12, 20_000
 
 
 def order(word: Word) -> tuple[int, list[tuple[int, str]]]:
@@ -41,9 +41,10 @@ class System:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._rules: dict[Word, Words] = {}
+        self._work = 0
 
     def add(self, zero: Words) -> None:
-        if not (zero := self.reduced(zero)):
+        if not (zero := self.reduced(zero)) or self._work >= _MOST_WORK:
             return
         lead = max(zero, key=order)
         if lead and self._context.need(Ne(zero[lead], 0)):
@@ -53,6 +54,11 @@ class System:
             for equation in again:
                 self.add(equation)
 
+    def copy(self) -> "System":
+        other = System(self._context)
+        other._rules = dict(self._rules)
+        return other
+
     def _step(self, word: Word, scale: Expr) -> Iterator[tuple[Word, Expr]] | None:
         for lead, value in self._rules.items():
             if (start := _find(lead, word)) is not None:
@@ -60,7 +66,8 @@ class System:
         return None
 
     def reduced(self, words: Words) -> Words:
-        while self._rules:
+        while self._rules and self._work < _MOST_WORK:  # stopping early leaves an equal polynomial
+            self._work += len(words) * len(self._rules)
             steps = {word: self._step(word, coefficient) for word, coefficient in words.items()}
             if not any(steps.values()):
                 break
@@ -78,7 +85,8 @@ class System:
                 for n in range(1, min(len(first), len(second)))
                 if first[-n:] == second[:n] and len(first + second) - n <= _LONGEST_OVERLAP
             ]
-            if not (waiting := [overlap for overlap in overlaps if overlap not in tried]):
+            waiting = [overlap for overlap in overlaps if overlap not in tried]
+            if not waiting or self._work >= _MOST_WORK:
                 break
             first, second, n = chosen = min(waiting, key=lambda overlap: len(overlap[0] + overlap[1]) - overlap[2])
             tried.add(chosen)

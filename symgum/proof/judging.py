@@ -137,27 +137,10 @@ def _proved(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formu
     if FALSE in given or any(_is_ill_shaped(condition) for condition in given):
         return None
     fact = kernel.decide(claim, _facts(claim, assumptions, given), budget)
-    if fact is None and given != (every := tuple(dict.fromkeys([*tactics.domain_conditions(claim), *given]))):
-        # A condition that was plain from the assumptions may be less so once later ones have rewritten it.
-        facts = _facts(claim, assumptions, given)
-        lemmas = (
-            [
-                kernel.decide(part, _facts(claim, assumptions, tuple(c for c in every[:n] if c in given)), 0)
-                for n, part in enumerate(every)
-                if part not in given
-            ]
-            if _is_equal_given(claim, facts)
-            else []
-        )
-        fact = kernel.decide(claim, [*facts, *filter(None, lemmas)], 0) if lemmas else None
     if fact is None or not (fact.hyps or given):
         return fact
     room = has_room(claim, fact.hyps, given)
     return fact if (tactics.may_be_given(given or [all_of([])], fact.hyps) if room is None else room) else None
-
-
-def _is_equal_given(claim: Formula, facts: Sequence[Fact]) -> bool:
-    return by_normal_forms((*(fact.claim for fact in facts), Not(claim))).context.holds(claim)
 
 
 def _is_ill_shaped(condition: Formula) -> bool:

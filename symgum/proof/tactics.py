@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from symgum.algebra.domain import defined
+from symgum.algebra.domain import defined, strict
 from symgum.algebra.solver import BUDGET
 from symgum.analysis.entailment import contradictory
 from symgum.proof import kernel
@@ -122,11 +122,5 @@ def domain_conditions(claim: Formula) -> list[Formula]:
 
 def may_be_given(conditions: Sequence[Formula], assumptions: Sequence[Formula]) -> bool:
     """Whether side conditions can hold with the assumptions, and with room to spare, so that they force no equality."""
-    strict = [_strict(condition) for condition in conditions]
-    return not strict or (FALSE not in strict and contradictory([*assumptions, *strict]) is False)
-
-
-def _strict(condition: Formula) -> Formula:
-    if isinstance(condition, Rel) and condition.op in (">=", "<="):
-        return Rel(">" if condition.op == ">=" else "<", condition.left, condition.right)
-    return condition
+    narrowed = [strict(condition) for condition in conditions]
+    return not narrowed or (FALSE not in narrowed and contradictory([*assumptions, *narrowed]) is False)
