@@ -67,6 +67,8 @@ def blaming(script: Path) -> Iterator[None]:
         remedy = "save it as UTF-8" if "decode" in error.msg or "null bytes" in error.msg else None
         raise InputError(error.msg, remedy, file, error.lineno) from None
     except (Exception, SystemExit, _StepTimeout) as error:
+        folder = script.resolve().parent
+        own = [frame for frame in extract_tb(error.__traceback__) if _is_users(frame.filename, folder)]
         if isinstance(error, SymgumError):
             if error.file:
                 raise
@@ -76,9 +78,8 @@ def blaming(script: Path) -> Iterator[None]:
         elif "null bytes" in str(error):
             failure = InputError("not UTF-8 text", "save it as UTF-8")
         else:
-            failure = InputError(f"{type(error).__name__}: {error}", "to see the traceback, run the script with python")
-        folder = script.resolve().parent
-        own = [frame for frame in extract_tb(error.__traceback__) if _is_users(frame.filename, folder)]
+            how = "run the script with python" if own else "call the derivation's record() in python"
+            failure = InputError(f"{type(error).__name__}: {error}", f"to see the traceback, {how}")
         failure.file, failure.line = (own[-1].filename, own[-1].lineno) if own else (str(script), None)
         raise failure from None
 

@@ -35,14 +35,14 @@ _LONGEST_WORD = 14
 
 def escaped(text: str) -> str:
     text = re.sub(r'(?:^|(?<=[\s(]))"(?=\w)', "“", unicodedata.normalize("NFC", text))
-    return "".join(map(_word, re.split(r"( )", text)))
+    return "".join(map(_word, re.split(r"( |(?<=[^\W_])[-–](?=[^\W_]))", text)))
 
 
 @lru_cache(maxsize=4096)
 def _word(word: str) -> str:
     """A long word may break anywhere: names and paths have no hyphenation points."""
     parts = [_character(character) for character in word]
-    long = len(word) > _LONGEST_WORD and not (word.strip(".,;:()").isalpha() and word.isascii() and len(word) < 20)
+    long = len(word) > _LONGEST_WORD and not (re.fullmatch(r"\W*[A-Za-z]+(?:'s)?\W*", word) and len(word) < 20)
     if long or sum(part.startswith("{[U+") for part in parts) > 1:
         return r"\penalty500{}".join(parts)
     return re.sub(r"(?<=-)(?=-)", "{}", "".join(parts)) if "--" in word else "".join(parts)

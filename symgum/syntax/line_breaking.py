@@ -57,7 +57,8 @@ def break_lines(tex: str, width: float, hang: int = 1, depth: int = 0) -> list[L
     joints = _joints(row)
     loosest = min(joint.cost + _BRACKET * joint.nesting for joint in joints)
     steps = [
-        hang + joint.nesting + (loosest <= _AND and (joint.nesting, joint.cost) > (0, loosest)) for joint in joints
+        hang + joint.nesting + (joint.times or (loosest <= _AND and (joint.nesting, joint.cost) > (0, loosest)))
+        for joint in joints
     ]
     indents = [0, *(min(step, max(hang, deepest)) for step in steps[1:])]
     costs = [_LINE + joint.cost + _BRACKET * joint.nesting for joint in joints]

@@ -37,6 +37,7 @@ def test_two_reports_and_excerpts_share_one_host(in_host, illustrated):
 def test_extreme_shapes_fit_a_narrow_column(in_host):
     row = "[" + ", ".join(f"p{n}/(1 + q)" for n in range(12)) + "]"
     terms = [read(text) for text in ("7" * 300, f"[{row}, {row}]", "long" * 30, "(" * 40 + "x" + " + 1)*y" * 40)]
+    terms.append(read("[[" + ", ".join("1" * 12) + "]]"))
     wide = Table(tuple((f"column {n}",) for n in range(20)), ((((read("123/456"),),) * 20),))
     many = (Result(f"r{n}", read("x == x"), Verdict.PROVED, title=("a title of some length",)) for n in range(70))
     blocks = (*(Display((term,)) for term in terms), Paragraph(("some/long/path_" * 12,)), wide, *many)

@@ -85,6 +85,10 @@ def test_the_report_tells_a_checker_what_is_false_on_display(record):
     assert "% symgum: skip\n\\begin{equation*}\np^{2} = p." in render(record, "tex")
 
 
+def test_a_double_name_breaks_only_at_its_hyphen():
+    assert "the Radon-Nikodym-Lebesgue theorem" in render(Record("the Radon-Nikodym-Lebesgue theorem", ()), "tex")
+
+
 def test_labels_take_the_prefix(record):
     body = report_files(record, "paper", Settings(prefix="app-{name}-"))["paper-body.tex"].decode()
     labels = re.findall(r"\\(?:label|ref|eqref)\{(.*?)\}", body)
