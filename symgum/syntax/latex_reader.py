@@ -66,4 +66,4 @@ def _read(texts: Sequence[str], reader: Conditions) -> tuple[Term, ...]:
         if term is None or is_too_deep(term, reader.text):
             raise LimitError("the formula is nested too deeply", "name the inner parts")
         terms.append(term)
-    return tuple(terms) if reader.table.declared is not None else with_entries(tuple(terms))
+    return with_entries(tuple(terms)) if reader.has_arrays else tuple(terms)

@@ -1,15 +1,16 @@
 """Cuts a LaTeX formula into tokens, with one spelling for each and Unicode written as LaTeX."""
 
 import re
+import string
 import unicodedata
 from typing import NamedTuple
 
 from symgum.syntax.latex_names import greek_letter
-from symgum.syntax.reading.vocabulary import SPELLINGS
+from symgum.syntax.reading.vocabulary import LETTERS, SPELLINGS, SYMBOLS
 
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙₜ"
 _TOKEN = re.compile(
-    r"\\[a-zA-Z]+|\\\\(?:\[[-0-9.]+ ?[a-z]{2}\])?|\\.|%[^\n]*|\.\.\.|[<>:]="
+    r"[{}()^_+=,-]|\\[a-zA-Z]+|\\\\(?:\[[-0-9.]+ ?[a-z]{2}\])?|\\.|%[^\n]*|\.\.\.|[<>:]="
     r"|(?<![0-9^_])(?:1|[0-9]\.[0-9]+)e-[0-9]+"
     r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+"
     # Function names typed without their backslash.
@@ -17,6 +18,7 @@ _TOKEN = re.compile(
     rf"|[{_RAISED}]+|[{_LOWERED}]+|[^\s\u200b\u2060-\u2062\ufeff][\u0300-\u036f]?",
     re.DOTALL,
 )
+_PLAIN = SYMBOLS | LETTERS | set(string.ascii_letters + string.digits + "{}^_")
 _COMBINING = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar", "\u0307": r"\dot"}
 _STYLES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "FRAKTUR": r"\mathfrak"}
 
@@ -30,6 +32,9 @@ def tokens(text: str) -> list[Token]:
     found: list[Token] = []
     for match in _TOKEN.finditer(text):
         token = SPELLINGS.get(match[0], match[0])
+        if token in _PLAIN:
+            found.append(Token(token, match.start()))
+            continue
         if token[0] == "%" and not (found and found[-1].text[-1].isdigit() and token.strip() == "%"):
             continue
         if not token.isascii():

@@ -34,7 +34,9 @@ class Arithmetic(Context):
     def value(self, row: Row, owner: Atom) -> Expr:
         if not row:
             fail("a value is missing" if owner is END else f"a value is missing at {owner.text}", owner.start)
-        cursor = Cursor(with_compounds(row, self.table) if len(row) > 1 else row)
+        if len(row) == 1 and not row[0].sign:
+            return self.factor(Cursor(row))
+        cursor = Cursor(with_compounds(row, self.table))
         terms: list[Expr] = []
         starts: list[int] = []
         dots: tuple[int, Atom] | None = None

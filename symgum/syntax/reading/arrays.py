@@ -149,6 +149,8 @@ class _Arrays:
                     self.mark_capital(part)
                 if vector or not self.kind(term) or (vector is None and False not in self.bold_cases):
                     self.mark(parts[-1], vector)
+            case Index(Sym(whole), (_, _)) if "#" not in whole:
+                pass
             case _ if (name := head_of(term)) and not self.kind(term) and (certain or name not in self.scalars):
                 name = "I" if name.startswith("I_") else name
                 self.table.shapes[name] = unknown_shape(name, not is_capital(name) if vector is None else vector)

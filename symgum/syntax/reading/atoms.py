@@ -98,13 +98,17 @@ def every_atom(row: Row) -> Iterator[Atom]:
 
 def source(row: Row, replace: Callable[[Atom], str | None] | None = None) -> str:
     """The one spelling of these atoms. `replace` may give the text for an atom, scripts included."""
+    if len(row) == 1 and not replace and not row[0].scripted:
+        return nucleus(row[0])
     return joined((replace and replace(atom)) or nucleus(atom, replace) + scripts(atom, replace) for atom in row)
 
 
 def joined(pieces: Iterable[str]) -> str:
     text = ""
     for piece in pieces:
-        text += " " + piece if _COMMAND_AT_END.search(text[-20:]) and piece[:1] not in ("\\", "(", "[") else piece
+        text += (
+            " " + piece if (piece[:1].isalnum() or piece[:1] == "#") and _COMMAND_AT_END.search(text[-20:]) else piece
+        )
     return text
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from symgum.syntax.reading import vocabulary as known
-from symgum.syntax.reading.atoms import COMMAND, FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, source, split
-from symgum.syntax.reading.calls import is_bracket
+from symgum.syntax.reading.atoms import COMMAND, FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, is_list, source, split
+from symgum.syntax.reading.calls import call, is_bracket
 from symgum.syntax.reading.context import END, Context, Cursor
 from symgum.syntax.reading.names import name_of, symbol, unknown_shape
 from symgum.syntax.reading.stand_ins import Template, as_written
@@ -113,7 +113,7 @@ def _integrated(context: Context, atom: Atom, letter: Atom, body: Row) -> Expr:
     elif source(below) == r"\mathbb{R}" and not variable.shape:
         bounds = Neg(Const("inf")), Const("inf")
     else:
-        bounds = unstated(context, atom, [*atom.sub, *atom.sup], name.text, Kind.REAL)
+        bounds = unstated(context, atom, atom.sub, name.text, Kind.REAL)
     with context.binding(name.text, variable):
         return Bind("integral", variable, context.value(body, atom) if body else ONE, bounds)
 
@@ -173,9 +173,29 @@ def derivative(context: Context, cursor: Cursor, parts: Leibniz) -> Expr:
             end = next((n for n in range(start + 1, end) if _is_second_derivative(cursor.row, start, n)), end)
         cursor.move(end)
         body = cursor.since(start)
+    if len(parts.top) == 1 and parts.top[0].form is LETTER and not parts.top[0].sup and _holds_arguments(cursor.next):
+        return _at_arguments(context, fraction, parts, cursor.take())
     if not parts.variables:
         return as_written(context, [fraction, *([] if parts.top else body)])
-    value = context.value(body, fraction)
+    return _repeatedly(context, context.value(body, fraction), parts)
+
+
+def _holds_arguments(atom: Atom) -> bool:
+    if atom.text != "(" or atom.spaced or atom.scripted:
+        return False
+    return is_list(atom) or (len(atom.parts[0]) == 1 and atom.parts[0][0].form in (LETTER, NUMBER))
+
+
+def _at_arguments(context: Context, fraction: Atom, parts: Leibniz, fence: Atom) -> Expr:
+    """`\\frac{df}{dx}(x)` differentiates f(x). At any other point it is opaque."""
+    written = [source(piece) for piece in split(fence.parts[0], ",")[0]]
+    if parts.variables and all(written.count(source([letter])) == 1 for letter, _ in parts.variables):
+        function = name_of(context, parts.top[0])
+        return _repeatedly(context, call(context, parts.top[0], function, fence), parts)
+    return as_written(context, [fraction, fence])
+
+
+def _repeatedly(context: Context, value: Expr, parts: Leibniz) -> Expr:
     for letter, order in reversed(parts.variables):
         for _ in range(order):
             value = _differentiated(context, value, letter)
@@ -198,7 +218,11 @@ def _differentiated(context: Context, body: Expr, letter: Atom) -> Expr:
     is_apart = isinstance(point, Sym) or (isinstance(point, Index) and all(map(_has_fixed_index, members | {point})))
     if (name.power and not squared) or is_matrix(point) or not (is_apart or (members == {point} and not _binds(body))):
         return _opaque_derivative(context, body, letter, point)
-    variable = point if isinstance(point, Sym) else Sym(source([letter.with_scripts(letter.sub, (), letter.primes)]))
+    variable = (
+        point
+        if isinstance(point, Sym)
+        else Sym(source([letter.with_scripts(letter.sub, () if name.power else letter.sup, letter.primes)]))
+    )
     inner = body if variable == point else substitute(body, {point: variable})
     if variable not in free_symbols(inner) and free_symbols(inner) and context.table.declared is None:
         return _opaque_derivative(context, body, letter, point)  # nobody differentiates what cannot vary

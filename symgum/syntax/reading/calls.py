@@ -26,6 +26,7 @@ from symgum.syntax.reading.names import (
     ONES,
     USUAL_INDICES,
     Name,
+    is_transposition,
     is_vector,
     name_of,
     shape_of,
@@ -94,11 +95,15 @@ def named(context: Context, cursor: Cursor) -> Expr:
     if atom.primes and not declared and (transposed := _primed_letter(context, atom, fence)) is not None:
         return transposed
     name = name_of(context, atom)
+    if name.power and is_bracket(fence) and _is_labelled_function(context, atom, name, fence):
+        template = Template(context, atom, name.args)
+        text = f"{name.text}^{{{template.letters(name.power)}}}"
+        return scripted(context, template.term(text + template.fenced(cursor.take())), fence)
     if is_bracket(fence) and _applies(context, atom, name, fence):
         cursor.take()
         if len(name.power) == 2 and source(name.power) == "-1":
             return scripted(context, applied(context, name._replace(text=name.text + "^{-1}"), fence), fence)
-        return scripted(context, raised(context, _call(context, atom, name, fence), name.power, atom), fence)
+        return scripted(context, raised(context, call(context, atom, name, fence), name.power, atom), fence)
     return raised(context, symbol(context, atom, name), name.power, atom)
 
 
@@ -124,6 +129,18 @@ def _primed_letter(context: Context, atom: Atom, following: Atom) -> Expr | None
                 value = Bind("derivative", variable, value, (variable,))
             return raised(context, value, atom.sup, atom)
     return None
+
+
+def _is_labelled_function(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
+    """In Q^a(s, u) or f^n(x) the superscript may be a label, an iterate or a power, so it is left opaque."""
+    table, last = context.table, name.power[-1]
+    if table.declared is not None or last.form is NUMBER or last.text == "T" or is_transposition([last]):
+        return False
+    if atom.text in ("e", r"\mathrm{e}") or fence.spaced or fence.text != "(":
+        return False
+    if is_list(fence) or name.text not in table.bare:
+        return is_list(fence) or is_one_symbol(fence.parts[0])
+    return is_one_symbol(fence.parts[0]) and context.instead(f"{source([atom])} is a function")
 
 
 def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
@@ -153,7 +170,8 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
     if is_one_symbol(inside):
         if called and not fence.spaced and (usual or atom.form is WORD or stem(text) in ("p", "q")):
             return True
-        likely = not (fence.spaced or (inside[0].sup and name_of(context, inside[0]).power and not called))
+        has_power = fence.sup or (inside[0].sup and name_of(context, inside[0]).power)
+        likely = not (fence.spaced or (has_power and not called and not usual))
     elif (
         not called
         and (bare or text == r"\pi" or not (fence.text == "(" or _is_sample(fence)))
@@ -192,7 +210,7 @@ def _builtin(context: Context, text: str, count: int) -> str | None:
     return "digamma" if count == 1 and text in (r"\psi", r"\mathrm{digamma}") and beside_gamma else None
 
 
-def _call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
+def call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
     table, text = context.table, name.text
     pieces, separators = split(fence.parts[0], known.SEPARATORS)
     only_commas = all(separator.sign == "," for separator in separators)
@@ -224,7 +242,7 @@ def _slope(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
     """f'(a) is the derivative of f at a."""
     point = context.value(fence.parts[0], fence)
     plain = Name(name.text.replace("'", ""))
-    function = _call(context, atom.with_scripts(atom.sub), plain, fence)
+    function = call(context, atom.with_scripts(atom.sub), plain, fence)
     if not isinstance(function, Apply | Call) or function.args != (point,):
         return applied(context, name, fence)
     taken = {symbol.name for symbol in free_symbols(point)}

@@ -44,6 +44,8 @@ class Context(ABC):
     def __init__(self, table: SymbolTable, taken: frozenset[str] = frozenset(), text: str = "") -> None:
         self.table, self.taken = table, taken
         self.text = text  # of the formula being read
+        self.has_arrays = False
+        self.unbounded: set[str] = set()  # the indices of the sums that gave no bounds
         self.met: dict[str, None] = {}
         self.scope: dict[str, Expr] = {}
         self.counters: set[str] = set()  # the names in scope that a sum or a product binds

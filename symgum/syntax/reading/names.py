@@ -6,7 +6,20 @@ from typing import NamedTuple
 from zlib import crc32
 
 from symgum.syntax.latex_symbols import OPAQUE, STEM, Shape, SymbolTable, stem
-from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, has, nucleus, source, split
+from symgum.syntax.reading.atoms import (
+    COMMAND,
+    FENCE,
+    LETTER,
+    NUMBER,
+    WORD,
+    Atom,
+    Row,
+    fail,
+    has,
+    nucleus,
+    source,
+    split,
+)
 from symgum.syntax.reading.context import Context
 from symgum.syntax.reading.vocabulary import ELEMENTARY, LETTERS, SIGNS, commands
 from symgum.terms import (
@@ -36,6 +49,7 @@ USUAL_INDICES = frozenset("ijklmnstKNT")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(?:\\[a-z]+\{)*\\?(?:var)?(\w)")
 _IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
 _IMAGINARY_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
+_PLACE = re.compile(r"(?<!\\)#")
 DOT = r"\dot{"
 ONES = ("1", r"\boldsymbol{1}", r"\mathbf{1}", r"\mathbb{1}")
 
@@ -77,14 +91,22 @@ def _label_length(context: Context, atom: Atom) -> int:
         return 0
     if first.sign in _MARKS or (first.form is WORD and first.text not in ELEMENTARY):
         return 1
+    if first.text == r"\pi" and is_capital(atom.text):  # a policy's value
+        return 1
     if first.form is LETTER:
         return int(first.text.startswith(r"\mathrm") and not is_transposition([first]) and atom.text != "e")
     if first.form is not FENCE or first.text not in "([" or first.scripted or atom.text in ("e", r"\mathrm{e}"):
         return 0
     inside = first.parts[0]
-    if is_shift(inside) and inside[0].text not in context.table.indices:
-        return int(context.instead(f"the superscript of {source([atom])} is an index"))
-    return int(len(inside) == 1 or is_shift(inside) or has(inside, ",") or not has(inside[1:], {*SIGNS, "/"}))
+    counts = is_shift(inside) and inside[0].text in context.table.indices
+    if first.text == "[" or counts or has(inside, ",") or (len(inside) == 1 and inside[0].form is not COMMAND):
+        return 1
+    if len(inside) < 2 or (has(inside[1:], {*SIGNS, "/"}) and not is_shift(inside)):
+        return 0
+    likely = inside[-1].form is LETTER and inside[0].form is not NUMBER
+    return int(
+        likely != context.instead(f"the superscript of {source([atom])} is {'a power' if likely else 'an index'}")
+    )
 
 
 def _is_index(context: Context, atom: Atom) -> bool:
@@ -100,6 +122,12 @@ def _is_index(context: Context, atom: Atom) -> bool:
 
 def _script(context: Context, row: Row) -> list[_Script]:
     """The script with every possible index taken out, if that differs, then with only the certain ones."""
+    if len(row) == 1 and not row[0].scripted and row[0].form in (LETTER, NUMBER):  # nearly every script is
+        found = tuple(_possible_indices(context, row))
+        if _is_index(context, row[0]):
+            return [_Script("#", found)]
+        label = _Script(row[0].text)
+        return [_Script(",".join("#" * len(found)), found), label] if found else [label]
     args: list[Expr] = []
 
     def take_out(atom: Atom) -> str | None:
@@ -117,15 +145,15 @@ def _script(context: Context, row: Row) -> list[_Script]:
         )
         if counts and (sum_ := context.attempt(piece)) is not None:
             args.append(sum_)
-            text, found = "#", [sum_]
+            text, indices = "#", [sum_]
         else:
             count = len(args)
             text = source(piece, None if _is_word(context, piece) else take_out)
             text = ",".join(text) if not text.strip("#") else text
-            found = args[count:] if not text.strip("#,") else _possible_indices(context, piece)
+            indices = args[count:] if not text.strip("#,") else _possible_indices(context, piece)
         certain.append(text)
-        possible.append(",".join("#" * len(found)))
-        every = every + found if found and every is not None else None
+        possible.append(",".join("#" * len(indices)))
+        every = every + indices if indices and every is not None else None
 
     def written(texts: list[str]) -> str:
         marks = ["|" if atom.sign == r"\mid" else atom.sign for atom in separators]
@@ -153,7 +181,7 @@ def _possible_indices(context: Context, piece: Row) -> list[Expr]:
             pair = len(piece) == 1 and len(atom.text) == 2 and "0" not in atom.text
             found += [Num(Fraction(digits)) for digits in (atom.text if pair else [atom.text])]
         elif (atom.text in USUAL_INDICES and not atom.scripted) or _is_index(context, atom):
-            found.append(context.value([atom], atom))
+            found.append(context.value([atom], atom) if atom.scripted else symbol(context, atom, Name(atom.text)))
         else:
             return []
     return found
@@ -161,7 +189,7 @@ def _possible_indices(context: Context, piece: Row) -> list[Expr]:
 
 def numbered(text: str, start: int = 1) -> str:
     """The template with each lone # given its number."""
-    first, *rest = re.split(r"(?<!\\)#", text)
+    first, *rest = _PLACE.split(text)
     return first + "".join(f"#{n}{part}" for n, part in enumerate(rest, start))
 
 
@@ -233,6 +261,7 @@ def symbol(context: Context, atom: Atom, name: Name) -> Expr:
     if atom.text == r"\delta" and (len(name.args) == 2 or source(atom.sub) in ("ij", "jk", "i,j")):  # Kronecker's
         return Apply(Sym(text, Kind.FUNCTION), name.args) if name.args else Sym(text + OPAQUE)
     plain = Sym(text, table.kinds.get(text, Kind.REAL), shape_of(table, text))
+    context.has_arrays |= bool(plain.shape)
     if name.args:
         return _member(context, atom, name, plain)
     return _varying(context, atom, plain) if table.depends else plain

@@ -31,6 +31,12 @@ _SCRIPTS = ("^", "_", "'")
 _ACCENTED = re.compile(r"((?:\\(?:" + "|".join(sorted(a[1:] for a in known.ACCENTS)) + r")\{)*)(.*)")
 _UPRIGHT = re.compile(r"(?:[a-zA-Z0-9. *'-]|\\[_,; !])+")
 _CONNECTIVES = {"and": r"\land", "or": r"\lor"}
+_SPLIT_WORDS = {
+    ("arg", "min"): "argmin",
+    ("arg", "max"): "argmax",
+    (r"\mathbb{V}", "ar"): "Var",
+    (r"\mathbb{C}", "ov"): "Cov",
+}
 _NEGATED = {"=": r"\neq", r"\in": r"\notin"}
 _FENCE_COMMANDS = {r"\abs": "|", r"\norm": r"\|"}
 
@@ -87,8 +93,8 @@ class _Scanner:
             elif text not in known.UNSEEN and (new := self.atoms(token, row[-1] if row else None)):
                 new[0].spaced, spaced = spaced, False
                 row += new
-                if len(row) > 1 and row[-2].text == "arg" and row[-1].text in ("min", "max"):
-                    row[-2:] = [row[-1].renamed(WORD, "arg" + row[-1].text)]
+                if len(row) > 1 and (word := _SPLIT_WORDS.get((row[-2].text, row[-1].text))):
+                    row[-2:] = [row[-1].renamed(WORD, word)]
         return row
 
     def starts_value(self, gap: Token) -> bool:

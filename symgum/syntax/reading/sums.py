@@ -14,6 +14,7 @@ from symgum.syntax.reading.stand_ins import Template, as_written
 from symgum.terms import ONE, Add, Bind, Call, Expr, Kind, Neg, Sym
 
 _OPERATIONS = {r"\sum": "sum", r"\prod": "product"}
+_ONE_RANGE = "sums with no bounds share a range"
 _WITHIN = {"<", r"\leq"}
 
 
@@ -82,6 +83,7 @@ def unstated(context: Context, owner: Atom, description: Row, label: str, kind: 
         return template.place(context.value([atom], atom)) if varies else None
 
     text = source(description, varying) or label
+    text += f"}}^{{{source(owner.sup, varying)}" if owner.sup else ""
     if template.args:
         return template.term(rf"?_{{\min {text}}}"), template.term(rf"?_{{\max {text}}}")
     return Sym(rf"?_{{\min {text}}}", kind), Sym(rf"?_{{\max {text}}}", kind)
@@ -138,7 +140,7 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
     if signs:
         if len(names) > 1:
             fail(f"the range of this {atom.text} is not read", atom.start)
-        return [_Range(names[0], described(names[0], [*below, *scan(";"), *above] if above else below))]
+        return [_Range(names[0], described(names[0], below))]
     found = []
     for name in names:
         written = context.table.ranges.get(name, set())
@@ -146,8 +148,11 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
             low, high = next(iter(written))
             found.append(_Range(name, between(scan(low), scan(high))))
         else:
-            shared = len(names) == 1 and not context.counters and context.instead("sums with no bounds share a range")
-            found.append(_Range(name, described("i" if shared else name, [*scan(name + ";"), *above] if above else ())))
+            # Renaming the index of a sum with no bounds may or may not change its range.
+            if context.unbounded and name not in context.unbounded and not context.counters and len(names) == 1:
+                context.instead(_ONE_RANGE)
+            context.unbounded.add(name)
+            found.append(_Range(name, described("i" if _ONE_RANGE in context.taken else name, ())))
     return found
 
 

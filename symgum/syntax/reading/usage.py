@@ -116,8 +116,8 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
                 letters = [a.text for a in piece if a.form is LETTER and not a.scripted]
                 if has(piece[1:-1], known.SIGNS) and (is_shift(piece) or USUAL_INDICES.intersection(letters)):
                     table.indices.update(letters)
-        step = atom.sup[0].parts[0] if len(atom.sup) == 1 and atom.sup[0].text == "(" else ()
-        if is_shift(step) and step[0].text in ("k", "t") and atom.form is LETTER and text != "e":
+        step = atom.sup[0].parts[0] if len(atom.sup) == 1 and atom.sup[0].text in ("(", "[") else ()
+        if is_shift(step) and step[0].text in ("k", "l", "t") and atom.form is LETTER and text != "e":
             table.indices.add(step[0].text)
         is_mean = moment_name(atom) == "E" and (text != "E" or any(map(is_bracket, row[n + 1 : n + 2])))
         if is_mean or (atom.sub and moment_name(atom) in ("Var", "Cov")):
@@ -130,7 +130,7 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
         elif text in INTEGRALS:
             first_integral = min(first_integral, n)
         elif text == r"\frac" and (parts := leibniz(atom)):
-            variables = {source([plain := letter.with_scripts(letter.sub)]): plain for letter, _ in parts.variables}
+            variables = {source([plain := _without_power(letter)]): plain for letter, _ in parts.variables}
             table.variables.update(variables)
             body = parts.top or (row[n + 1 : n + 2] if n + 2 >= len(row) or row[n + 2].sign else ())
             if len(body) == 1 and body[0].form in (LETTER, WORD) and not body[0].sup and body[0].text not in _CONSTANTS:
@@ -166,6 +166,11 @@ def _beside_frequencies(row: Row) -> Iterator[str]:
             before, after = source(row[max(n - 2, 0) : n]), source(row[n + 1 : n + 3])
             if before == r"2\pi" or after == r"2\pi" or (after.startswith(r"\omega") and "_" not in after[:7]):
                 yield atom.text
+
+
+def _without_power(letter: Atom) -> Atom:
+    is_label = bool(letter.sup) and letter.sup[0].form is FENCE
+    return letter.with_scripts(letter.sub, letter.sup if is_label else (), letter.primes)
 
 
 def _units(exponent: Row) -> Iterator[str]:
@@ -258,11 +263,12 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
         if atom.text == r"\pi" and not atom.sub and before.sign == "-" and n > 1 and row[n - 2].text == "1":
             table.plain.add(atom.text)
         beside = any(a is not END and (not a.sign or a.sign in _ARITHMETIC) for a in (before, after))
+        is_inverse = atom.text in ("f", "g", "h", "F") and source(name.power) == "-1"
         compared = any(a.sign in known.RELATIONS and a.sign != "=" for a in (before, after))
         if (
             beside
             or compared
-            or (name.power and source(name.power) != "-1")
+            or (name.power and not is_inverse)
             or (place == "operand" and not has(row, known.SEPARATORS))
         ):
             table.bare.add(name.text)
