@@ -91,24 +91,24 @@ def far_lag(size: int) -> Row:
 
 def measure() -> list[Row]:
     covariance(linear_model(arma(1, 1)))  # the imports
-    rows = []
+    rows = []  # processes first: a child's peak memory starts at its parent's
+    script = "from benchmarks.models import *; covariance(rational_model(random_matrix(30, 30)))"
+    rows.append(
+        Row("the 30 states as a process, for its memory", "API", time_process([sys.executable, "-c", script], 1))
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for case, text in SYMBOLIC.items():
+            (file := Path(folder, "model.txt")).write_text(text)
+            ours = time_process([SYMGUM, "model", file])
+            rows.append(Row(f"every result for {case}, cross-checked", "command", ours, "import sympy", import_sympy()))
     for name, text in SYMBOLIC.items():
         ours = time_call(lambda text=text: covariance(linear_model(text)))
         rows.append(Row(f"state covariance of {name}", "API", ours, "SymPy's solve and simplify", by_sympy(text), 0.1))
-    for size, limit in ((30, 3), (40, None)):
+    for size, limit in ((20, None), (30, 3)):
         matrix = random_matrix(size, seed=size)
         ours = time_call(lambda matrix=matrix: covariance(rational_model(matrix)), repeat=2)
         rows.append(
             Row(f"state covariance of {size} rational states", "API", ours, "FLINT's solve", by_flint(matrix), limit)
         )
     rows += [far_lag(10), far_lag(30)]
-    script = "from benchmarks.models import *; covariance(rational_model(random_matrix(30, 30)))"
-    rows.append(
-        Row("the 30 states as a process, for its memory", "API", time_process([sys.executable, "-c", script], 1))
-    )
-    with tempfile.TemporaryDirectory() as name:
-        for case, text in SYMBOLIC.items():
-            (file := Path(name, "model.txt")).write_text(text)
-            ours = time_process([SYMGUM, "model", file])
-            rows.append(Row(f"every result for {case}, cross-checked", "command", ours, "import sympy", import_sympy()))
     return rows

@@ -66,7 +66,8 @@ class Sparse:
         return Sparse(self.field, rows, self.width)
 
     def __sub__(self, other: Sparse) -> Sparse:
-        return self + other * -self.field.one
+        negated: Sparse = other * -self.field.one
+        return self + negated
 
     def __mul__(self, other: Sparse | Scalar) -> Sparse:
         times = self.field.times
@@ -120,7 +121,7 @@ class Field:
         for term, (top, bottom) in ratios.items():
             value = self.ring.ratio(base.term(top))[0]
             self.values[term] = value if bottom.is_one() else value * self.ring.gens[inverses[base.term(bottom)]]
-        self._squares: list[tuple[Poly, Poly]] = []
+        self._squares: list[tuple[Poly, Scalar]] = []
         for atom, variable in self.ring.gens.items():
             match atom:
                 case Call("sqrt", (radicand,)) if radicand in self.values:
@@ -213,7 +214,7 @@ class Field:
         columns = range(top.ncols())
         return Matrix(tuple(tuple(self.term(top[i, j], bottom) for j in columns) for i in range(top.nrows())))
 
-    def characteristic(self, grid: Grid, bottom: Scalar = 1) -> Poly:
+    def characteristic(self, grid: Grid, bottom: Scalar = 1) -> Scalar:
         """det(I - z*grid/bottom), times a power of the bottom."""
         size = range(grid.nrows())
         if self.numeric:

@@ -14,7 +14,7 @@ from symgum.gaussian.model import LinearModel
 from symgum.gaussian.simulation import Simulation, number, simulations, typical
 from symgum.numeric.balls import Array
 from symgum.numeric.crosscheck import crosscheck
-from symgum.numeric.outcome import CrossCheck
+from symgum.numeric.outcome import CrossCheck, Unsupported
 from symgum.proof.linear.transient import first_time
 from symgum.proof.record import Result, Verdict
 from symgum.regions.sets import RealSet
@@ -65,7 +65,10 @@ class Checker:
         with np.errstate(all="ignore"):
             if result.label == "stability" and isinstance(result.answer, Formula):
                 return replace(result, numeric=self._stability(result.answer))
-            return replace(result, numeric=self._moments(result.statement, "_at_time" in result.label, series))
+            try:
+                return replace(result, numeric=self._moments(result.statement, "_at_time" in result.label, series))
+            except (Unsupported, OverflowError):
+                return replace(result, numeric=CrossCheck(None, detail="its numbers are too large for floating point"))
 
     def _stability(self, condition: Formula) -> CrossCheck:
         clear = [s for s in islice(simulations(self.equations), _POINTS) if abs(s.radius - 1) > 1e-3]
@@ -239,7 +242,7 @@ def check_same_law(first: LinearModel, second: LinearModel, condition: Formula) 
                 runs = [Simulation(model.equations, witness.point) for model in (first, second)]
                 if all(run.memory for run in runs):
                     lags = range(2 * sum(sum(run.equations.depths.values()) for run in runs) + 2)
-                    if np.allclose(*(_law(run, lags) for run in runs), rtol=1e-9, atol=1e-9) != expected:
+                    if np.allclose(_law(runs[0], lags), _law(runs[1], lags), rtol=1e-9, atol=1e-9) != expected:
                         return _outcome(_RESPONSE, runs[0])
                     outcome = _outcome(_RESPONSE, None)
     return outcome

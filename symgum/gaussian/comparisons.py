@@ -26,11 +26,11 @@ def of_families(first: LinearModel, second: LinearModel, reach: Sequence[int], f
         blocks += [*[correlations_defined(found, reach)] * (n == 1), reach_result(found, f"_{n}")]
     blocks.append(Heading(("Comparison",)))
     data: dict[str, Any] = {"reachable": [found.result.answer for found in sets]}
-    for found in inclusions:
-        blocks.append(_inclusion_result(found))
-        witness = {s.name: v for s, v in (found.witness or {}).items()} or None
-        parameters = None if found.parameters is None else {s.name: v for s, v in found.parameters.items()}
-        data[found.result.label] = {"holds": found.holds, "witness": witness, "parameters": parameters}
+    for inclusion in inclusions:
+        blocks.append(_inclusion_result(inclusion))
+        witness = {s.name: v for s, v in (inclusion.witness or {}).items()} or None
+        parameters = None if inclusion.parameters is None else {s.name: v for s, v in inclusion.parameters.items()}
+        data[inclusion.result.label] = {"holds": inclusion.holds, "witness": witness, "parameters": parameters}
     if all(found.holds for found in inclusions):
         blocks.append(Paragraph(("So the two families reach the same set.",)))
     if figure and all(found.result.answer is not None for found in sets):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symgum.algebra.ring import constant_value, factor, normal
-from symgum.algebra.work import OutOfTime, OutOfWork, Work
+from symgum.algebra.work import OutOfTime, OutOfWork
 from symgum.errors import InputError, SymgumError
 from symgum.gaussian.model import LinearModel, right_side, shortened, without_redundancy
 from symgum.gaussian.specification import quickly
@@ -95,18 +95,21 @@ def admissible(model: LinearModel) -> Formula:
     return all_of([stable, specification.signs, model.equations.well_defined, constraints])
 
 
-def _stationary_value(model: LinearModel, moment: Call) -> Expr:
-    members = [(a.base, a.indices[0]) if isinstance(a, Index) else (a, model.equations.time) for a in moment.args]
-    (u, i), (v, j) = members[0], members[-1]
-    lag = constant_value(i - j)
-    if lag is None or lag.denominator != 1 or not isinstance(u, Sym) or not isinstance(v, Sym):
+def _lag(moment: Call, model: LinearModel) -> int:
+    times = [member.indices[0] if isinstance(member, Index) else model.equations.time for member in moment.args]
+    if (lag := constant_value(times[0] - times[-1])) is None or lag.denominator != 1:
         raise InputError(
             f"the lag in {plain(moment)} is not a number", "write Cov(x[t], x[t-1])", model.specification.file
         )
+    return int(lag)
+
+
+def _stationary_value(model: LinearModel, moment: Call) -> Expr:
+    series, lag = [free_symbols(member)[0] for member in moment.args], _lag(moment, model)
     if moment.name == "E":
-        return model.law.means[0][u]
-    law = model.observing(*dict.fromkeys((u.name, v.name) if lag >= 0 else (v.name, u.name))).law
-    return law.lag(abs(int(lag)))[0][int(u != v)]
+        return model.law.means[0][series[0]]
+    names = dict.fromkeys(x.name for x in (series if lag >= 0 else series[::-1]))
+    return model.observing(*names).law.lag(abs(lag))[0][len(names) - 1]
 
 
 def correlation_symbols(models: Sequence[LinearModel], lags: Sequence[int]) -> tuple[Sym, ...]:
@@ -122,18 +125,20 @@ def reachable(
 ) -> Reach:
     """The autocorrelations at these lags that admissible parameters give, for the first observed series."""
     correlations = tuple(names) or correlation_symbols([model], lags)
-    conditions, cites = [TRUE], list(model.stability().cites)
+    conditions: Formula = TRUE
+    cites = list(model.stability().cites)
 
     def derive() -> tuple[Formula, Fact]:
-        conditions[0] = admissible(model)
-        if conditions[0] != FALSE:
-            conditions[0] = all_of(
-                [conditions[0], *_correlation_equations(model, dict(zip(lags, correlations, strict=True)))]
+        nonlocal conditions
+        conditions = admissible(model)
+        if conditions != FALSE:
+            conditions = all_of(
+                [conditions, *_correlation_equations(model, dict(zip(lags, correlations, strict=True)))]
             )
             cites.extend((stationary.UNIQUENESS, stationary.CAYLEY_HAMILTON))
-        used = [p for p in model.parameters if p in free_symbols(conditions[0])]
+        used = [p for p in model.parameters if p in free_symbols(conditions)]
         try:
-            found = region(exists(used, conditions[0]), model.timeout)
+            found = region(exists(used, conditions), model.timeout)
         except InputError as error:
             raise InputError(
                 f"a reachable set needs algebraic coefficients: {error.message}",
@@ -145,7 +150,7 @@ def reachable(
         return found.answer, found.fact
 
     result = model.attempt(label, f"the set that {model.name} reaches", derive)
-    return Reach(model, tuple(lags), correlations, conditions[0], replace(result, cites=tuple(cites)))
+    return Reach(model, tuple(lags), correlations, conditions, replace(result, cites=tuple(cites)))
 
 
 def _correlation_equations(model: LinearModel, correlations: dict[int, Sym]) -> list[Formula]:
@@ -159,7 +164,7 @@ def _correlation_equations(model: LinearModel, correlations: dict[int, Sym]) -> 
     for k, rho in correlations.items():
         now = {law.tau: expr(k)}
         moments = [node for node in walk(substitute(earlier, now)) if isinstance(node, Call) and node.name == "Cov"]
-        behind = {m: constant_value(m.args[0].children()[1] - m.args[1].children()[1]) for m in moments}
+        behind = {m: _lag(m, model) for m in moments}
         applies = not isinstance(bound, Implies) or quickly(substitute(bound.premise, now))
         if applies and set(behind.values()) <= set(known):
             equations.append(
@@ -209,18 +214,19 @@ def same_law(first: LinearModel, second: LinearModel) -> Result:
             raise InputError(
                 f"{model.name} is never stable, so it has no stationary law to compare", None, model.specification.file
             )
-    context = [TRUE]
+    context: Formula = TRUE
 
     def derive() -> tuple[Formula, Fact]:
-        second.dynamics.field.work = Work(second.timeout)
-        context[0] = all_of([admissible(first), admissible(second)])
+        nonlocal context
+        context = all_of([admissible(first), admissible(second)])
         condition, fact = stationary.same_law(first.law, second.law)
-        if condition != TRUE and (same := _shortened_within(condition, context[0])):
+        if condition != TRUE and (same := _shortened_within(condition, context)):
             fact = restated(fact, same)
         return right_side(fact), fact
 
-    result = first.attempt("same_law", "when the laws are the same", derive)
-    return replace(result, assumptions=tuple(conjuncts(context[0])))
+    with second.working():
+        result = first.attempt("same_law", "when the laws are the same", derive)
+    return replace(result, assumptions=tuple(conjuncts(context)))
 
 
 def _shortened_within(condition: Formula, context: Formula) -> Fact | None:

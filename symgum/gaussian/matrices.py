@@ -9,7 +9,7 @@ from symgum.gaussian.model import LinearModel
 from symgum.gaussian.specification import Specification
 from symgum.proof.linear.systems import Equations, Member
 from symgum.syntax.plain_reader import read_expr
-from symgum.terms import ONE, ZERO, Expr, Kind, Matrix, Sym, expr
+from symgum.terms import ONE, ZERO, Expr, Kind, Matrix, Sym, expr, free_symbols
 
 Rows = list[list[Expr]]
 
@@ -21,7 +21,8 @@ def state_space(
     """h[t + 1] = F*h[t] + feedback*x[t] + drift + N(0, Q), and x[t] = H*h[t] + offset + N(0, R)."""
     transition, observation = _rows(F, "F"), _rows(H, "H")
     n, m = len(transition), len(observation)
-    h, x, u, v = _vector("h", n), _vector("x", m), _vector("u", n), _vector("v", m)
+    taken = _names(transition, observation, Q, R, feedback, drift, offset)
+    h, x, u, v = (_vector(letter, size, taken) for letter, size in zip("hxuv", (n, m, n, m), strict=True))
     sides: dict[Sym, dict[Member, Expr]] = {series: {} for series in (*h, *x)}
     _add(sides, h, transition, h, 1, "F")
     _add(sides, h, feedback, x, 1, "feedback")
@@ -36,7 +37,8 @@ def vector_arma(
 ) -> LinearModel:  # fmt: skip
     """x[t] = constant + ar[0]*x[t - 1] + ... + e[t] + ma[0]*e[t - 1] + ..., with numbers or matrices."""
     size = len(_rows(covariance, "covariance"))
-    x, e = _vector("x", size), _vector("e", size)
+    taken = _names(*ar, *ma, covariance, constant)
+    x, e = _vector("x", size, taken), _vector("e", size, taken)
     sides: dict[Sym, dict[Member, Expr]] = {series: {} for series in x}
     for lag, weights in enumerate(ar, 1):
         _add(sides, x, weights, x, lag, f"ar[{lag - 1}]")
@@ -51,17 +53,20 @@ def _model(
     observed: list[Sym], name: str, timeout: float | None,
 ) -> LinearModel:  # fmt: skip
     equations = Equations(Sym("t", Kind.INTEGER), sides, constants, noises, tuple(observed))
-    reserved = {symbol.name for symbol in (equations.time, *sides, *equations.sources)}
     for symbol in equations.parameters:
-        if symbol.name in reserved or symbol != Sym(symbol.name):
-            raise InputError(
-                f"{symbol.name} cannot be a parameter here", "use a real symbol that is not t, a series or a noise"
-            )
+        if symbol.name == equations.time.name or symbol != Sym(symbol.name):
+            raise InputError(f"{symbol.name} cannot be a parameter here", "use a real symbol other than t")
     return LinearModel(Specification(equations), name, timeout)
 
 
-def _vector(letter: str, size: int) -> list[Sym]:
-    return [Sym(f"{letter}{n + 1 if size > 1 else ''}", Kind.RANDOM) for n in range(size)]
+def _names(*matrices: Any) -> set[str]:
+    entries = (entry for value in matrices if value is not None for row in _rows(value, "an argument") for entry in row)
+    return {symbol.name for entry in entries for symbol in free_symbols(entry)}
+
+
+def _vector(letter: str, size: int, taken: set[str]) -> list[Sym]:
+    names = [f"{letter}{n + 1 if size > 1 else ''}" for n in range(size)]
+    return _vector(letter * 2, size, taken) if taken.intersection(names) else [Sym(n, Kind.RANDOM) for n in names]
 
 
 def _rows(value: Any, name: str) -> Rows:

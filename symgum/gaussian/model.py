@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -96,14 +96,23 @@ class LinearModel:
     def attempt(self, label: str, title: str, derive: Callable[[], tuple[Term | None, Fact]]) -> Result:
         """The result of a derivation that has its own budget of work."""
         try:
-            self.dynamics.field.work = Work(self.timeout)
-            answer, fact = derive()
+            with self.working():
+                answer, fact = derive()
         except (OutOfWork, OutOfTime) as stop:
             cause = "the time ran out" if isinstance(stop, OutOfTime) else "the formulas grow too large"
             reason = f"{cause}; give values to some parameters" if self.parameters else cause
             return Result(label, TRUE, Verdict.OPEN, title=(title,), reason=reason)
         given = all_of(fact.given)
         return Result(label, fact.claim, Verdict.PROVED, title=(title,), given=given, cites=fact.cites, answer=answer)
+
+    @contextmanager
+    def working(self) -> Iterator[Work]:
+        field = self.dynamics.field
+        field.work = Work(self.timeout)
+        try:
+            yield field.work
+        finally:
+            field.work = Work()
 
     @cached_property
     def _schur_cohn(self) -> Fact:

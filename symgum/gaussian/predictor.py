@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symgum.algebra.grids import Grid, Scalar
 from symgum.algebra.ring import normal
-from symgum.algebra.work import OutOfTime, Work
+from symgum.algebra.work import OutOfTime
 from symgum.errors import RuleError
 from symgum.gaussian.matrices import state_space
 from symgum.gaussian.model import LinearModel
@@ -66,8 +66,7 @@ class Predictor:
 def steady_state(model: LinearModel) -> Predictor:
     """Exact where the noises can be read off the past, the state is scalar, or the solution is rational."""
     system = model.dynamics.whole
-    system.field.work = work = Work(model.timeout)
-    with suppress(OutOfTime), work.attempt(_EXACT_WORK):
+    with suppress(OutOfTime), model.working() as work, work.attempt(_EXACT_WORK):
         for candidate, solution in _candidates(model, system):
             with suppress(RuleError):
                 matrices, fact = certify(candidate, solution)

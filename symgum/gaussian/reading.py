@@ -92,6 +92,7 @@ class _Reader:
         self.observed: list[Sym] = []
         self.line: int | None = None
         self.taken: set[str] = set()
+        self.given: set[Term] = set()
 
     @contextmanager
     def at(self, line: int | None) -> Iterator[None]:
@@ -130,7 +131,8 @@ class _Reader:
             if (found := spelling.head(name)) and not _COVARIANCE.match(statement)
         ]
         times = [m[0] for (_, index), _, _ in heads if index and (m := re.search(spelling.NAME, index))]
-        self.time = Sym(times[0] if times else "t", Kind.INTEGER)
+        indices = re.findall(rf"[\[({{_]\s*({spelling.NAME})", " ".join(statement for _, statement in statements))
+        self.time = Sym(max(times, key=indices.count, default="t"), Kind.INTEGER)
         moving = [(name, sign, right) for (name, index), sign, right in heads if self.moves(index)]
         names = [name for name, _, _ in moving]
         mentions = re.compile(rf"(?:\[|_\{{?|\()\s*{self.time.name}\b")
@@ -211,8 +213,9 @@ class _Reader:
         return int(value)
 
     def once(self, key: Term, what: str) -> None:
-        if key in self.lines:
+        if key in self.given:
             raise InputError(f"{what} is already given on line {self.lines[key]}", "remove one of the two")
+        self.given.add(key)
         self.lines[key] = self.line or 0
 
     def gaussian(self, arguments: list[str]) -> tuple[str, Expr]:

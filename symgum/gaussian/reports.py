@@ -117,7 +117,7 @@ class _Account:
         stable = left_side(result.statement)
         stable = substitute(stable, {s: F for s in walk(stable) if isinstance(s, Sym) and s.name == F.name})
         statement = stable if answer == TRUE else ~stable if answer == FALSE else Iff(stable, answer)
-        title = {
+        title: dict[Formula, str] = {
             TRUE: "the model is stable",
             FALSE: "the model is never stable" if model.parameters else "the model is not stable",
         }

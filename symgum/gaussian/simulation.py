@@ -17,14 +17,18 @@ from symgum.terms import Div, Expr, Formula, Sym, expr, rational_value, substitu
 
 Point = Mapping[Sym, Expr]
 _LONGEST_RESPONSE, _SAMPLES, _TRIES = 20_000, 400_000, 300
-_BITS_IN_A_FLOAT = 900
+_BITS_IN_A_FLOAT = 53
 
 
 def number(term: Expr | Formula, values: Mapping[Sym, Array]) -> Array:
     """The term in floating point, with quotients of huge whole numbers divided first."""
     values, names = dict(values), {}
     for node in walk(term):
-        if isinstance(node, Div) and (exact := rational_value(node)) and exact.denominator >> _BITS_IN_A_FLOAT:
+        if (
+            isinstance(node, Div)
+            and (exact := rational_value(node))
+            and (abs(exact.numerator) | exact.denominator) >> _BITS_IN_A_FLOAT
+        ):
             names[node] = Sym(f"#{len(values)}")
             values[names[node]] = float(exact)
     if isinstance(term, Expr) and (exact := rational_value(term)) is not None:
@@ -43,7 +47,8 @@ class Simulation:
         self.weights: dict[int, Array] = {0: np.zeros((self.size, len(self.places)))}
         for row, side in enumerate(equations.sides.values()):
             for (source, lag), scale in side.items():
-                self.weights.setdefault(lag, self.weights[0] * 0)[row, self.places[source]] = self.of(scale)
+                weights: Array = self.weights.setdefault(lag, self.weights[0] * 0)
+                weights[row, self.places[source]] = self.of(scale)
         self.constants = np.array([self.of(equations.constants.get(x, expr(0))) for x in equations.sides])
         noises = equations.sources
         self.noise = np.array([self.of(equations.covariance(u, v)) for u in noises for v in noises]).reshape(

@@ -10,6 +10,7 @@ from symgum.numeric.balls import Array, rounded
 from symgum.numeric.branches import flattened, negated, opened
 from symgum.numeric.comparisons import LIKELY, SURE
 from symgum.numeric.covariances import is_endless, is_toeplitz
+from symgum.numeric.definitions import searchable, without_definitions
 from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import split_laws
 from symgum.numeric.matrices import has_matrix, lowered, size_names
@@ -64,9 +65,12 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
             if not any(map(has_matrix, parts)):
                 return _crosscheck(claim, assumptions)
             names = size_names(parts)
+            claim, assumptions = without_definitions(claim, assumptions)
             # Sizes differ from one another, so that a missing transpose does not go unnoticed.
             choices = [{name: 2 + (n + shift) % 2 for n, name in enumerate(names)} for shift in range(1 + bool(names))]
-            return _combined(_crosscheck(lowered(claim, s), [lowered(a, s) for a in assumptions]) for s in choices)
+            return _combined(
+                _crosscheck(lowered(claim, s), searchable([lowered(a, s) for a in assumptions])) for s in choices
+            )
         except (Unsupported, LimitError) as error:
             return CrossCheck(None, detail=error.message)
 

@@ -1,6 +1,7 @@
 """Paints exact curves with a simulation over them, one panel under another."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -26,7 +27,7 @@ def paint(figure: Figure, drawing: Panels, notation: Mapping[str, str]) -> None:
             axes.vlines(xs, 0, ys, color=_EXACT, linewidth=0.9)
             axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 4, 5, 10]))
         (exact,) = axes.plot(xs, ys, "." if panel.stems else "-", color=_EXACT, linewidth=1.1, markersize=4)
-        marks = {"markersize": 4, "markerfacecolor": "none", "markeredgewidth": 0.7}
+        marks: dict[str, Any] = {"markersize": 4, "markerfacecolor": "none", "markeredgewidth": 0.7}
         (simulated,) = axes.plot(*np.transpose(panel.simulated), "o", color=_SIMULATED, **marks)
         if not panel.stems and 0 < ys.max() / _WIDE_RANGE**3 < ys.min() < ys.max() / _WIDE_RANGE:
             axes.set_yscale("log")

@@ -184,8 +184,11 @@ class Dynamics:
                 if source not in self.equations.sides:
                     needed = shifts.get(target, 0) - lag
                     shifts[source] = max(shifts.get(source, needed), needed)
-        tied = {noise for pair in self.equations.noises if pair[0] != pair[1] for noise in pair}
-        return shifts | dict.fromkeys(tied, max((shifts.get(noise, 0) for noise in tied), default=0))
+        ties: dict[Sym, set[Sym]] = {noise: set() for noise in self.equations.sources}
+        for u, v in self.equations.noises:
+            ties[u].add(v)
+            ties[v].add(u)
+        return shifts | {u: max((shifts[v] for v in _closure(u, ties) if v in shifts), default=0) for u in ties}
 
     @cached_property
     def whole(self) -> System:

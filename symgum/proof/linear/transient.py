@@ -55,7 +55,7 @@ class Transient:
         members = System(Dynamics(equations), list(equations.sides), equations.sources, {}).members
         state = [self._value(variable, self.first - lag) for variable, lag in members]
         means = [self._moment(E(value)) for value in state]
-        covariances = [self._moment(Cov(first, second)) for first in state for second in state]
+        covariances = [ZERO if ZERO in (u, v) else self._moment(Cov(u, v)) for u in state for v in state]
         model = Dynamics(equations, [*means, *covariances])
         self.field, size = model.field, len(state)
         self.system = System(model, list(equations.sides), equations.sources, {})
