@@ -1,6 +1,6 @@
 """The moves of a proof: assumptions, lemmas, chains, cases, induction, witnesses and citations."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -179,18 +179,22 @@ class Proofs(Scopes):
 
     def cite(self, claim: Any, theorem: str, label: str | None = None, **options: Any) -> Statement:
         """Take a classical theorem on trust. Every result that uses it names it."""
-        return self._step(kernel.cite(self._unrefuted(claim), theorem), (f"by {theorem}",), label, **options)
+        return self._step(self._on_trust(claim, kernel.cite, theorem), (f"by {theorem}",), label, **options)
 
     def hole(
         self, claim: Any, reason: str = "left to be proved", label: str | None = None, **options: Any
     ) -> Statement:
         """Leave a claim open, with every result that uses it."""
-        return self._step(kernel.hole(self._unrefuted(claim), reason), (reason,), label, **options)
+        return self._step(self._on_trust(claim, kernel.hole, reason), (reason,), label, **options)
 
-    def _unrefuted(self, claim: Any) -> Formula:
-        """A claim taken on trust is only meant where the assumptions hold, so it must be possible there."""
+    def _on_trust(self, claim: Any, rule: Callable[[Formula, str], Fact], name: str) -> Fact:
+        """Such a claim is meant only where the assumptions hold, and must be possible there."""
+        claim = self.formula(claim)
         with self._scope():
-            return self._suppose(self.formula(claim), must_be_possible=True).claim
+            self._suppose(claim, must_be_possible=True)
+        assumed = self._in_sight(steps=False)
+        premise = kernel.regroup(all_of(fact.claim for fact in assumed), assumed)
+        return kernel.detach(rule(Implies(premise.claim, claim), name), premise)
 
     def calc(self, first: Any, label: str | None = None, title: str = "", tag: str | None = None) -> Calc:
         """Start a chain. Continue it with `.eq`, `.le`, `.lt`, `.ge`, `.gt`, `.factor` and `.unfold`."""

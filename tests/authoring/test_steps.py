@@ -173,3 +173,11 @@ def test_python_traps_are_named(d):
         d.have(-1 <= x <= 1)
     with pytest.raises(InputError, match="Fraction"):
         d.have(Ne(x, 1 / 3))
+
+
+def test_a_citation_stays_in_its_scope(d):
+    d.functions("f")
+    with d.assuming("x > 0"):
+        cited = d.cite("f(x) > 0", "positivity")
+    with pytest.raises(SymgumError, match="not known here"):
+        d.have("f(x) > -1", by=cited)
