@@ -27,7 +27,6 @@ from symgum import (
     SymgumError,
     all_of,
     birkhoff,
-    chain_product,
     det,
     dobrushin,
     exists,
@@ -47,7 +46,7 @@ paper = Derivation("Diffusion of context and credit in Markovian models: the mat
 n, m, t, i, j, k, ell = paper.naturals("n m t i j k ell", tex={"ell": r"\ell"})
 p, q, s, c, r, rho, mu, nu, epsilon, delta, tau = paper.reals("p q s c r rho mu nu epsilon delta tau")
 a, b, w, x, y = paper.reals("a b w x y")
-paper.functions("F H")
+F, H = paper.functions("F H")
 half, third, quarter = Fraction(1, 2), Fraction(1, 3), Fraction(1, 4)
 EVERY, TWO, THREE = "every `n`", "`n = 2`", "`n = 3`"
 
@@ -92,10 +91,10 @@ paper.text("""
 
 paper.section("The forward and backward recursions")
 paper.text("""
-    Step `t` moves the state by the matrix `A[t]` and emits an output, whose chance in each state stands on the
-    diagonal of `Lambda[t]`. Both may depend on an input, so all their entries are independent symbols here. The
-    forward variable `alpha[t]` is by definition a sum over the paths up to `t`, and the backward variable `beta[t]` a
-    sum over the paths from `t` on.
+    Step `t` moves the state by the matrix `A[t]` and emits an output, whose chance in each state stands on the diagonal
+    of `Lambda[t]`. Both may depend on an input, so all their entries are independent symbols here. The forward variable
+    `alpha[t]` is by definition a sum over the paths up to `t`, and the backward variable `beta[t]` a sum over the paths
+    from `t` on.
 """)
 for size, steps in ((2, 3), (3, 2)):
     states, times, sizes = range(size), range(1, steps + 1), f"`n = {size}`, `T = {steps}`"
@@ -155,24 +154,34 @@ paper.text("""
 A, Lambda = paper.matrices("A Lambda", n, n)
 f, g_, e = paper.matrices("f g e", n, 1, tex={"e": r"\mathbf{1}"})
 with paper.assuming(Eq(Lambda.T, Lambda)):
-    paper.have(Eq(g_.T * (Lambda * A.T * f), (A * Lambda * g_).T * f), label="adjoint", title=EVERY)
+    paper.have(
+        Eq(g_.T * (Lambda * A.T * f), (A * Lambda * g_).T * f),
+        label="adjoint",
+        title=f"the two steps are adjoint, {EVERY}",
+    )
 
 paper.section("Paths and periods")
 W = matrix([[0, 1, 0], [0, 0, 1], [half, half, 0]])
-W_to = {power: matrix(chain_product([W] * power).chain.matrix) for power in range(1, 6)}
+W_to = {power: matrix(np.linalg.matrix_power(np.array(markov_chain(W).matrix), power)) for power in range(1, 6)}
 paper.text("""
-    Section 2.2 says that a state of period `d` has return paths of the lengths `d`, `2*d`, `3*d` and so on, and that
-    in a primitive matrix a path of length `k` between two states gives one of length `k + 1`. Both are false for
+    Section 2.2 says that a state of period `d` has return paths of the lengths `d`, `2*d`, `3*d` and so on, and that in
+    a primitive matrix a path of length `k` between two states gives one of length `k + 1`. Both are false for
 """)
-paper.display(shown("W = #1", Eq(W, W), W))
+paper.display(Eq(Sym("W", shape=(3, 3)), W))
 powers = {power: shown(f"W^{power} = #1", Eq(W**power, W_to[power]), W_to[power]) for power in range(2, 6)}
-paper.have(powers[3] & powers[4] & powers[5], label="return_paths", kind="counterexample", title=THREE)
+paper.have(
+    powers[3] & powers[4] & powers[5],
+    label="return_paths",
+    kind="counterexample",
+    title=f"not every multiple of the period, {THREE}",
+)
 paper.text("The first state returns in 3 steps and in 5, so its period is 1, but it does not return in 4.")
-paper.have(powers[2], label="longer_paths", kind="counterexample", title=THREE)
+paper.have(powers[2], label="longer_paths", kind="counterexample", title=f"not every longer path, {THREE}")
 paper.text("""
     The matrix is primitive, since its fifth power is positive. One step leads from the first state to the second, but
     two steps do not. Both statements hold from the primitivity index on: an entry of the next power is an average of a
     column of this one, so a positive power stays positive. Below, `w` is a row, whose sum is 1, and `x` that column.
+    For a period `d` above 1, apply this to the `d`-th power on one cyclic subclass.
 """)
 with paper.assuming(forall(k, (w[k] >= 0) & (x[k] >= c))):
     with paper.lemma("stays_positive", over(w[k] * x[k], k) >= c * over(w[k], k), title=f"repair, {EVERY}"):
@@ -180,14 +189,14 @@ with paper.assuming(forall(k, (w[k] >= 0) & (x[k] >= c))):
 
 paper.section("Eigenvalues")
 paper.text("""
-    Scale an eigenvector of a stochastic matrix so that its entry of largest modulus is 1, and write its entries in
-    real and imaginary parts `x[k]` and `y[k]`. If `w` is the row of that entry, the eigenvalue is the sum of
-    `w[k]` times them. So [[eigenvalue_bound]] says that its modulus is at most 1.
+    Scale an eigenvector of a stochastic matrix so that its entry of largest modulus is 1, and write its entries in real
+    and imaginary parts `x[k]` and `y[k]`. If `w` is the row of that entry, the eigenvalue is the sum of `w[k]` times
+    them. So [[eigenvalue_bound]] says that its modulus is at most 1.
 """)
 with paper.assuming(forall(k, w[k] >= 0), forall(k, x[k] ** 2 + y[k] ** 2 <= 1), label="scaled"):
     X, Y, S = over(w[k] * x[k], k, m), over(w[k] * y[k], k, m), over(w[k], k, m)
     within = (S >= 0) & (X**2 + Y**2 <= S**2)
-    with paper.lemma("triangle", forall(m, within), title="every number of terms") as triangle:
+    with paper.lemma("triangle", forall(m, within), title=f"the triangle inequality, {EVERY}") as triangle:
         paper.text("By induction on `m`. With the three sums of the first `m` terms, and the next term,")
         with paper.induction(within, on=m):
             u_, v_, w_ = x[m + 1], y[m + 1], w[m + 1]
@@ -199,7 +208,7 @@ with paper.assuming(forall(k, w[k] >= 0), forall(k, x[k] ** 2 + y[k] ** 2 <= 1),
             over(w[k] * x[k], k) ** 2 + over(w[k] * y[k], k) ** 2 <= 1,
             by=triangle.at(m=n),
             label="eigenvalue_bound",
-            title=EVERY,
+            title=f"the eigenvalue bound, {EVERY}",
         )
 
 
@@ -229,7 +238,9 @@ nonnegative = shown(r"A \ge 0", forall((i, j), implies((1 <= i) & (i <= n) & (1 
 ones = shown(r"\mathbf{1}_i = 1", forall(i, implies((1 <= i) & (i <= n), Eq(e[i, 1], 1))))
 primitive = [nonnegative, ones, Eq(A * e, e), k >= 1, positive("A^k", A**k, n, n)]
 with paper.assuming(*primitive, positive("v", v, 1, n), Eq(v * A, r * v), Eq(v * e, 1), label="perron") as perron:
-    perron_root = paper.have(Eq(r, 1), by=(from_left, from_right), label="perron_root", title=EVERY)
+    perron_root = paper.have(
+        Eq(r, 1), by=(from_left, from_right), label="perron_root", title=f"the Perron root, {EVERY}"
+    )
     pair = Eq(A * f, mu * f - nu * g_) & Eq(A * g_, nu * f + mu * g_) & (f.T * f + g_.T * g_ > 0)
     other = shown(r"\mu + \mathrm{i} \nu \text{ is an eigenvalue}", pair, mu, nu)
 
@@ -237,18 +248,20 @@ with paper.assuming(*primitive, positive("v", v, 1, n), Eq(v * A, r * v), Eq(v *
         paper.cite(implies(shown(r"\text{these hypotheses}", perron.claim), claim), theorem)
 
     smaller = implies(other & (Ne(mu, 1) | Ne(nu, 0)), mu**2 + nu**2 < 1)
-    with paper.lemma("corollary1", smaller, by=perron_root, title=f"Corollary 1, {EVERY}", kind="corollary"):
+    with paper.lemma(
+        "corollary1", smaller, by=perron_root, title=f"the paper's Corollary 1, {EVERY}", kind="corollary"
+    ):
         cited(implies(other & (Ne(mu, r) | Ne(nu, 0)), mu**2 + nu**2 < r**2), PERRON)
         paper.text("And `r = 1`, by [[perron_root]].")
     simple = implies(Eq(A * f, r * f), exists(c, Eq(f, c * e)))
-    with paper.lemma("unique_eigenvector", simple, title=f"the rest of Corollary 1, {EVERY}", kind="corollary"):
+    with paper.lemma("unique_eigenvector", simple, title=f"one eigenvector for the root, {EVERY}", kind="corollary"):
         cited(simple, PERRON)
-    with paper.theorem("theorem2", geometric_approach(A, v, n, "A"), title=f"Theorem 2, {EVERY}"):
+    with paper.theorem("theorem2", geometric_approach(A, v, n, "A"), title=f"the paper's Theorem 2, {EVERY}"):
         cited(geometric_approach(A, v, n, "A"), SENETA)
 
 law = matrix(markov_chain(W).stationary_distributions)
 with paper.lemma(
-    "theorem2_w", geometric_approach(W, law, 3, "W"), title="its hypotheses checked for `W`", kind="example"
+    "theorem2_w", geometric_approach(W, law, 3, "W"), title=f"its hypotheses checked, {THREE}", kind="example"
 ):
     hypotheses = [
         shown(r"W \text{ is stochastic}", stochastic(W)),
@@ -260,8 +273,8 @@ with paper.lemma(
 
 paper.text("""
     With two states no theorem is needed. Let `M` switch with the chances `p` and `q`, and let `s` be a stationary
-    chance of the second state. Write `F(c)` for the matrix below. Then `M = F(1 - p - q)` and `F(1)` is the identity,
-    so the next result gives `M**t = F((1 - p - q)**t)` by induction.
+    chance of the second state. Write `F(c)` for the matrix below. The next result gives `M**t = F((1 - p - q)**t)` by
+    induction.
 """)
 M, balance = switching(p, q), Eq((1 - s) * p, s * q)
 
@@ -270,11 +283,11 @@ def mixed(weight: Any) -> Any:
     return switching(s * (1 - weight), (1 - s) * (1 - weight))
 
 
-paper.display(shown("M = #1", Eq(M, M), M), shown("F(c) = #1", Eq(mixed(c), mixed(c)), mixed(c)))
+paper.display(Eq(Sym("M", shape=(2, 2)), M), Eq(Sym("F", F.kind, (2, 2))(c), mixed(c)))
 with paper.assuming(balance, label="balance") as balanced:
-    stepping = Eq(M, mixed(1 - p - q)) & Eq(mixed((1 - p - q) ** t) * M, mixed((1 - p - q) ** (t + 1)))
-    claim = shown("F((1 - p - q)^t)\\, M = F((1 - p - q)^{t+1})", stepping)
-    paper.have(claim, label="two_state_powers", kind="theorem", title=f"Theorem 2, {TWO}")
+    stepping = Eq(mixed(1), identity(2)) & Eq(mixed((1 - p - q) ** t) * M, mixed((1 - p - q) ** (t + 1)))
+    claim = shown("F(1) = I,\\quad F((1 - p - q)^t)\\, M = F((1 - p - q)^{t+1})", stepping)
+    paper.have(claim, label="two_state_powers", kind="theorem", title=f"the paper's Theorem 2, {TWO}")
 
 paper.section("Rank")
 U = matrix([[half, half], [half, half]])
@@ -283,16 +296,16 @@ paper.text("""
     `U` whose entries are all one half is singular, yet it has two independent eigenvectors.
 """)
 spanning = Eq(U * column([1, 1]), column([1, 1])) & Eq(U * column([1, -1]), column([0, 0]))
-paper.have(Eq(det(U), 0) & spanning, label="rank", kind="counterexample", title=TWO)
+paper.have(Eq(det(U), 0) & spanning, label="rank", kind="counterexample", title=f"rank and eigenvectors, {TWO}")
 paper.text("For a matrix with a basis of eigenvectors, only those with a nonzero eigenvalue count:")
 second = shown("M #1 = (1 - p - q) #1", Eq(M * column([p, -q]), (1 - p - q) * column([p, -q])), column([p, -q]))
 paper.have(second & shown(r"\det M = 1 - p - q", Eq(det(M), 1 - p - q)), label="rank_repair", title=f"repair, {TWO}")
 paper.text("""
-    It goes on to say that the rank of the powers converges to 1. At `p = q = 1/4` every power has rank 2. Only the
-    limit `F(0)` has rank 1.
+    The section goes on to say that the rank of the powers converges to 1. At `p = q = 1/4` every power has rank 2. Only
+    the limit `F(0)` has rank 1.
 """)
 regular = shown(r"\det F(2^{-t}) > 0", det(mixed(expr(half) ** t)) > 0)
-paper.have(regular, label="rank_of_powers", kind="counterexample", title=TWO)
+paper.have(regular, label="rank_of_powers", kind="counterexample", title=f"the powers keep their rank, {TWO}")
 paper.have(shown(r"\det F(c) = c", Eq(det(mixed(c)), c)), label="rank_of_limit", title=f"repair, {TWO}")
 
 paper.section("Coefficients of ergodicity")
@@ -302,20 +315,23 @@ paper.text("""
 """)
 with paper.assuming(forall(k, (x[k] >= 0) & (y[k] >= 0))):
     with paper.lemma(
-        "at_most_one", over(abs(x[k] - y[k]), k) <= over(x[k], k) + over(y[k], k), title=EVERY, kind="proposition"
+        "at_most_one",
+        over(abs(x[k] - y[k]), k) <= over(x[k], k) + over(y[k], k),
+        title=f"the coefficient is at most 1, {EVERY}",
+        kind="proposition",
     ):
         term_by_term(abs(x[k] - y[k]), x[k] + y[k], k, "term by term")
 general = matrix([[Sym(f"a{g}{h}") for h in range(3)] for g in range(3)])
 equal_rows = all_of(Eq(row[h], general.rows[0][h]) for row in general.rows[1:] for h in range(3))
 proper = Iff(shown(r"\tau_1(A) = 0", Eq(dobrushin(general), 0)), shown(r"A \text{ has equal rows}", equal_rows))
-paper.have(proper, label="proper", title=THREE)
+paper.have(proper, label="proper", title=f"the coefficient is proper, {THREE}")
 
 paper.text("""
-    For submultiplicativity, take two different rows of the first factor. Their difference is `x - y`, where `x` and
-    `y` are its positive and negative parts. These have the same sum, which is at most the first factor's
-    coefficient. Let the second factor have the entries `b[k, ell]` and a coefficient of at most `tau`. The same two
-    rows of the product differ by `(x - y)*b`. With `w` for the signs of that difference, dividing the next result by
-    the common sum bounds half their distance by that sum times `tau`.
+    For submultiplicativity, take two different rows of the first factor. Their difference is `x - y`, where `x` and `y`
+    are its positive and negative parts. These have the same sum, which is at most the first factor's coefficient. Let
+    the second factor have the entries `b[k, ell]` and a coefficient of at most `tau`. The same two rows of the product
+    differ by `(x - y)*b`. With `w` for the signs of that difference, dividing the next result by the common sum bounds
+    half their distance by that sum times `tau`.
 """)
 with paper.assuming(forall(k, (x[k] >= 0) & (y[k] >= 0)), forall(ell, abs(w[ell]) <= 1), label="parts"):
     rows = paper.assume(over(abs(b[i, ell] - b[j, ell]), ell) <= 2 * tau, forall=(i, j), label="close_rows")
@@ -340,8 +356,8 @@ equality = Eq(M * N, multiplied) & Eq(dobrushin(multiplied), dobrushin(M) * dobr
 paper.have(shown(r"\tau_1(M N) = \tau_1(M)\, \tau_1(N)", equality), label="multiplicative", title=f"equality, {TWO}")
 
 paper.text("""
-    Birkhoff's coefficient is the least factor by which a matrix shrinks every projective distance. If a distance
-    `d[0]` becomes `d[1]` under a matrix of coefficient `a`, and then `d[2]` under one of coefficient `b`, then
+    Birkhoff's coefficient is the least factor by which a matrix shrinks every projective distance. If a distance `d[0]`
+    becomes `d[1]` under a matrix of coefficient `a`, and then `d[2]` under one of coefficient `b`, then
 """)
 (d,) = paper.reals("d")
 shrinks = implies((b >= 0) & (d[1] <= a * d[0]) & (d[2] <= b * d[1]), d[2] <= a * b * d[0])
@@ -355,7 +371,7 @@ paper.have(
     shown(r"\tau_B #1 = 0", Eq(birkhoff(proportional), 0), proportional),
     label="proportional",
     kind="example",
-    title=TWO,
+    title=f"proportional rows, {TWO}",
 )
 
 paper.section("Products need not forget")
@@ -392,10 +408,11 @@ with paper.lemma(
     & shown(r"\tau(P_t) > \tfrac12", (dobrushin(whole) > half) & (birkhoff(whole) > half)),
     given=t >= 1,
     kind="counterexample",
-    title=TWO,
+    title=f"coefficients below 1 are not enough, {TWO}",
 ):
     paper.text("The products are")
-    paper.display(shown("P_t = #1", Eq(whole, whole), whole))
+    tidy = matrix([[3 * t + 4, t], [t, 3 * t + 4]])
+    paper.have(shown(r"P_t = \frac{1}{4 (t + 1)} #1", Eq(whole, tidy / (4 * (t + 1))), tidy))
     paper.have(are_products(factor, whole, "E"), note="multiplying out")
     paper.have(coefficients(factor, "E_t", kept))
     paper.have(coefficients(whole, "P_t", lasting))
@@ -412,9 +429,9 @@ with paper.assuming(c[0] <= 1, forall(t, chance(r[t]) & (c[t] >= 0) & (c[t + 1] 
         with paper.induction(bounded, on=t):
             paper.have(r[t + 1] * (2 - r[t + 1] + lost) <= 1 + lost)
             paper.have(c[t + 1] * (2 - r[t + 1] + lost) <= c[t] * (1 + lost))
-paper.text(
-    "So the product forgets whenever that sum diverges, as it does if the coefficients stay below some bound less than 1."
-)
+paper.text("""
+    So the product forgets whenever that sum diverges, as it does if the coefficients stay below some bound less than 1.
+""")
 
 paper.text("""
     The same sentence concludes that the product has a limit of rank 1. Even a coefficient of 0 gives no limit, as the
@@ -423,7 +440,10 @@ paper.text("""
 V = matrix([[third, 2 * third], [third, 2 * third]])
 alternating = shown("U V = V = #1", Eq(U * V, V), V) & shown("V U = U", Eq(V * U, U))
 paper.have(
-    alternating & shown(r"\tau_1(V) = 0", Eq(dobrushin(V), 0)), label="no_limit", kind="counterexample", title=TWO
+    alternating & shown(r"\tau_1(V) = 0", Eq(dobrushin(V), 0)),
+    label="no_limit",
+    kind="counterexample",
+    title=f"forgetting without a limit, {TWO}",
 )
 paper.text(
     "A limit follows if the factors share a stationary law, since each row of a product `M` is then close to it:"
@@ -440,7 +460,7 @@ paper.text("""
 K, K_t = switching(0, half), matrix([[1, 0], [1 - expr(half) ** t, expr(half) ** t]])
 fading = shown(r"\tau_1(K^t) = 2^{-t}", Eq(dobrushin(K_t), expr(half) ** t))
 of_K = shown("K^t = #1", Eq(at(K_t, 0), identity(2)) & Eq(K_t * K, at(K_t, t + 1)), K_t)
-paper.have(of_K & fading, label="dobrushin_forgets", kind="counterexample", title=TWO)
+paper.have(of_K & fading, label="dobrushin_forgets", kind="counterexample", title=f"forgetting by Dobrushin, {TWO}")
 paper.text("""
     Our copy shows only the first condition of Theorem 3: the products of allowable matrices are weakly ergodic only if
     they end up positive. By the last result this cannot be about Dobrushin's coefficient. For Birkhoff's it rests on
@@ -469,7 +489,9 @@ LEMMAS = "Seneta's Lemmas 3.3 and 3.4"
 any_product = [[a[1, 1], a[1, 2]], [a[2, 1], a[2, 2]]]
 title = f"the first condition of the paper's Theorem 3, stated for {TWO}"
 paper.cite(theorem3(any_product, "P")[1], LEMMAS, label="theorem3", kind="theorem", title=title)
-with paper.lemma("birkhoff_remembers", ~contracts(K_t.rows, "K^t"), kind="counterexample", title=TWO):
+with paper.lemma(
+    "birkhoff_remembers", ~contracts(K_t.rows, "K^t"), kind="counterexample", title=f"but not by Birkhoff, {TWO}"
+):
     allowable, applied = theorem3(K_t.rows, "K^t")
     with paper.induction(expr(half) ** t <= 1, on=t):
         pass
@@ -505,24 +527,26 @@ blocks = Eq(matrix([[B, 0], [L, Q]]) * matrix([[C, 0], [D, R]]), matrix([[B * C,
 paper.have(blocks, label="blocks", title=f"blocks of size `n`, {EVERY}")
 
 paper.text("""
-    Section 3.4 says that the transient states are left for good, also in a non-homogeneous chain whose zeros stay in
-    place. Let `G[t]` keep its first state, and leave its second with the chance `1/(t + 1)**2`. Then the chain stays in
-    the second for ever with the chance one half:
+    Section 3.4 is garbled in our copy, but seems to say that the transient states are left for good, also in a
+    non-homogeneous chain whose zeros stay in place. That needs a further condition. Let `G[t]` keep its first state,
+    and leave its second with the chance `1/(t + 1)**2`. Then the chain stays in the second for ever with the chance one
+    half:
 """)
 leaking, staying = switching(0, 1 - kept), matrix([[1, 0], [1 - lasting, lasting]])
+paper.display(Eq(Sym("P", shape=(2, 2))[t], staying))
 with paper.assuming(t >= 1):
-    claim = shown("P_t = #1", Eq(staying, staying), staying) & are_products(leaking, staying, "G") & (lasting > half)
-    paper.have(claim, label="never_left", kind="counterexample", title=TWO)
+    claim = are_products(leaking, staying, "G") & (lasting > half)
+    paper.have(claim, label="never_left", kind="counterexample", title=f"a transient state that is kept, {TWO}")
 paper.text("""
-    It also says that a primitive block then loses its start. [[no_forgetting]] refutes this too, since its factors are
-    all positive. Both statements hold if the positive entries are bounded below. Over as many steps as it takes to
-    leave, or to reach one state from all, each row then puts at least some `delta > 0` on one target. For the first
-    statement, `c[t]` in [[forgetting]] is the chance to be still transient and `r[t] = 1 - delta`. For the second,
-    two rows that share `delta` in a column, here the last, are at most `1 - delta` apart:
+    The section also says that a primitive block then loses its start. [[no_forgetting]] refutes this too, since its
+    factors are all positive. Both statements hold if the positive entries are bounded below. Over as many steps as it
+    takes to leave, or to reach one state from all, each row then puts at least some `delta > 0` on one target. So the
+    chance to be still transient shrinks by `1 - delta`. So does Dobrushin's coefficient, since two rows that share
+    `delta` in a column, here the last, are that close. Either way [[geometric]] applies.
 """)
 with paper.assuming(forall(k, (x[k] >= 0) & (y[k] >= 0)), x[n + 1] >= delta, y[n + 1] >= delta):
-    apart = over(abs(x[k] - y[k]), k, n + 1) <= over(x[k] + y[k], k, n + 1) - 2 * delta
-    with paper.lemma("shared_column", apart, title=f"repair, {EVERY}"):
+    overlap = over(abs(x[k] - y[k]), k, n + 1) <= over(x[k] + y[k], k, n + 1) - 2 * delta
+    with paper.lemma("shared_column", overlap, title=f"repair, {EVERY}"):
         term_by_term(abs(x[k] - y[k]), x[k] + y[k], k, "term by term")
 with paper.assuming((0 < delta) & (delta <= 1), c[0] <= 1, forall(t, c[t + 1] <= (1 - delta) * c[t])):
     with paper.lemma("geometric", forall(t, c[t] <= (1 - delta) ** t), title=f"repair, {EVERY}"):
@@ -533,7 +557,7 @@ with paper.assuming((0 < delta) & (delta <= 1), c[0] <= 1, forall(t, c[t + 1] <=
 paper.text("""
     Our copy ends as the periodic case begins, so what follows is the standard account. A block of period 2 swaps its
     two cyclic subclasses. Its square keeps each of them, so the subclass of the start is never forgotten; and it has
-    the eigenvalue -1, as section 2.3 says.
+    the eigenvalue `-1`, as section 2.3 says.
 """)
 cyclic = matrix([[0, C], [D, 0]])
 paper.have(
@@ -546,10 +570,10 @@ with paper.assuming(Eq(C * e, e), Eq(D * e, e)):
 paper.section("Near a permutation")
 paper.text("""
     The paper's thesis is that context and credit last longer as the probabilities near 0 and 1. Mix a cyclic
-    permutation `Pi` with the uniform matrix `J`, and write `H(c, Pi) = c*Pi + (1 - c)*J`. A step of `H(1 - epsilon, Pi)`
-    turns the permutation on and multiplies `c` by `1 - epsilon`. The context that is left is Dobrushin's coefficient.
-    The credit is the spread, largest entry minus smallest, of the backward variable when the outputs in between tell
-    nothing. Both are multiplied by exactly `c`.
+    permutation `Pi` with the uniform matrix `J`, and write `H(c, Pi) = c*Pi + (1 - c)*J`. A step of
+    `H(1 - epsilon, Pi)` turns the permutation on and multiplies `c` by `1 - epsilon`. The context that is left is
+    Dobrushin's coefficient. The credit is the spread, largest entry minus smallest, of the backward variable when the
+    outputs in between tell nothing. Both are multiplied by exactly `c`.
 """)
 
 
@@ -557,7 +581,7 @@ def blurred(weight: Any, turn: int) -> Any:
     return matrix([[weight * int((g + turn) % 3 == h) + (1 - weight) / 3 for h in range(3)] for g in range(3)])
 
 
-def spread(entries: Sequence[Expr]) -> Expr:
+def spread(entries: Sequence[Any]) -> Expr:
     return Max(*entries) - Min(*entries)
 
 
@@ -573,25 +597,25 @@ with paper.assuming(chance(c)):
             all_of(Eq(spread(credit), c * spread(ends)) for credit in earlier),
         ),
     ]
-    paper.have(all_of(claims), label="near_permutation", title=THREE)
+    paper.have(all_of(claims), label="near_permutation", title=f"context and credit, {THREE}")
 with paper.assuming((0 <= epsilon) & (epsilon < delta) & (delta < 1)):
     longer = (0 < (1 - delta) ** t) & ((1 - delta) ** t < (1 - epsilon) ** t)
     with paper.lemma(
-        "lasts_longer", forall(t, implies(t >= 1, longer)), title="the nearer, the longer", kind="corollary"
+        "lasts_longer", forall(t, implies(t >= 1, longer)), title=f"the nearer, the longer, {THREE}", kind="corollary"
     ):
         paper.text("By induction on `t`.")
         with paper.induction(longer, on=t, start=1):
             paper.have((1 - delta) * (1 - delta) ** t < (1 - epsilon) * (1 - epsilon) ** t)
 paper.text("""
-    Probabilities near 0 and 1 are not enough by themselves. A matrix with equal rows forgets in one step, however
-    close its entries are to 0 and 1. Nor are they needed: two uniform blocks keep their block for ever.
+    Probabilities near 0 and 1 are not enough by themselves. A matrix with equal rows forgets in one step, however close
+    its entries are to 0 and 1. Nor are they needed: two uniform blocks keep their block for ever.
 """)
 collapsing = matrix([[1 - epsilon, epsilon]] * 2)
 paper.have(
     shown(r"\tau_1 #1 = 0", Eq(dobrushin(collapsing), 0), collapsing),
     label="not_sufficient",
     kind="counterexample",
-    title=TWO,
+    title=f"not sufficient, {TWO}",
 )
 apart = matrix([[half * (g // 2 == h // 2) for h in range(4)] for g in range(4)])
 remembering = shown("Z^2 = Z = #1", Eq(apart * apart, apart), apart) & shown(r"\tau_1(Z) = 1", Eq(dobrushin(apart), 1))
@@ -635,9 +659,16 @@ first_lag = (1 - p - q) * s * (1 - s) * (mu - nu) ** 2
 with paper.assuming(balanced), paper.assuming(t >= 1):
     value = (1 - p - q) ** (t - 1) * first_lag
     covariance = Eq(moment - ((1 - s) * mu + s * nu) ** 2, value)
-    paper.have(shown(r"\mathrm{Cov}(y_0, y_t) = #1", covariance, value), label="bridge", kind="theorem", title=TWO)
+    paper.have(
+        shown(r"\mathrm{Cov}(y_0, y_t) = #1", covariance, value),
+        label="bridge",
+        kind="theorem",
+        title=f"the autocovariance, {TWO}",
+    )
 paper.have(
-    shown(r"\tau_1(M) = \lvert 1 - p - q \rvert", Eq(dobrushin(M), abs(1 - p - q))), label="bridge_rate", title=TWO
+    shown(r"\tau_1(M) = \lvert 1 - p - q \rvert", Eq(dobrushin(M), abs(1 - p - q))),
+    label="bridge_rate",
+    title=f"its rate, {TWO}",
 )
 with paper.assuming(chance(p), chance(q)):
     deterministic = Iff(Eq(abs(1 - p - q), 1), (Eq(p, 0) & Eq(q, 0)) | (Eq(p, 1) & Eq(q, 1)))
@@ -655,5 +686,5 @@ with paper.assuming(admissible, label="admissible"):
     paper.have(frozen, label="gum_deterministic", title="one-dimensional state")
 noisy = exists((a, b, c, eta, alpha_, beta_), shown(r"\text{admissible}", admissible) & Eq(a + b * c, 1) & (beta_ > 0))
 witness = {a: 1, b: 1, c: 0, eta: half, alpha_: 0, beta_: half}
-note = "take `a = b = 1`, `c = alpha = 0` and `eta = beta = 1/2`"
+note = "take `a = 1`, `b = 1`, `c = 0`, `eta = 1/2`, `alpha = 0` and `beta = 1/2`"
 paper.exhibit(noisy, witness, note=note, label="gum_noisy", kind="example", title="the outputs may stay noisy")

@@ -89,6 +89,8 @@ class NonNegativeMatrix:
 
     @cached_property
     def classes(self) -> list[StateClass]:
+        if self.size > DENSE and graph.is_plainly_primitive(self.exact):
+            return [StateClass(states := tuple(range(self.size)), True, 1, (states,))]
         return graph.classes_of(self.structure)
 
     @cached_property

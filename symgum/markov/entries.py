@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 from math import lcm
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,9 @@ _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-i
 _LEAST_PLACES = 2  # 0.4 is more often exact than rounded
 _LARGEST_MISS = 0.05
 _FLOAT_ERROR = 2.0**-50
+_ROUNDING: dict[type, float] = {np.float32: 2.0**-21, np.float16: 2.0**-8}
 _LARGEST = 10**100
+_NOT_A_RATE = "a transition matrix holds probabilities; for a generator Q, give I + Q/r with r its largest rate"
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +64,7 @@ def read_cell(cell: Any) -> tuple[Entry, float]:
     if isinstance(cell, str | float | np.floating | Decimal) or getattr(cell, "is_Float", False):
         value, slack = _from_text(str(cell).strip())
         if isinstance(cell, float | np.floating):
-            slack = max(slack, float(np.finfo(type(cell)).eps) * 4) if value not in (0, 1) else 0.0
+            slack = max(slack, _ROUNDING.get(type(cell), _FLOAT_ERROR)) if 0 != cell != 1 else 0.0
         return value, slack
     if type(cell).__name__ in ("fmpq", "fmpz"):
         return _from_text(str(cell))
@@ -102,7 +105,8 @@ def _sparse(matrix: Any) -> Any:
     require_size(matrix.shape[0])
     sparse = matrix.tocsr(copy=True)
     sparse.sum_duplicates()
-    sparse.eliminate_zeros()
+    if not sparse.data.all():
+        sparse.eliminate_zeros()
     return sparse
 
 
@@ -143,9 +147,9 @@ class Entries:
     def row(self, i: int) -> tuple[Sequence[int], Row]:
         """The nonzero columns of a row of numbers, and their entries."""
         values, columns = self.values[i], self.table.places(i)
-        bottoms = [value.denominator for value in values]
-        scale = lcm(*set(bottoms))
-        weights = [value.numerator * (scale // bottom) for value, bottom in zip(values, bottoms, strict=True)]
+        ratios = [value.as_integer_ratio() for value in values]
+        scale = lcm(*set(map(itemgetter(1), ratios)))
+        weights = [top * (scale // bottom) for top, bottom in ratios]
         if (least := min(weights, default=1)) < 0:
             k = weights.index(least)
             self.table.fail(i, f"{self.entry(i, columns[k])} is negative: {self.table.cells[i][k]}", _NOT_A_RATE)
@@ -181,10 +185,9 @@ class Entries:
     def exact(self) -> Exact:
         columns, rows = zip(*map(self.row, range(len(self.values))), strict=True)
         starts = np.array([0, *accumulate(map(len, columns))])
+        if starts[-1] == len(rows) ** 2:
+            return Exact(starts, np.tile(np.arange(len(rows)), len(rows)), lambda: rows)
         return Exact(starts, np.fromiter(chain.from_iterable(columns), np.int64), lambda: rows)
-
-
-_NOT_A_RATE = "a transition matrix holds probabilities; for a generator Q, give I + Q/r with r its largest rate"
 
 
 def _is_rounding(miss: float, slack: float) -> bool:
@@ -209,4 +212,4 @@ def of_floats(matrix: Any, columns: bool) -> tuple[Exact, list[int]] | None:
         rescaled.extend(entries.rescaled)
         return found
 
-    return Exact(sparse.indptr, sparse.indices.astype(np.int64), rows), rescaled
+    return Exact(sparse.indptr, sparse.indices, rows), rescaled

@@ -28,6 +28,8 @@ class StateClass:
 
 def structure_of(matrix: Exact) -> Structure:
     size, starts, targets = matrix.size, matrix.starts, matrix.targets
+    if matrix.positive:
+        return chain_structure.classes(matrix, np.zeros(size, int), np.arange(size).clip(0, 1), np.arange(size))
     graph = _graph(starts, targets)
     # SciPy numbers the components as it finishes them, which is the order that the rule asks for.
     count, label = connected_components(graph, connection="strong")
@@ -47,7 +49,9 @@ def structure_of(matrix: Exact) -> Structure:
 
 def _graph(starts: Array, targets: Array) -> csr_array:
     shape = (len(starts) - 1,) * 2
-    return csr_array((np.ones(len(targets)), targets.astype(np.int32), starts.astype(np.int32)), shape=shape)
+    return csr_array(
+        (np.ones(len(targets)), targets.astype(np.int32, copy=False), starts.astype(np.int32, copy=False)), shape=shape
+    )
 
 
 def _from_all(graph: csr_array, roots: Array) -> tuple[Array, Array]:
@@ -60,7 +64,7 @@ def _from_all(graph: csr_array, roots: Array) -> tuple[Array, Array]:
 def _depths(parent: Array) -> Array:
     """By pointer doubling. A root is its own parent."""
     parent = parent.astype(np.intp)
-    depth = (parent != np.arange(len(parent))).astype(np.int64)
+    depth: Array = (parent != np.arange(len(parent))).astype(np.int64)
     while (above := depth[parent]).any():
         depth, parent = depth + above, parent[parent]
     return depth
@@ -69,6 +73,12 @@ def _depths(parent: Array) -> Array:
 def _grouped(keys: Array, states: Array) -> list[tuple[int, ...]]:
     ordered = states[np.argsort(keys, kind="stable")].tolist()
     return [tuple(ordered[start:end]) for start, end in pairwise([0, *np.cumsum(np.bincount(keys)).tolist()])]
+
+
+def is_plainly_primitive(matrix: Exact) -> bool:
+    """Strongly connected with a loop: the common case, which needs no search for a period."""
+    graph = _graph(matrix.starts, matrix.targets)
+    return bool(graph.diagonal().any()) and connected_components(graph, connection="strong", return_labels=False) == 1
 
 
 def classes_of(structure: Structure) -> list[StateClass]:

@@ -1,6 +1,6 @@
 """The forward and backward recursions of a hidden Markov model, with or without inputs, in symbols or numbers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise, product
 from typing import Any
@@ -73,7 +73,7 @@ class Trellis:
         return tuple(self._term(x * y / total) for x, y in zip(self._forward[t], self._backward[t], strict=True))
 
     def paths(self, t: int | None = None, state: int | None = None) -> Expr:
-        """The likelihood or, given a time and a state, their forward variable: as a sum over paths, with no recursion."""
+        """As a sum over paths: the likelihood or, given a time and a state, their forward variable."""
         last = len(self._steps) if t is None else t
         paths = [path for path in self._sequences(last + 1) if state in (None, path[-1])]
         return sum_of(product_of([self.start[path[0]], *self._weights(0, path)]) for path in paths)
@@ -113,7 +113,7 @@ def hmm(
 
 
 def _chosen(matrices: Any, key: Any) -> Matrix:
-    if not isinstance(matrices, Mapping | Callable):  # type: ignore[arg-type]
+    if not (isinstance(matrices, Mapping) or callable(matrices)):
         return as_terms(matrices)
     if key is None or (isinstance(matrices, Mapping) and key not in matrices):
         raise InputError(f"no matrix is given for the input {key!r}", "pass inputs=, and a matrix for each input")
@@ -129,7 +129,7 @@ def _checked(matrix: Matrix, what: str, height: int, width: int | None) -> Matri
     for n, row in enumerate(matrix.rows):
         values = [value for value in map(rational_value, row) if value is not None]
         total = sum(values) if len(values) == len(row) else 1
-        if min(values, default=0) < 0 or abs(total - 1) > 1e-12:
+        if min(values, default=0) < 0 or abs(float(total) - 1) > 1e-12:
             raise InputError(f"row {n} of {what} is not a probability law", "its entries are >= 0 and sum to 1")
         rows.append(row if total == 1 else tuple(entry / total for entry in row))
     return Matrix(tuple(rows))

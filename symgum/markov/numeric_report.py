@@ -152,7 +152,7 @@ def _absorption(chain: MarkovChain, part: Part) -> Section:
     )
 
 
-def limit_of_powers(converges: bool) -> Expr:
+def _limit_of_powers(converges: bool) -> Expr:
     s = Sym("s", Kind.NATURAL)
     return Bind("limit", STEP, A**STEP if converges else Sum(A**s, s, 1, STEP) / STEP, (Const("inf"),))
 
@@ -165,10 +165,10 @@ def _limit(chain: MarkovChain, part: Part) -> Section:
     )
     mixture = "mixes the stationary laws by its state's chances to end in each" if chain.closed_classes[1:] else ""
     result = part.result(
-        Eq(limit_of_powers(chain.converges), as_terms(listed) if small else LIMIT),
+        Eq(_limit_of_powers(chain.converges), as_terms(listed) if small else LIMIT),
         [chain.found_laws.fact, chain.found_absorption.fact],
         cites=[ERGODIC_THEOREM],
-        premises=(f"{words}Each row of the limit {mixture or 'is the stationary law'}:",),
+        premises=(f"{words}Each row of ", "the limit" if small else LIMIT, f" {mixture or 'is the stationary law'}:"),
         numeric=_limit_in_floats(chain) if chain.size <= _CROSS_CHECKED else None,
     )
     return Section([result], {"converges": chain.converges, "limit": listed and [list(map(exact, r)) for r in listed]})
@@ -176,7 +176,7 @@ def _limit(chain: MarkovChain, part: Part) -> Section:
 
 def _limit_in_floats(chain: MarkovChain) -> CrossCheck:
     """A chain that stays put half of the time has the same limit, and no period."""
-    if chain.exact.values.min() < 1e-300 ** (1 / chain.size) and not chain.exact.positive:
+    if chain.exact.values.min() < 1e-280 ** (1 if chain.exact.positive else 1 / chain.size):
         return CrossCheck(None, detail="the chance of a path may be too small for floating point")
     power = (chain.exact.floats + np.eye(chain.size)) / 2
     for _ in range(1100):
@@ -192,10 +192,8 @@ def _limit_in_floats(chain: MarkovChain) -> CrossCheck:
 
 def _coefficient(part: Part, fact: Fact | None, named: Expr, value: Expr, size: float) -> Section:
     long = any(isinstance(node, Num) and node.value > 10**30 for node in walk(value))
-    near = Fraction(f"{size:.9f}")
-    within = (decimal(max(near - Fraction(1, 10**9), Fraction(0))) <= named) & (
-        named <= decimal(near + Fraction(1, 10**9))
-    )
+    near, step = Fraction(f"{size:.9f}"), Fraction(1, 10**9)
+    within = (decimal(max(near - step, Fraction(0))) <= named) & (named <= decimal(min(near + step, Fraction(1))))
     about = "" if isinstance(value, Num) or long else f"this is about {size:.6g}"
     result = part.result(within if long else Eq(named, value), [fact], answer=value, reason=about)
     return Section([result], {part.label: value})
@@ -224,7 +222,9 @@ def _forgetting(epsilon: Fraction, chain: MarkovChain, part: Part) -> Section:
 
 
 def _eigenvalue_data(found: Eigenvalue | None) -> dict[str, Any] | None:
-    return found and {
+    if found is None:
+        return None
+    return {
         "real": found.value.real + 0.0,
         "imaginary": abs(found.value.imag) + 0.0,
         "modulus": abs(found.value) + 0.0,

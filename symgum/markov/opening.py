@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from symgum import limits
+from symgum.algebra.domain import defined
 from symgum.algebra.ring import constant_value, factor
 from symgum.analysis.entailment import contradictory
 from symgum.errors import InputError, LimitError
@@ -20,6 +21,7 @@ from symgum.proof.kernel import decide
 from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read_formula
 from symgum.terms import (
+    FALSE,
     TRUE,
     ZERO,
     Eq,
@@ -84,8 +86,10 @@ def _symbolic(entries: Entries) -> Matrix:
             if isinstance(value, Expr)
         )
         message = f"{entries.entry(i, j)} is the formula {plain(value)}, in more than {limits.PARAMETRIC_STATES} states"
-        raise LimitError(message, "give its parameters values with --at", table.file, table.lines and table.lines[i])
-    rows = [[ZERO] * size for _ in range(size)]
+        raise LimitError(
+            message, "give its parameters values with --at", table.file, table.lines[i] if table.lines else None
+        )
+    rows: list[list[Expr]] = [[ZERO] * size for _ in range(size)]
     for i, row in enumerate(rows):
         if not any(isinstance(value, Expr) for value in entries.values[i]):
             places, (weights, scale) = entries.row(i)
@@ -94,6 +98,8 @@ def _symbolic(entries: Entries) -> Matrix:
             continue
         for j, value in zip(table.places(i), entries.values[i], strict=True):
             row[j] = expr(value)
+            if defined(row[j]) == FALSE:
+                table.fail(i, f"{entries.entry(i, j)} is undefined: {plain(row[j])}", "write a probability")
             if (constant_value(row[j]) or 0) < 0:
                 table.fail(i, f"{entries.entry(i, j)} is negative: {plain(row[j])}", "write a probability")
         if constant_value(total := sum_of(row)) != 1 and not decide(Eq(total, 1)):

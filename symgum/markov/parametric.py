@@ -128,9 +128,9 @@ class ParametricChain:
     def _settling(self, when: Formula, support: MarkovChain, earlier: list[Pattern]) -> Found[Settling]:
         """The formulas of an earlier case, if they still hold, so that the cases can be told as one."""
         for settling in dict.fromkeys(case.settling.value for case in earlier):
-            if len(settling.laws.rows) == len(support.closed_classes):
-                if fact := self._settles(settling, when, support, BUDGET // 50):
-                    return Found(settling, fact)
+            fits = len(settling.laws.rows) == len(support.closed_classes)
+            if fits and (fact := self._settles(settling, when, support, BUDGET // 50)):
+                return Found(settling, fact)
         settling = self._solve(support)
         return Found(settling, self._settles(settling, when, support, BUDGET))
 

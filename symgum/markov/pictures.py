@@ -1,6 +1,7 @@
 """The numbers behind a chain's figure: its graph, the decay of its coefficients, and its powers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from operator import mul
 from typing import Any
@@ -75,8 +76,10 @@ def _of_products(factors: Sequence[Array], start: int, names: Sequence[str] | No
     curves = _coefficients(_PRODUCT[STEP], times, products)
     curves.append(_curve("bound", times, list(accumulate(map(rates.float_dobrushin, factors), mul)), dashed=True))
     mean = np.mean(factors, axis=0).clip(0)
+    mean /= mean.sum(axis=1, keepdims=True)
     maps = [(_PRODUCT[times[k - 1]], products[k - 1]) for k in _four(len(factors))]
-    return _picture(markov_chain(mean, names=names), mean, Decay(STEP, "", tuple(curves)), maps)
+    found = _picture(markov_chain(mean, names=names), mean, Decay(STEP, "", tuple(curves)), maps)
+    return replace(found, graph_title=f"the average of {len(factors)} factors")
 
 
 def _picture(chain: Any, dense: Array, decay: Decay, maps: Sequence[tuple[Expr, Array]]) -> ChainPicture:
@@ -87,6 +90,6 @@ def _picture(chain: Any, dense: Array, decay: Decay, maps: Sequence[tuple[Expr, 
     kinds = [(f"period {one.period}" if one.kind == "periodic" else one.kind, tuple(states)) for states, one in blocks]
     ordered = dense[np.ix_(order, order)]
     heaviest = np.argsort(-ordered, axis=None, kind="stable")[: min(_EDGES, np.count_nonzero(ordered))]
-    edges = [(*divmod(k, len(order)), float(ordered.flat[k])) for k in heaviest.tolist()]
+    edges = [(k // len(order), k % len(order), float(ordered.flat[k])) for k in heaviest.tolist()]
     shown = tuple((label, tuple(map(tuple, matrix[np.ix_(order, order)].tolist()))) for label, matrix in maps)
     return ChainPicture(tuple(name(i, chain.names) for i in order), tuple(kinds), tuple(edges), decay, shown)

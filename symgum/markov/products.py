@@ -22,7 +22,23 @@ from symgum.numeric.evaluate import evaluate
 from symgum.proof import chain_powers, kernel
 from symgum.proof.chain_matrix import Array
 from symgum.proof.kernel import Fact
-from symgum.terms import ONE, Expr, Formula, Matrix, Sym, all_of, expr, implies, product_of, substitute
+from symgum.terms import (
+    ONE,
+    And,
+    Call,
+    Expr,
+    Formula,
+    Matrix,
+    Pow,
+    Sym,
+    all_of,
+    expr,
+    free_symbols,
+    implies,
+    product_of,
+    substitute,
+    walk,
+)
 
 _SCALES = (2, 1000, 10**9)
 _LONGEST_SHIFT = 12
@@ -92,6 +108,20 @@ def telescoped(term: Expr, t: Sym, start: int) -> Expr | None:
     return factor(scale * shape) if lead == 1 else factor(scale * shape) * expr(lead) ** factor(t - start)
 
 
+def _decay_lemmas(matrix: Matrix, t: Sym, start: int) -> list[Fact]:
+    """For each geometric term such as 2**-t: that it never exceeds its first value, and ends up below 1/t**2."""
+    powers = (node for node in walk(matrix) if isinstance(node, Pow) and t in free_symbols(node.exponent))
+    exponentials = (node for node in walk(matrix) if isinstance(node, Call) and node.name == "exp")
+    found = []
+    for term in dict.fromkeys([*powers, *exponentials]):
+        for first, claim in ((start, term <= substitute(term, {t: expr(start)})), (_SCALES[1], term * t**2 <= 1)):
+            base = kernel.decide(substitute(claim, {t: expr(first)}))
+            step = kernel.decide(implies(And((t >= first, claim)), substitute(claim, {t: t + 1})))
+            if base and step:
+                found.append(kernel.induction(claim, t, first, base, step))
+    return found
+
+
 class ChainFamily:
     """The matrices A_t for t = start, start + 1, ..., and their forward products."""
 
@@ -100,7 +130,8 @@ class ChainFamily:
     ) -> None:
         self.rescaled = rescaled
         self.matrix, self.t, self.start, self.names, self.size = matrix, t, start, names, len(matrix.rows)
-        self._each = ParametricChain(matrix, t >= start, names)
+        self._lemmas = _decay_lemmas(matrix, t, start)
+        self._each = ParametricChain(matrix, all_of([t >= start, *(fact.claim for fact in self._lemmas)]), names)
 
     def at(self, time: int) -> Matrix:
         return _multiplied([substitute(self.matrix, {self.t: expr(time)})])
@@ -117,7 +148,7 @@ class ChainFamily:
         return np.broadcast_to(evaluate(self.matrix, {self.t: times}), (count, self.size, self.size))
 
     def _from(self, time: int, claim: Formula) -> Fact | None:
-        return kernel.decide(implies(self.t >= max(time, self.start), claim))
+        return kernel.decide(implies(self.t >= max(time, self.start), claim), self._lemmas)
 
     @cached_property
     def stochastic(self) -> Fact | None:
@@ -136,10 +167,10 @@ class ChainFamily:
     def bound(self) -> Found[Expr] | None:
         """The product of the coefficients, if it has a closed form."""
         each = self.found_dobrushin
-        if each.fact and (guess := telescoped(each.value, self.t, self.start)) is not None:
-            if found := self._product_of(Matrix(((each.value,),)), Matrix(((guess,),))):
-                return Found(guess, found.fact)
-        return None
+        if not each.fact or (guess := telescoped(each.value, self.t, self.start)) is None:
+            return None
+        found = self._product_of(Matrix(((each.value,),)), Matrix(((guess,),)))
+        return Found(guess, found.fact) if found else None
 
     @cached_property
     def closed_form(self) -> Found[Matrix] | None:

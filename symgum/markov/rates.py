@@ -69,11 +69,11 @@ def float_eigenvalues(matrix: Exact) -> list[Eigenvalue] | None:
 
         start = np.random.default_rng(0).random(matrix.size)
         try:
-            values = eigs(sparse_floats(matrix), 6, v0=start, ncv=60, maxiter=30, tol=1e-10, return_eigenvectors=False)
+            values = eigs(sparse_floats(matrix), 6, v0=start, ncv=40, maxiter=40, tol=1e-8, return_eigenvectors=False)
         except ArpackError:
             return None
     rest = np.delete(values, first := values.real.argmax())
-    second = [complex(round(z.real, 12), abs(round(z.imag, 12))) for z in rest[np.argsort(-abs(rest))[:1]]]
+    second = [complex(round(z.real, 12), abs(round(z.imag, 12))) for z in rest[np.argsort(-np.abs(rest))[:1]]]
     return [Eigenvalue(value) for value in (complex(round(abs(values[first]), 12)), *second)]
 
 

@@ -45,7 +45,8 @@ class Part:
         found = list(facts)
         if not (kept := [fact for fact in found if fact]) or len(kept) < len(found):
             reason = "it was worked out in floating point" if otherwise is Verdict.NUMERIC else "it was not certified"
-            return Result(self.label, statement, otherwise, title=(self.title,), **(more | {"reason": reason}))
+            more["reason"] = reason
+            return Result(self.label, statement, otherwise, title=(self.title,), **more)
         cited = tuple(dict.fromkeys([*cites, *(name for fact in kept for name in fact.cites)]))
         given = all_of(condition for fact in kept for condition in fact.given)
         return Result(self.label, statement, Verdict.PROVED, title=(self.title,), cites=cited, given=given, **more)

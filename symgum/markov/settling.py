@@ -17,34 +17,29 @@ from symgum.proof.kernel import Fact
 _RESIDUAL = 1e-13
 
 
-def _generator(matrix: Exact, states: Sequence[int]) -> list[list[int]]:
-    """I - A on these states, with each row's denominator cleared, which keeps FLINT's numbers small."""
-    place, rows = {state: k for k, state in enumerate(states)}, []
+def _generator(matrix: Exact, states: Sequence[int]) -> fmpz_mat:
+    """A - I on these states, with each row's denominator cleared, which keeps FLINT's numbers small."""
+    block = matrix.block(states)
     for k, i in enumerate(states):
-        rows.append(row := [0] * len(states))
-        for j, weight in zip(matrix.columns[i], matrix.rows[i][0], strict=True):
-            if j in place:
-                row[place[j]] = -weight
-        row[k] += matrix.rows[i][1]
-    return rows
+        block[k, k] -= matrix.rows[i][1]
+    return block
 
 
 def _solved(square: fmpz_mat, right: list[list[int]]) -> tuple[list[list[int]], int]:
-    tops, bottom = square.solve(fmpz_mat(right)).numer_denom()
+    solution: Any = square.solve(fmpz_mat(right))
+    tops, bottom = solution.numer_denom()
     return [list(map(int, row)) for row in tops.tolist()], int(bottom)
 
 
 def exact_laws(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[list[Fraction]], Fact]:
     """Each law on the states of its own class."""
     matrix, flows = structure.matrix, [0] * structure.matrix.size
-    for *others, last in (one.states for one in closed):
-        flows[last] = 1
-        if others:  # the last state's flow is fixed, and its equation follows from the rest
-            *rows, final = _generator(matrix, [*others, last])
-            square = fmpz_mat([row[:-1] for row in rows]).transpose()
-            tops, flows[last] = _solved(square, [[-entry] for entry in final[:-1]])
-            for state, (top,) in zip(others, tops, strict=True):
-                flows[state] = top
+    for one in closed:
+        square = _generator(matrix, one.states).transpose()
+        square[0, 0] += 1  # the first balance follows from the others, so it can also fix the first flow
+        tops, _ = _solved(square, [[int(k == 0)] for k in range(len(one.states))])
+        for state, (top,) in zip(one.states, tops, strict=True):
+            flows[state] = top
     fact = chain_structure.stationary(structure, flows)
     masses = [[flows[i] * matrix.rows[i][1] for i in one.states] for one in closed]
     return [[Fraction(mass, total) for mass in law] for law in masses for total in [sum(law)]], fact
@@ -61,8 +56,8 @@ def exact_absorption(structure: Structure, closed: Sequence[StateClass]) -> tupl
         for leak, i in zip(leaks, transient, strict=True):
             for j, weight in zip(matrix.columns[i], matrix.rows[i][0], strict=True):
                 if labels[j] in column:
-                    leak[column[labels[j]]] += weight
-        tops, scale = _solved(fmpz_mat(_generator(matrix, transient)), leaks)
+                    leak[column[labels[j]]] -= weight
+        tops, scale = _solved(_generator(matrix, transient), leaks)
     known = dict(zip(transient, tops, strict=True))
     rows = [known.get(i) or [scale * (label == end) for end in column] for i, label in enumerate(labels)]
     fact = chain_structure.absorption(structure, [[row[column[end]] for row in rows] for end in sorted(column)], scale)

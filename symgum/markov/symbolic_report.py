@@ -1,6 +1,6 @@
 """The sections of the reports on a matrix of formulas, a product and a family."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from symgum.errors import LimitError
 from symgum.markov import rates
-from symgum.markov.numeric_report import ERGODIC_THEOREM, limit_of_powers, powers_section
+from symgum.markov.numeric_report import ERGODIC_THEOREM, powers_section
 from symgum.markov.parametric import MOST_CASES, ParametricChain, Pattern, tidy
 from symgum.markov.products import ChainFamily, ChainProduct
-from symgum.markov.sections import LISTED, Part, Section, cell, class_data, listing, rescaling, said
+from symgum.markov.sections import LIMIT, LISTED, Part, Section, cell, class_data, listing, rescaling, said
 from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, INDEX, PERRON_FROBENIUS, STEP, A, is_
 from symgum.proof.chain_rates import BIRKHOFF_FORMULA, SUBMULTIPLICATIVE
 from symgum.proof.chain_structure import ABSORBED, LAW
@@ -52,7 +52,7 @@ def _by_case(
     part: Part,
     key: Callable[[Pattern], K],
     tell: Callable[[Formula, Pattern], Case],
-    facts: list[Fact | None],
+    facts: Sequence[Fact | None],
     *cites: str,
 ) -> Result:
     """Patterns with the same outcome are told as one case."""
@@ -107,18 +107,17 @@ def _classes(chain: ParametricChain, part: Part) -> Section:
 
 def _settling(chain: ParametricChain, part: Part) -> Section:
     def tell(when: Formula, case: Pattern) -> Case:
-        settling, limit = case.settling.value, limit_of_powers(case.support.converges)
+        settling = case.settling.value
         if not settling.laws.rows[1:]:
-            return Case(when, then=Eq(LAW, settling.laws), note=("Each row of ", limit, " is ", LAW))
+            return Case(when, then=Eq(LAW, settling.laws), note=("Each row of ", LIMIT, " is ", LAW))
         laws = any_of(Eq(LAW, Matrix((law,))) for law in settling.laws.rows)
-        chances = Eq(ABSORBED, settling.absorption)
-        return Case(
-            when, then=laws, note=("The chances to end in each are ", chances, ", and ", Eq(limit, settling.limit))
-        )
+        chances, limit = Eq(ABSORBED, settling.absorption), Eq(LIMIT, settling.limit)
+        return Case(when, then=laws, note=("The chances to end in each are ", chances, ", and ", limit))
 
     facts = [case.settling.fact for case in chain.cases]
-    key = lambda case: (case.settling.value, case.support.converges)  # noqa: E731
-    return Section([_by_case(chain, part, key, tell, facts, PERRON_FROBENIUS, ERGODIC_THEOREM)])
+    result = _by_case(chain, part, lambda case: case.settling.value, tell, facts, PERRON_FROBENIUS, ERGODIC_THEOREM)
+    names = " is the limit of the powers or, where a closed class is periodic, of their averages."
+    return Section([said("Below, ", LAW, " is the stationary law of a closed class, and ", LIMIT, names), result])
 
 
 def _dobrushin(chain: ParametricChain, epsilon: Fraction, part: Part) -> Section:
@@ -228,7 +227,9 @@ def family_parts(family: ChainFamily) -> list[Part]:
         cites = [SUBMULTIPLICATIVE, "the divergence of the harmonic series"]
         if not found.value:
             cites = ["Dobrushin's bound on the eigenvalues", "the convergence of the sum of inverse squares"]
-        test = "coefficients stay far enough from 1" if found.value else "determinants near 1 too fast in modulus"
+        test = (
+            "coefficients stay far enough from 1" if found.value else "moduli of the determinants approach 1 too fast"
+        )
         proof = (said(f"The {test}:"), Display((found.fact.claim,)))
         result = part.result(is_("weakly ergodic", found.value), [found.fact], cites=cites, proof=proof)
         return Section([result], {part.label: found.value})

@@ -15,7 +15,7 @@ from symgum.errors import InputError, LimitError
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*(%|/\s*\d+)?")
 _DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d*),(\d+)")
 _SPACED_DECIMAL_COMMAS = re.compile(r"(^|\s)\d+,\d+\s+\d+(,\d+)?(\s|$)|\d\s+\d+,\d+$")
-_ARITHMETIC = re.compile(r"\(?\s*[\d.]+\s*[-+*/]|.*[*^]")
+_ARITHMETIC = re.compile(r"\(?\s*[\d.]+\s*[-+*/]|.*([*^]|\w\s*\+\s*\w|/\s*\(|\)\s*/|\w\(-)")
 _WORDS = re.compile(r"[^\W\d]+:? [^\W\d]")
 _COMMENT = re.compile(r'[ "]*(#(?![A-Z/0]+[!?A])|%|//)')  # not #DIV/0!
 _TYPED = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u200b": None, "\u2044": "/"})
@@ -155,46 +155,48 @@ def _without_margins(lines: list[Line]) -> list[Line]:
     return lines
 
 
+def _names_itself(top: list[str], rest: list[Line]) -> bool:
+    """The first row repeats the first column, so both are names whatever they look like."""
+    return not _is_value(top[0]) and top[1:] == [cells[0] for _, cells in rest]
+
+
+def _has_header(top: list[str], rest: list[Line]) -> bool:
+    if not any(map(_is_value, top)) or _names_itself(top, rest):
+        return True
+    return _are_names(top[1:]) if not top[0] else len(rest) == len(top) and _is_numbering(top)
+
+
+def _has_row_names(header: list[str] | None, lines: list[Line], width: int) -> bool:
+    size, firsts = len(lines), [cells[0] for _, cells in lines]
+    if header and _names_itself(header, lines):
+        return True
+    if not any(map(_is_value, firsts)):  # in a square table they are parameters
+        return width != size or bool(header and not header[0])
+    return width == size + 1 and (_are_names(firsts) if header else size > 2 and _is_numbering(firsts))
+
+
 def _matrix(lines: list[Line]) -> Table:
     while len(lines) > 2 and _are_names(lines[1][1][1:]) and not any(map(_is_value, lines[0][1] + lines[1][1])):
         lines = lines[1:]  # a title as wide as the table
-    lines = _without_margins(lines)
-    (_, top), rest = lines[0], lines[1:]
-    header, notes = None, []
-    if (
-        rest
-        and (not top[0] and _are_names(top[1:]) or not any(map(_is_value, top)))
-        or rest
-        and top[1:] == [cells[0] for _, cells in rest]
-        and _are_names(top[1:])
-        and not _is_value(top[0])
-    ):
-        header, lines = top, rest
-    elif len(rest) == len(top) and _is_numbering(top):
-        header, lines = top, rest
-        notes.append(f"The first row ({', '.join(top[:3])}{', ...' * bool(top[3:])}) was read as the states' names.")
-    size, firsts = len(lines), [cells[0] for _, cells in lines]
-    width = Counter(len(cells) for _, cells in lines).most_common(1)[0][0]
-    numbered = width == size + 1 and _are_names(firsts) and (header is not None or size > 2 and _is_numbering(firsts))
-    named = (
-        numbered
-        or not any(map(_is_value, firsts))
-        and (width != size or header is not None and len(header) == width and not header[0])
-    )
+    (first, top), *rest = lines = _without_margins(lines)
+    header, lines = (top, rest) if rest and _has_header(top, rest) else (None, lines)
+    size, widths = len(lines), Counter(len(cells) for _, cells in lines)
+    named = _has_row_names(header, lines, widths.most_common(1)[0][0])
+    width = size if size + named in widths else widths.most_common(1)[0][0] - named
     for number, cells in lines:
-        if len(cells) != (wanted := size + named if size + named in map(len, (c for _, c in lines)) else width):
-            message = f"this row has {len(cells) - named} entries, where {wanted - named} are expected"
+        if len(cells) - named != width:
+            message = f"this row has {len(cells) - named} entries, where {width} are expected"
             raise InputError(message, "give each row one entry for each state, with 0 for no transition", line=number)
-    if (width := len(lines[0][1]) - named) != size:
-        edges = "; for rows of from, to and probability, use --edges" if len(lines[0][1]) == 3 else ""
-        remedy = f"give one row and one column for each state, and no totals{edges}"
+    if width != size:
+        edges = "; for rows of from, to and probability, use --edges" * (width + named == 3)
+        remedy = f"give one row and one column for each state, with any names in the first{edges}"
         raise InputError(f"the matrix has {size} rows and {width} columns", remedy, line=lines[0][0])
-    if header is not None and len(header) not in (size, size + 1):
-        raise InputError(
-            f"the header names {len(header)} columns, not {size}", "name each state once", line=lines[0][0] - 1
-        )
-    table = Table([cells[named:] for _, cells in lines], lines=[number for number, _ in lines], notes=notes)
-    _name(table, firsts if named else None, header and header[-size:])
+    if header and len(header) not in (size, size + 1):
+        raise InputError(f"the header names {len(header)} columns, not {size}", "name each state once", line=first)
+    table = Table([cells[named:] for _, cells in lines], lines=[number for number, _ in lines])
+    if header and _is_numbering(header):
+        table.notes.append(f"Line {first} was read as the names of the states.")
+    _name(table, [cells[0] for _, cells in lines] if named else None, header and header[-size:])
     return table
 
 

@@ -152,7 +152,7 @@ def _from_blocks(rows: tuple[tuple[Expr, ...], ...], sizes: Sizes) -> Rows:
         raise Unsupported("a row or a column of zero blocks has no size")
     found: Rows = []
     for i in range(len(rows)):
-        zeros = [[[ZERO] * widths[j] for _ in range(heights[i])] for j in range(len(widths))]
+        zeros: list[Rows] = [[[ZERO] * widths[j] for _ in range(heights[i])] for j in range(len(widths))]
         band = [blocks.get((i, j), zero) for j, zero in enumerate(zeros)]
         for pair in zip(band, zeros, strict=True):
             _require_same_shape(*pair)

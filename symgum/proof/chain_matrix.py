@@ -7,6 +7,7 @@ from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
+from flint import fmpz_mat
 
 from symgum.proof.kernel import Fact, derive, require
 from symgum.terms import Expr, Formula, Kind, Named, Not, Pred, Sym
@@ -33,9 +34,6 @@ class Exact:
 
     def __init__(self, starts: Array, targets: Array, rows: Callable[[], Sequence[Row]]) -> None:
         self.size, self.starts, self.targets, self._rows = len(starts) - 1, starts, targets, rows
-        self.sources = np.repeat(np.arange(self.size), np.diff(starts))
-        rising = np.diff(self.sources * self.size + targets) > 0
-        require(bool(rising.all() and ((targets >= 0) & (targets < self.size)).all()), "the pattern is malformed")
         self._about = Pred("is_matrix", (A, Sym(f"matrix#{next(_serial)}")))
 
     def fact(self, claim: Formula, *cites: str) -> Fact:
@@ -43,7 +41,17 @@ class Exact:
         return derive(claim, hyps=[self._about], cites=cites)
 
     @cached_property
+    def sources(self) -> Array:
+        """The row of each nonzero entry."""
+        sources, targets = np.repeat(np.arange(self.size), np.diff(self.starts)), self.targets
+        rising = np.diff(sources * self.size + targets) > 0
+        require(bool(rising.all() and ((targets >= 0) & (targets < self.size)).all()), "the pattern is malformed")
+        return sources
+
+    @cached_property
     def columns(self) -> list[list[int]]:
+        if self.positive:
+            return [list(range(self.size))] * self.size
         targets = self.targets.tolist()
         return [targets[start:end] for start, end in pairwise(self.starts.tolist())]
 
@@ -60,7 +68,7 @@ class Exact:
 
     @property
     def positive(self) -> bool:
-        return len(self.targets) == self.size**2
+        return len(self.sources) == self.size**2
 
     @cached_property
     def column_allowable(self) -> bool:
@@ -78,6 +86,21 @@ class Exact:
         for j, weight in zip(self.columns[i], self.rows[i][0], strict=True):
             row[j] = weight
         return row
+
+    @cached_property
+    def _whole(self) -> fmpz_mat:
+        return fmpz_mat(list(map(self.weights, range(self.size))))
+
+    def block(self, states: Sequence[int]) -> fmpz_mat:
+        """A new matrix of the numerators among these states, which are in order."""
+        if len(states) == self.size:
+            return fmpz_mat(self._whole)
+        place, block = {state: k for k, state in enumerate(states)}, fmpz_mat(len(states), len(states))
+        for k, i in enumerate(states):
+            for j, weight in zip(self.columns[i], self.rows[i][0], strict=True):
+                if j in place:
+                    block[k, place[j]] = weight
+        return block
 
     def fractions(self) -> list[list[Fraction]]:
         return [[Fraction(weight, scale) for weight in self.weights(i)] for i, (_, scale) in enumerate(self.rows)]

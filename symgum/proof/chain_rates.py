@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt, log
+from typing import Any
 
 import numpy as np
 from flint import acb, arb, ctx, fmpq, fmpq_mat, fmpq_poly
@@ -115,7 +116,7 @@ def leading_eigenvalues(matrix: Exact) -> tuple[list[Eigenvalue], Fact]:
         # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
         perron = max(roots, key=lambda root: root[0].real.mid())
         moduli = [_bounds(abs(ball)) if exact is None else (abs(exact), abs(exact)) for ball, exact in roots]
-        found, claims = [], []
+        found, claims = list[Eigenvalue](), list[Formula]()
         for name in (RADIUS(A), abs(SECOND(A)))[: matrix.size]:
             # The k-th largest modulus lies between the k-th largest lower and upper bounds.
             low, high = (sorted(ends)[-1 - len(found)] for ends in zip(*moduli, strict=True))
@@ -129,7 +130,8 @@ def leading_eigenvalues(matrix: Exact) -> tuple[list[Eigenvalue], Fact]:
 def _roots(factor: fmpq_poly) -> list[tuple[acb, Fraction | None]]:
     if factor.degree() == 1:
         return [(acb(root := -factor[0] / factor[1]), fraction(root))]
-    return [(ball, None) for ball, _ in factor.complex_roots()]
+    roots: Any = factor.complex_roots()
+    return [(ball, None) for ball, _ in roots]
 
 
 def _bounds(ball: arb) -> tuple[Fraction, Fraction]:

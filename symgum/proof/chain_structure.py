@@ -6,6 +6,7 @@ from functools import reduce
 from operator import mul, or_
 
 import numpy as np
+from flint import fmpz_mat
 
 from symgum.proof.chain_matrix import CLASSES, INDEX, PERRON_FROBENIUS, A, Array, Exact, is_
 from symgum.proof.kernel import Fact, require
@@ -100,15 +101,15 @@ def _by_steps(matrix: Exact, budget: int) -> int | None:
 
 def stationary(structure: Structure, flows: Sequence[int]) -> Fact:
     """That on each closed class the one stationary law is proportional to `flows[i]` times row i's denominator."""
-    matrix, arriving = structure.matrix, [0] * structure.matrix.size
+    matrix = structure.matrix
     require(matrix.stochastic, "the matrix is not stochastic")
     recurrent = structure.closed[structure.label].tolist()
-    for flow, inside, columns, (weights, _) in zip(flows, recurrent, matrix.columns, matrix.rows, strict=True):
-        require(flow > 0 if inside else flow == 0, "a stationary law lives on a closed class")
-        for j, weight in zip(columns, weights, strict=True):
-            arriving[j] += flow * weight
-    balanced = all(total == flow * row[1] for total, flow, row in zip(arriving, flows, matrix.rows, strict=True))
-    require(balanced, "the law is not stationary")
+    signs = zip(flows, recurrent, strict=True)
+    require(all(flow > 0 if inside else flow == 0 for flow, inside in signs), "a law lives on a closed class")
+    for label in np.flatnonzero(structure.closed):
+        states = np.flatnonzero(structure.label == label).tolist()
+        arriving = fmpz_mat([[flows[i] for i in states]]) * matrix.block(states)
+        require(arriving == fmpz_mat([[flows[i] * matrix.rows[i][1] for i in states]]), "the law is not stationary")
     return matrix.fact(Eq(LAW * A, LAW), PERRON_FROBENIUS)
 
 

@@ -86,6 +86,7 @@ class ChainPicture:
     edges: tuple[tuple[int, int, float], ...]
     decay: Decay
     maps: tuple[tuple[Term, tuple[tuple[float, ...], ...]], ...]
+    graph_title: str = ""
 
 
 Drawing = ChainPicture | Decay | Panels | PlaneSets

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
@@ -31,7 +32,9 @@ def paint(figure: Figure, drawing: Decay | ChainPicture, notation: Mapping[str, 
     top, size = max(np.max(values) for _, values in drawing.maps), len(drawing.names)
     for n, (title, values) in enumerate(drawing.maps):
         axes = figure.add_axes((0.09 + 0.21 * n, 0.09, 0.18, 0.18 * 7 / 5.4))
-        image = axes.imshow(values, cmap="Blues", vmin=0, vmax=top, interpolation="nearest")
+        image = axes.imshow(
+            values, cmap="Blues", norm=PowerNorm(1 if size <= 12 else 0.5, 0, top), interpolation="nearest"
+        )
         axes.set_title(label(title, notation), pad=4)
         names = [label(name[:8]) for name in drawing.names] if size <= 12 else []
         axes.set_xticks(range(len(names)), names, fontsize=7, rotation=90 * any(len(name) > 2 for name in names))
@@ -66,7 +69,7 @@ def _decay(figure: Figure, axes: Axes, decay: Decay, notation: Mapping[str, str]
 def _graph(axes: Axes, drawing: ChainPicture) -> None:
     """The states stand on a circle, each class on an arc of its own."""
     size, gap = len(drawing.names), (0.5 if len(drawing.classes) > 1 else 0)
-    angles, colours, keys = np.zeros(size), [""] * size, {}
+    angles, colours, keys = np.zeros(size), [""] * size, dict[tuple[str, str], Line2D]()
     for n, (kind, states) in enumerate(drawing.classes):
         colour = _TRANSIENT if kind == "transient" else _CLOSED[n % len(_CLOSED)]
         keys.setdefault((kind, colour), Line2D([], [], marker="o", linestyle="", color=colour, markeredgecolor="#444"))
@@ -87,18 +90,20 @@ def _graph(axes: Axes, drawing: ChainPicture) -> None:
         axes.add_collection(
             LineCollection([places[[i, j]] for i, j, _ in drawing.edges], colors=shades, linewidths=0.4)
         )
-    edge = "#444" if size <= 100 else "none"
-    axes.scatter(*places.T, s=max(diameter, 3) ** 2, c=colours, edgecolors=edge, linewidths=0.5, zorder=3)
+    rim = "#444" if size <= 100 else "none"
+    axes.scatter(
+        places[:, 0], places[:, 1], s=max(diameter, 3) ** 2, c=colours, edgecolors=rim, linewidths=0.5, zorder=3
+    )
     shown = list(keys)[:6]
     spacing: dict[str, Any] = {"handletextpad": 0, "columnspacing": 0.8, "frameon": False, "ncols": 3}
+    spacing |= {"loc": "upper center", "bbox_to_anchor": (0.5, 0.02)}
     axes.legend(
         [keys[key] for key in shown],
         [kind for kind, _ in shown],
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0.02),
         **spacing,
     )
     axes.set(xlim=(-1.6, 1.6), ylim=(-1.45, 1.45), aspect="equal")
+    axes.text(0, 1.45, label(drawing.graph_title), ha="center", va="top")
     axes.set_axis_off()
 
 
@@ -115,11 +120,11 @@ def _arrow(axes: Axes, places: Any, edge: tuple[int, int, float], diameter: floa
         ends: dict[str, Any] = {"shrinkA": diameter / 2, "shrinkB": diameter / 2 + 1, "mutation_scale": 9}
         axes.add_patch(
             FancyArrowPatch(
-                start, end, arrowstyle="-|>", connectionstyle="arc3,rad=0.2", color="#444", lw=width, **ends
+                start, end, arrowstyle="-|>", connectionstyle="arc3,rad=-0.25", color="#444", lw=width, **ends
             )
         )
         along = end - start
-        middle = start + 0.42 * along + 0.1 * np.array([along[1], -along[0]])
+        middle = start + 0.45 * along - 0.125 * np.array([along[1], -along[0]])
     if weighted:
         box = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
         axes.text(middle[0], middle[1], f"{weight:.3g}", ha="center", va="center", fontsize=7, bbox=box, zorder=2.5)

@@ -78,6 +78,11 @@ def test_families(leak, forgets, limit):
     ]
 
 
+@pytest.mark.parametrize("leak", ["2**-t", "(2/3)**t"])
+def test_geometric_leaks_do_not_forget(leak):
+    assert chain_family([[f"1 - {leak}", leak], [0, 1]]).weakly_ergodic is False
+
+
 def test_a_family_between_the_two_tests_is_left_open():
     family = chain_family([["1 - 1/(t*sqrt(t))", "1/(t*sqrt(t))"], [0, 1]])
     assert family.weakly_ergodic is None

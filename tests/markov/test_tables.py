@@ -72,6 +72,12 @@ def test_a_data_frame_numbers_its_states(opened, text):
     assert opened(text).matrix == ROWS
 
 
+def test_formulas_are_not_names_nor_names_formulas(opened):
+    assert opened("a/(a + b),b/(a + b)\n1/2,1/2\n").names is None
+    assert opened("age,0-17,18-64\n0-17,0.9,0.1\n18-64,0,1\n").names == ["0-17", "18-64"]
+    assert opened("AA+,B-\n0.9,0.1\n0,1\n").names == ["AA+", "B-"]
+
+
 def test_edges(opened):
     edges = "up,up,1/2\nup,flat,1/4\nup,down,1/4\nflat,up,0.1\nflat,flat,0.9\ndown,flat,0.6\ndown,down,0.4\n"
     for text in (edges, "from,to,probability\n" + edges, edges.replace(",", " ")):
@@ -124,6 +130,7 @@ def test_rounded_rows_are_rescaled_and_named(opened):
         ("0.5,0.5\n1,0\n0,1\n", 1, "3 rows and 2 columns"),
         ("1-p,q\n0,1\n", 1, "sums to 1 - p + q"),
         ("a,a\n1,0\n0,1\n", 2, "2 states are named 'a'"),
+        ("1/0,1\n0,1\n", 1, "undefined"),
         ("\n\n", None, "no matrix"),
     ],
 )
