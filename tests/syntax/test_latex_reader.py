@@ -124,7 +124,8 @@ def test_spellings_of_one_symbol_agree(spellings):
 
 
 def test_different_symbols_stay_apart():
-    names = r"u u' u^* \hat{u} \bar{u} \mathbf{u} u_1 u_{ab} u_{ba} u^{(1)} u^{+} \dot{u} \Delta{u} u_{a+b}".split()
+    written = r"u u' u^* \hat{u} \bar{u} \mathbf{u} u_1 u_{ab} u_{ba} u^{(1)} u^{+} \dot{u} \Delta{u} u_{a+b}"
+    names = written.split()
     terms = [read_latex(name) for name in names]
     assert all(isinstance(term, Sym) for term in terms)
     assert len(set(terms)) == len(names)
@@ -160,6 +161,7 @@ def test_a_term_prints_back_as_its_author_wrote_it(text):
         r"\lim_{u \to 0^+} 1/u",
         r"u \pm v",
         r"\Phi(u)",
+        r"M_m N_m \cdots M_1 N_1",
     ],
 )
 def test_notation_with_no_rule_is_opaque(text):

@@ -14,8 +14,25 @@ from symgum.syntax.reading.dots import with_dots
 from symgum.syntax.reading.names import is_vector, unknown_shape
 from symgum.syntax.reading.powers import raised
 from symgum.syntax.reading.scanning import DEPTH
-from symgum.syntax.reading.stand_ins import Template
-from symgum.terms import Add, Bind, Call, Const, Div, Expr, Kind, Neg, Num, Term, expr, is_matrix, product_of, sum_of
+from symgum.syntax.reading.stand_ins import UNCLEAR_DOTS, Template, with_gap
+from symgum.terms import (
+    Add,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Expr,
+    Index,
+    Kind,
+    Neg,
+    Num,
+    Term,
+    expr,
+    is_matrix,
+    product_of,
+    sum_of,
+    walk,
+)
 
 _FACTOR_SIGNS = known.BIG_OPERATORS | {r"\infty", r"\nabla", r"\partial"}
 _SHALLOW = 200  # characters that cannot make a term too deep
@@ -55,9 +72,13 @@ class Arithmetic(Context):
                 break
             if cursor.next.sign not in known.SIGNS:
                 self.unexpected(cursor.next)
-        if dots:
-            terms = with_dots("sum", terms[: dots[0]], terms[dots[0] :], dots[1])
-        return sum_of(terms)
+        if not dots:
+            return sum_of(terms)
+        if completed := with_dots("sum", terms[: dots[0]], terms[dots[0] :]):
+            return sum_of(completed)
+        if not 0 < dots[0] < len(terms) or not any(isinstance(node, Index) for node in walk(terms[-1])):
+            fail(UNCLEAR_DOTS, dots[1].start, "write a sum with bounds")
+        return with_gap(self, cursor.row)
 
     def evaluate(self, cursor: Cursor, terms: list[Expr], starts: list[int]) -> None:
         """A bar with no opening bracket evaluates its term, and the terms before it that hold its variable."""
@@ -101,6 +122,7 @@ class Arithmetic(Context):
         return sign
 
     def product(self, cursor: Cursor) -> Expr:
+        start = cursor.position
         factors, depth = [self.factor(cursor)], self.depth
         while (atom := cursor.next) is not END:
             sign = atom.sign
@@ -113,7 +135,10 @@ class Arithmetic(Context):
             elif sign == r"\ldots" or (sign in known.TIMES and cursor.ahead(1).sign == r"\ldots"):
                 cursor.move(cursor.position + 1 + (sign != r"\ldots"))
                 cursor.move(cursor.position + (cursor.next.sign in known.TIMES))
-                factors = with_dots("product", factors, [self.factor(cursor)], atom)
+                if not (completed := with_dots("product", factors, [self.factor(cursor)])):
+                    cursor.move(sums.term_end(cursor.row, cursor.position - 1))
+                    return with_gap(self, cursor.since(start))
+                factors = completed
             elif sign in known.TIMES and not self.is_other_operation(cursor, factors[-1]):
                 self.plain(cursor.take())
                 while cursor.next.sign in known.TIMES:  # repeated where a line was broken
@@ -233,7 +258,7 @@ class Arithmetic(Context):
         if atom is END:
             fail(f"a value is missing after {cursor.row[-1].text}", cursor.row[-1].start)
         if atom.sign == r"\ldots":
-            fail("the terms that the dots leave out are not clear", atom.start, "write a sum with bounds")
+            fail(UNCLEAR_DOTS, atom.start, "write a sum with bounds")
         fail(f"expected a value, found {atom.text}", atom.start)
 
     def is_differential(self, cursor: Cursor) -> bool:

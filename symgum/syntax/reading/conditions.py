@@ -210,7 +210,7 @@ class Conditions(Arithmetic):
         mark = source([*atom.sup, *atom.sub])
         if mark in _FROM_ZERO:
             # Authors differ on whether R_+ holds zero, so it says the weaker thing.
-            weak = kind is Kind.REAL and source(atom.sub) in ("+", "-")
+            weak = kind is not Kind.NATURAL and source(atom.sub) in ("+", "-")
             relation: Any = _FROM_ZERO[mark] + "=" * weak
             return [
                 *whole,

@@ -1,18 +1,35 @@
 """`x_1 + ... + x_n` and `1 + r + r^2 + ...` as sums, where the terms count up by one."""
 
-from symgum.syntax.reading.atoms import Atom, fail
-from symgum.terms import ONE, ZERO, Add, Bind, Const, Expr, Index, Kind, Neg, Num, Pow, Sym, Term, fresh, sum_of, walk
+from symgum.terms import (
+    ONE,
+    ZERO,
+    Add,
+    Bind,
+    Const,
+    Expr,
+    Index,
+    Kind,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    Term,
+    fresh,
+    is_matrix,
+    sum_of,
+    walk,
+)
 
 
-def with_dots(operation: str, before: list[Expr], after: list[Expr], owner: Atom) -> list[Expr]:
-    """The terms, with those round the dots made into one sum or product."""
+def with_dots(operation: str, before: list[Expr], after: list[Expr]) -> list[Expr] | None:
+    """The terms, with those round the dots made into one sum or product, if their pattern is clear."""
     taken = {node.name for node in walk(sum_of(before + after)) if isinstance(node, Sym)}
     letter = next((letter for letter in "kjil" if letter not in taken), None)
     variable = Sym(letter, Kind.INTEGER) if letter else fresh(Sym("k", Kind.INTEGER), taken)
     shown, (*_, beyond) = (before, after[:1]) if after else (before[:-1], before[-1:] or [ZERO])
     ends: set[tuple[Term, Term]] = set()
     pattern = _common(shown[-1], beyond, variable, ends) if shown else None
-    if len(ends) == 1 and isinstance(pattern, Expr):
+    if len(ends) == 1 and isinstance(pattern, Expr) and not (operation == "product" and is_matrix(pattern)):
         ((first, last),) = ends
         if isinstance(first, Num) and not first.places and isinstance(last, Sym | Num | Add):
             steps_by_one = last == Num(first.value + 1)
@@ -24,7 +41,7 @@ def with_dots(operation: str, before: list[Expr], after: list[Expr], owner: Atom
                 return [*shown[:kept], Bind(operation, variable, pattern, (first, last)), *after[1:]]
             if not after and steps_by_one and (confirmed or any(isinstance(node, Index) for node in walk(pattern))):
                 return [*shown[:kept], Bind(operation, variable, pattern, (first, Const("inf")))]
-    fail("the terms that the dots leave out are not clear", owner.start, "write a sum with bounds")
+    return None
 
 
 def _at(pattern: Term, variable: Sym, value: Num) -> Term:

@@ -3,10 +3,11 @@
 from symgum.syntax.latex_symbols import OPAQUE, Shape
 from symgum.syntax.reading.atoms import LETTER, Atom, Row, fail, joined, source, split
 from symgum.syntax.reading.context import Context
-from symgum.syntax.reading.names import ONES, Name, name_of, symbol
+from symgum.syntax.reading.names import ONES, Name, is_vector, name_of, symbol, unknown_shape
 from symgum.syntax.reading.vocabulary import CONNECTIVES, SEPARATORS
-from symgum.terms import Apply, Expr, Kind, Sym
+from symgum.terms import Apply, Expr, Kind, Sym, is_matrix
 
+UNCLEAR_DOTS = "the terms that the dots leave out are not clear"
 _MOST_PLACES = 9  # as in TeX
 _FIXED_FONTS = (r"\mathbb", r"\mathcal", r"\mathscr", r"\mathrm{d}", r"\mathrm{E}", r"\mathrm{T}")
 
@@ -25,9 +26,9 @@ class Template:
 
     def letters(self, row: Row) -> str:
         """The row as it is written, with a place for each symbol."""
-        return source(row, self._letter)
+        return source(row, self.letter)
 
-    def _letter(self, atom: Atom) -> str | None:
+    def letter(self, atom: Atom) -> str | None:
         table = self.context.table
         if atom.form is not LETTER or atom.text in ONES:
             return None
@@ -65,6 +66,18 @@ class Template:
 def as_written(context: Context, row: Row, shape: Shape = ()) -> Expr:
     template = Template(context, row[0])
     return template.term(template.letters(row), shape)
+
+
+def with_gap(context: Context, row: Row) -> Expr:
+    """A sum or product with dots. Its sequences stay in the name, for it depends on more than the members shown."""
+    template, shown = Template(context, row[0]), Template(context, row[0])
+    shown.letters(row)
+    text = source(row, lambda atom: None if atom.sub else template.letter(atom))
+    if not template.args:
+        fail(UNCLEAR_DOTS, next(atom.start for atom in row if atom.sign == r"\ldots"), "write a sum with bounds")
+    template.args += [value for value in shown.args if value not in template.args]
+    arrays = [value for value in shown.args if is_matrix(value)]
+    return template.term(f"({text})", unknown_shape(text, is_vector(arrays[-1])) if arrays else ())
 
 
 def applied(context: Context, name: Name, fence: Atom, shape: Shape = ()) -> Expr:
