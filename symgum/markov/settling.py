@@ -1,6 +1,7 @@
 """Where a stochastic matrix settles: its stationary laws and absorption probabilities, exactly or in floats."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 from flint import fmpz_mat
 from scipy.sparse import csr_array, eye_array
 
+from symgum.errors import RuleError
+from symgum.markov import lifting
 from symgum.markov.graph import StateClass
 from symgum.proof import chain_structure
 from symgum.proof.chain_matrix import Array, Exact
@@ -15,6 +18,7 @@ from symgum.proof.chain_structure import Structure
 from symgum.proof.kernel import Fact
 
 _RESIDUAL = 1e-13
+_LIFTED_FROM = 60
 
 
 def _generator(matrix: Exact, states: Sequence[int]) -> fmpz_mat:
@@ -31,16 +35,36 @@ def _solved(square: fmpz_mat, right: list[list[int]]) -> tuple[list[list[int]], 
     return [list(map(int, row)) for row in tops.tolist()], int(bottom)
 
 
+def _flows_by_flint(matrix: Exact, states: Sequence[int]) -> list[int]:
+    square = _generator(matrix, states).transpose()
+    square[0, 0] += 1  # the first balance follows from the others, so it can also fix the first flow
+    return [top for (top,) in _solved(square, [[int(k == 0)] for k in range(len(states))])[0]]
+
+
+def _flows_by_lifting(matrix: Exact) -> list[int] | None:
+    """Of an irreducible chain whose numbers fit in a machine word."""
+    if max(scales := [scale for _, scale in matrix.rows]) >= 2**52:
+        return None
+    square = np.array(list(map(matrix.weights, range(matrix.size))), np.int64).T.copy() - np.diag(scales)
+    square[-1, -1] += scales[-1]
+    return lifting.last_column_of_inverse(square)
+
+
+def _certified_flows(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[int], Fact]:
+    matrix = structure.matrix
+    if structure.irreducible and matrix.size >= _LIFTED_FROM and (guess := _flows_by_lifting(matrix)):
+        with suppress(RuleError):
+            return guess, chain_structure.stationary(structure, guess)
+    flows = [0] * matrix.size
+    for one in closed:
+        for state, flow in zip(one.states, _flows_by_flint(matrix, one.states), strict=True):
+            flows[state] = flow
+    return flows, chain_structure.stationary(structure, flows)
+
+
 def exact_laws(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[list[Fraction]], Fact]:
     """Each law on the states of its own class."""
-    matrix, flows = structure.matrix, [0] * structure.matrix.size
-    for one in closed:
-        square = _generator(matrix, one.states).transpose()
-        square[0, 0] += 1  # the first balance follows from the others, so it can also fix the first flow
-        tops, _ = _solved(square, [[int(k == 0)] for k in range(len(one.states))])
-        for state, (top,) in zip(one.states, tops, strict=True):
-            flows[state] = top
-    fact = chain_structure.stationary(structure, flows)
+    matrix, (flows, fact) = structure.matrix, _certified_flows(structure, closed)
     masses = [[flows[i] * matrix.rows[i][1] for i in one.states] for one in closed]
     return [[Fraction(mass, total) for mass in law] for law in masses for total in [sum(law)]], fact
 

@@ -10,6 +10,7 @@ import pytest
 from scipy import sparse
 
 from symgum import Verdict, chain_report, markov_chain, nonnegative_matrix, plain, projective_distance
+from symgum.markov.lifting import last_column_of_inverse
 from symgum.numeric.evaluate import evaluate
 from symgum.terms import Implies, free_symbols
 
@@ -135,3 +136,20 @@ def test_a_matrix_that_is_only_nonnegative():
 
 def test_projective_distance():
     assert plain(projective_distance([1, 2, 4], [3, 2, 2])) == "log(6)"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_lifting_finds_the_exact_solution(seed):
+    square = np.random.default_rng(seed).integers(-(10 ** (3 * seed + 1)), 10 ** (3 * seed + 1), (30, 30))
+    *zeros, last = square.astype(object) @ np.array(last_column_of_inverse(square), object)
+    assert not any(zeros) and last > 0
+
+
+def test_a_law_that_floats_cannot_follow_is_still_exact():
+    size = 70
+    edges = [(i, min(i + 1, size - 1), F(9, 10)) for i in range(size)] + [
+        (i, max(i - 1, 0), F(1, 10)) for i in range(size)
+    ]
+    for relabel in (lambda i: i, lambda i: size - 1 - i):
+        (law,) = markov_chain([(relabel(i), relabel(j), p) for i, j, p in edges], edges=True).stationary_distributions
+        assert law[relabel(size - 1)] == law[relabel(0)] * 9 ** (size - 1)
