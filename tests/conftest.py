@@ -14,3 +14,9 @@ def need():
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def seeds():
+    """The first few seeds, or for a long run those in `SYMGUM_SEEDS=first:last`."""
+    return lambda few: range(*map(int, os.environ.get("SYMGUM_SEEDS", f"0:{few}").split(":")))

@@ -107,6 +107,12 @@ def compared(comparison: Rel, ring: Ring) -> Node:
     return sign(top if comparison.op in ("==", "!=") else top * bottom, SIGNS[comparison.op])
 
 
+def away_from_poles(law: Formula, *atoms: Expr) -> Formula:
+    """Comparisons clear denominators, so a law on canonical atoms must say nothing where one of theirs is zero."""
+    quotients = [part for atom in atoms for part in atom.children() if isinstance(part, Div)]
+    return implies(all_of(Ne(part.bottom, 0) for part in quotients if rational_value(part.bottom) is None), law)
+
+
 class Encoding:
     """One ring for some guarded formulas. `definitions` fix its algebraic atoms, and `free` lists the others."""
 
@@ -118,9 +124,8 @@ class Encoding:
             if (found := meaning(atom)) is None:
                 self.free.append(atom)
                 found = atom >= 0 if isinstance(atom, Index) and _is_natural(atom.base) else TRUE
-            elif not isinstance(atom, Sym):  # comparisons clear denominators, which must not rule out their zeros
-                quotients = [p for p in atom.children() if isinstance(p, Div) and rational_value(p.bottom) is None]
-                found = implies(all_of(Ne(quotient.bottom, 0) for quotient in quotients), found)
+            else:
+                found = away_from_poles(found, atom)
             meanings.append(found)
             inner = [other for other in atoms_in([found]) if other not in seen]
             atoms += inner

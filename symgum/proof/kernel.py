@@ -210,6 +210,7 @@ def choose(existence: Fact, fact: Fact) -> Fact:
 def induction(claim: Formula, n: Sym, start: int, base: Fact, step: Fact) -> Fact:
     """The claim for every whole n >= start."""
     require(n.kind in WHOLE_KINDS and not n.shape, f"induction needs a whole number, and {n.name} is not one")
+    require(isinstance(start, int), "induction starts at a whole number, such as 0 or 1")
     require(start >= 0 or n.kind is Kind.INTEGER, f"{n.name} is never negative")
     _fit({n: n + 1}, [claim])
     _require_claim(base, substitute(claim, {n: expr(start)}))

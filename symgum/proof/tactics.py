@@ -21,6 +21,7 @@ from symgum.terms import (
     Sym,
     conjuncts,
     free_symbols,
+    substitute,
     walk,
 )
 
@@ -123,4 +124,13 @@ def domain_conditions(claim: Formula) -> list[Formula]:
 def may_be_given(conditions: Sequence[Formula], assumptions: Sequence[Formula]) -> bool:
     """Whether side conditions can hold with the assumptions, and with room to spare, so that they force no equality."""
     narrowed = [strict(condition) for condition in conditions]
-    return not narrowed or (FALSE not in narrowed and contradictory([*assumptions, *narrowed]) is False)
+    claims = [*assumptions, *narrowed, *(end for condition in conditions for end in _at_the_ends(condition))]
+    return not narrowed or (FALSE not in narrowed and not contradictory(claims, 0) and contradictory(claims) is False)
+
+
+def _at_the_ends(condition: Formula) -> list[Formula]:
+    """A condition on each term of a sum, for the first and the last."""
+    match condition:
+        case Quant("forall", (i,), Implies(And((Rel("<=", lower, _), Rel("<=", _, upper))))):
+            return [substitute(condition.body, {i: end}) for end in (lower, upper)]
+    return []

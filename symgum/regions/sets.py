@@ -23,6 +23,7 @@ from symgum.terms import (
     Eq,
     Expr,
     Formula,
+    Kind,
     Not,
     Sym,
     all_of,
@@ -108,6 +109,9 @@ class RealSet:
 
     def witness(self) -> Witness | None:
         """A point of the set, if it has one: rational, off the boundary and small, where that can be had."""
+        for symbol in free_symbols(self.formula):
+            if symbol.kind is not Kind.REAL:
+                raise InputError(f"{symbol.name} is not a real variable, so a real point is no witness")
         with self._working() as work:
             elimination = Elimination(self.formula, work)
             cells = elimination.cells()

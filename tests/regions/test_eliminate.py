@@ -48,11 +48,11 @@ def test_answers_are_short_and_proved_for_the_formula_as_given(problem, answer):
 
 
 @pytest.mark.parametrize("presolved", [True, False])
-def test_random_problems_agree_with_z3(maker, judge, presolved, monkeypatch):
+def test_random_problems_agree_with_z3(maker, judge, seeds, presolved, monkeypatch):
     if not presolved:
         monkeypatch.setattr(elimination, "presolve", lambda node, work, lightly=False: node)
     judged = 0
-    for seed in range(120):
+    for seed in seeds(120):
         make = maker(seed)
         free, bound = list("abc")[: 1 + seed % 3], list("xy")[: 1 + seed % 2]
         text = make.formula(free + bound * 2, 1 + seed % 4, fancy=seed % 5 == 0)
@@ -63,7 +63,7 @@ def test_random_problems_agree_with_z3(maker, judge, presolved, monkeypatch):
             outcome = judge.can_hold(substitute(differs, {s: expr(make.number()) for s in free_symbols(differs)}))
             assert not outcome, text
             judged += outcome is False
-    assert judged > 400
+    assert judged > 3.3 * len(seeds(120))
 
 
 @pytest.mark.parametrize(

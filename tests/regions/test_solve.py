@@ -46,9 +46,9 @@ def test_a_regular_linear_system_is_one_case():
     assert [plain(case.when) for case in cases if len(case.values) == 3] == ["a*b*c != -1"]
 
 
-def test_random_systems_agree_with_z3(maker, judge):
+def test_random_systems_agree_with_z3(maker, judge, seeds):
     judged = 0
-    for seed in range(80):
+    for seed in seeds(80):
         make = maker(seed)
         names = ["a", "b", "x", "x", "y"]
         text = f"x*{make.polynomial(names, 1)} == {make.polynomial(names)} and {make.formula(names, 1, fancy=True)}"
@@ -64,7 +64,7 @@ def test_random_systems_agree_with_z3(maker, judge):
             outcome = judge.can_hold(substitute(faults, point))
             assert not outcome, text
             judged += outcome is False
-    assert judged > 180
+    assert judged > 2.25 * len(seeds(80))
 
 
 @pytest.mark.parametrize("corrupt", [lambda cases: cases[:-1], lambda cases: cases + cases[:1]])
