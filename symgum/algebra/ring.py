@@ -1,6 +1,6 @@
 """Scalar terms as quotients of FLINT polynomials. Whatever is not arithmetic is an atom: a variable of the ring."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, gcd, lcm
@@ -62,6 +62,7 @@ def canonical(atom: Expr) -> Expr:
     return atom
 
 
+@per_node
 def _as_power(term: Pow) -> tuple[Expr, int] | None:
     """The power as a whole power of something, if its exponent is a number."""
     exponent = constant_value(term.exponent)
@@ -72,23 +73,23 @@ def _as_power(term: Pow) -> tuple[Expr, int] | None:
     return radical(term.base, exponent.denominator), exponent.numerator
 
 
-def atoms_of(term: Expr) -> Iterator[Expr]:
-    """The canonical atoms, left to right and with repeats."""
+@per_node
+def atoms_of(term: Expr) -> tuple[Expr, ...]:
+    """The canonical atoms, left to right."""
     match term:
         case Num():
-            pass
+            return ()
+        case Sym():
+            return (term,)
         case Add(parts) | Mul(parts):
-            for part in parts:
-                yield from atoms_of(part)
+            return tuple({atom: None for part in parts for atom in atoms_of(part)})
         case Neg(arg):
-            yield from atoms_of(arg)
+            return atoms_of(arg)
         case Div(top, bottom):
-            yield from atoms_of(top)
-            yield from atoms_of(bottom)
+            return tuple(dict.fromkeys(atoms_of(top) + atoms_of(bottom)))
         case Pow(base) if power := _as_power(term):
-            yield from atoms_of(base) if power[0] is base else [canonical(power[0])]
-        case _:
-            yield canonical(term)
+            return atoms_of(base) if power[0] is base else (canonical(power[0]),)
+    return (canonical(term),)
 
 
 class Ring:
@@ -122,9 +123,9 @@ class Ring:
         return (top, bottom) if lead == 1 else (top / lead, bottom / lead)
 
     def _ratio(self, term: Expr) -> Ratio:
+        if (known := self.gens.get(term)) is not None:
+            return known, self.one
         match term:
-            case Sym():
-                return self.gens[term], self.one
             case Num(value):
                 return self.one * fmpq(value.numerator, value.denominator), self.one
             case Neg(arg):

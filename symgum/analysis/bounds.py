@@ -58,7 +58,7 @@ def function_bounds(atoms: Sequence[Expr]) -> Iterator[Formula]:
 
 
 def ranges(atoms: Sequence[Expr]) -> Iterator[Formula]:
-    """What normal forms take for granted, so these go to the solver as they are. An undefined atom may meet them too."""
+    """What normal forms take for granted, so it goes to the solver as it is. Undefined atoms may meet it too."""
     for atom in atoms:
         match atom:
             case Call("exp"):
@@ -90,12 +90,14 @@ def _bounds(atom: Expr) -> Iterator[Formula]:
 
 
 def tangents(claim: Term) -> Iterator[Formula]:
-    """exp and log against their tangents, at the arguments as written and at the ratio of two."""
+    """exp and log against their tangents, at the arguments as written and at the ratio of two; the range of a wave."""
     arguments: dict[str, list[Expr]] = {"exp": [], "log": []}
     for node in dict.fromkeys(_unbound(claim)):
         match node:
             case Call("exp" | "log" as name, (u,)) if not is_matrix(u):
                 arguments[name].append(u)
+            case Call("sin" | "cos" | "tanh"):
+                yield _when_defined((node <= 1) & (node >= -1), node)
             case Pow(Const("euler"), u) if not is_matrix(u):
                 arguments["exp"].append(u)
     for u in arguments["exp"][:_MOST_PAIRED]:

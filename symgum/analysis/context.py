@@ -23,6 +23,7 @@ class Context(ABC):
     rules: dict[Expr, Expr]  # atoms and matrix symbols, with their values
     zero_matrices: list[dict[tuple[Expr, ...], Expr]]  # polynomials in matrices
     systems: dict[frozenset[Expr], Any]  # rules for words, by the letters that bring their own
+    integrals: dict[Expr, Expr]  # of kernels, once worked out
     sizes: dict[str, Expr]  # the symbols that name sizes of matrices
 
     @abstractmethod

@@ -16,7 +16,6 @@ from symgum.analysis.numbers import Undefined, Unknown
 from symgum.analysis.samples import GENERIC, SIGNED, TIDY, Sample, Setting, drawn, setting_for
 from symgum.terms import (
     And,
-    Eq,
     Expr,
     Formula,
     Neg,
@@ -107,12 +106,21 @@ def agreement(claim: Formula, assumptions: tuple[Formula, ...]) -> bool | None:
 
 
 def point_where_defined(term: Expr, assumptions: tuple[Formula, ...]) -> Counterexample | None:
+    return _point_where(Pred("defined", (term,)), assumptions)
+
+
+def _point_where(claim: Formula, assumptions: tuple[Formula, ...]) -> Counterexample | None:
     with ctx.workprec(_BITS):
-        for sample in _samples(Eq(term, term), assumptions):
+        for sample in _samples(claim, assumptions):
             with suppress(Undefined, Unknown):
-                if sample.scope.truth(Pred("defined", (term,))) and sample.is_model():
+                if sample.scope.truth(claim) and sample.is_model():
                     return sample.described()
     return None
+
+
+def is_existence(condition: Formula) -> bool:
+    """That an integral, a series, a limit or a moment exists."""
+    return isinstance(condition, Pred) and condition.name == "defined"
 
 
 def has_room(claim: Formula, assumptions: tuple[Formula, ...], conditions: Sequence[Formula]) -> bool | None:
@@ -120,10 +128,10 @@ def has_room(claim: Formula, assumptions: tuple[Formula, ...], conditions: Seque
 
     That an integral, a series or a moment exists is left open if it has parameters, and must be shown if not.
     """
-    opaque = [part for part in conditions if isinstance(part, Pred) and part.name == "defined" and not is_random(part)]
+    opaque = [part for part in conditions if is_existence(part) and not is_random(part)]
     plain = And(tuple(strict(part) for part in conditions if part not in opaque))
     with ctx.workprec(_BITS):
-        if any(point_where_defined(part.args[0], ()) is None for part in opaque if not free_symbols(part)):
+        if any(_point_where(part, ()) is None for part in opaque if not free_symbols(part)):
             return False
         setting = setting_for(claim, assumptions)
         for sample in chain((_shared(setting, seed) for seed in range(len(GENERIC))), _samples(claim, assumptions)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symgum.algebra.domain import defined, guarded, is_arithmetic, is_infinite, is_linear
 from symgum.algebra.encoding import Encoding
-from symgum.algebra.shapes import holds_matrix
+from symgum.algebra.shapes import holds_matrix, size_names
 from symgum.algebra.solver import BUDGET, consistent
 from symgum.analysis.bounds import function_bounds, positivity, ranges, tangents
 from symgum.analysis.laws import congruences, power_laws
@@ -69,11 +69,12 @@ def is_analytic(term: Term) -> bool:
 
 
 def context_for(terms: Sequence[Term], budget: int = 0) -> Simplifier:
-    """A simplifier that knows nothing yet. The size of an identity matrix among the terms is a number like any other."""
+    """A simplifier that knows nothing yet. A size of matrices is the symbol of that name among the terms."""
     nodes = (node for term in terms if holds_matrix(term) for node in walk(term))
     sides = [node.args[0] for node in nodes if isinstance(node, Call) and node.name == "identity"]
     named = [symbol for term in terms for symbol in free_symbols(term) if not symbol.shape]
-    return Simplifier({size.name: size for size in [*sides, *named] if isinstance(size, Sym)}, budget)
+    unnamed = [Sym(name, Kind.NATURAL) for term in terms if holds_matrix(term) for name in size_names(term)]
+    return Simplifier({size.name: size for size in [*unnamed, *sides, *named] if isinstance(size, Sym)}, budget)
 
 
 @lru_cache(maxsize=2_000)

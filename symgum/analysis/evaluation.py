@@ -42,6 +42,7 @@ from symgum.terms import (
 )
 
 _LONGEST_SUM = 2_000
+_NO_FACTS = Simplifier({})  # shared, since similar claims hold the same integrals
 
 
 class Structure(ABC):
@@ -182,11 +183,11 @@ class Scope:
             case Named(body=body):
                 return self.truth(body, loosely)
             case Rel(op, left, right):
-                if op == "!=" and is_random(claim) and self._structure.outcomes > 1:
-                    if len({self.at(n)._compares(claim, loosely) for n in range(self._structure.outcomes)}) > 1:
-                        raise Unknown
                 scopes = map(self.at, range(self._structure.outcomes)) if is_random(claim) else [self]
-                return all([scope._compares(claim, loosely) for scope in scopes])  # noqa: C419 - each must be defined
+                truths = {scope._compares(claim, loosely) for scope in scopes}
+                if op == "!=" and len(truths) > 1:  # it could mean at some outcome, or at all
+                    raise Unknown
+                return all(truths)
             case Pred("integer", (arg,)) if is_number(self.value(arg)) and not is_random(arg):
                 return is_whole(self.value(arg))
             case Pred("defined", (arg,)):
@@ -201,9 +202,12 @@ class Scope:
                 return not self._is_met(premise, loosely) or self.truth(conclusion, loosely)
             case Iff(left, right):
                 return self._is_met(left, loosely) == self._is_met(right, loosely)
-            case Quant("forall", (i,), Implies(And((Rel("<=", lower, j), Rel("<=", k, upper))), body)) if i == j == k:
-                if i not in free_symbols(lower + upper) and i.kind is Kind.INTEGER:
-                    return all(self.binding(i, fmpq(n)).truth(body, loosely) for n in self._range(lower, upper))
+            case Quant(
+                "forall", (Sym(kind=Kind.INTEGER) as i,), Implies(And((Rel("<=", low, j), Rel("<=", k, top))), body)
+            ):
+                if i != j or i != k or i in free_symbols(low + top):
+                    raise Unknown
+                return all(self.binding(i, fmpq(n)).truth(body, loosely) for n in self._range(low, top))
         raise Unknown
 
     def _is_met(self, claim: Formula, loosely: bool) -> bool:
@@ -224,7 +228,7 @@ class Scope:
 
 @lru_cache(maxsize=4_096)
 def _closed_form(term: Expr) -> Expr | None:
-    context = Simplifier({})
+    context = _NO_FACTS
     is_limit = isinstance(term, Bind) and term.op == "limit"
     return context.simplify(term) if not holds_matrix(term) and (is_limit or context.is_defined(term)) else None
 

@@ -41,16 +41,22 @@ def integral(context: Context, term: Bind) -> Expr:
     span = inside(context, term)
     if span.lower == span.upper:
         return ZERO
-    bare = inside(context, term, trusting=False)  # the same variable, without the body's exceptional points left out
 
     def of_kernel(kernel: Expr) -> Expr:
-        for law in (_standard, _by_antiderivative):
-            with suppress(Stuck):
-                return context.rewrite(law(context, bare, kernel))
-        moved = past_a_sum(context, kernel, involving(span.variable), lambda part: span.bind("integral", part))
-        return moved or context.atom(span.bind("integral", kernel))
+        if (atom := span.bind("integral", kernel)) not in context.integrals:
+            # The same variable, but nothing is supposed of the points where the body is undefined.
+            context.integrals[atom] = _of_kernel(context, inside(context, term, trusting=False), kernel)
+        return context.integrals[atom]
 
     return linear(context, span, "integral", of_kernel)
+
+
+def _of_kernel(context: Context, span: Range, kernel: Expr) -> Expr:
+    for law in (_standard, _by_antiderivative):
+        with suppress(Stuck):
+            return context.rewrite(law(context, span, kernel))
+    moved = past_a_sum(context, kernel, involving(span.variable), lambda part: span.bind("integral", part))
+    return moved or context.atom(span.bind("integral", kernel))
 
 
 def _is_backwards(lower: Expr, upper: Expr) -> bool:
@@ -67,7 +73,7 @@ def _standard(context: Context, span: Range, kernel: Expr) -> Expr:
     if ends == (-INFINITY, INFINITY) and degree >= 0:
         a, b = rates.pop(tidy(x**2), ZERO), rates.pop(x, ZERO)
         if not rates and context.need(a < 0):
-            moments = [ZERO, ONE]
+            moments: list[Expr] = [ZERO, ONE]
             for m in range(degree):  # by parts
                 moments.append(tidy((m * moments[-2] + b * moments[-1]) / (-2 * a)))
             return scale * moments[-1] * sqrt(PI / -a) * exp(b**2 / (-4 * a))

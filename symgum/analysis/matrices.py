@@ -196,7 +196,7 @@ def _linear(
             core = as_term({word[moving[0] : moving[-1] + 1]: kernel}, ONE)
             letter = rename_bound(apply(core))
             value = expand(outer, outer.rules[letter]) if letter in outer.rules else {(letter,): ONE}
-            parts = [{word[: moving[0]]: scale}, value, {word[moving[-1] + 1 :]: ONE}]
+            parts: list[Words] = [{word[: moving[0]]: scale}, value, {word[moving[-1] + 1 :]: ONE}]
             pairs += product(outer, parts).items()
     return collected(pairs)
 
@@ -332,6 +332,8 @@ def _trace_of_word(context: Context, word: Word, rounds: int) -> Expr:
 
 def _determinant(context: Context, matrix: Expr) -> Expr:
     words, size = reduced(context, expand(context, matrix)), shape(matrix)[0]
+    if len(words) > 1 and isinstance(matrix, Mul) and all(shape(part) == (size, size) for part in matrix.factors):
+        return product_of(_determinant(context, part) for part in matrix.factors)
     if len(words) != 1:
         forms = [as_term(form, identity(size)) for form in (words, reduced(context, transposed(context, words)))]
         return context.atom(Call("det", (min(forms, key=spelling),))) if words else ZERO

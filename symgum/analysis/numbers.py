@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import prod
+from math import factorial, prod
+from typing import cast
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE
 from symgum.terms import Add, Call, Const, Div, Expr, Mul, Neg, Num, Pow
@@ -84,7 +85,7 @@ def _gamma(value: Number) -> Number:
     if not value > 0 and is_whole(value):
         raise Undefined
     if isinstance(value, fmpq) and value.q == 1 and value < _LARGEST_EXACT:
-        return fmpq(fmpz.fac_ui(int(value.p) - 1))
+        return fmpq(factorial(int(value.p) - 1))
     return settled(arb(value).gamma())
 
 
@@ -108,7 +109,7 @@ def call(name: str, args: Sequence[Number]) -> Number:
     x = args[0]
     match name:
         case "abs":
-            return abs(x)
+            return cast(Number, abs(x))
         case "sign":
             return _sign(x)
         case "sqrt":

@@ -7,7 +7,7 @@ from math import lcm
 from typing import NamedTuple
 
 from symgum.algebra.ring import Poly, Ring, atoms_of, fraction, normal, radical, spelling
-from symgum.terms import ONE, Call, Div, Expr, Neg, Pow, expr, product_of, rational_value, substitute
+from symgum.terms import ONE, Call, Div, Expr, Neg, Pow, Sym, expr, per_node, product_of, rational_value, substitute
 
 Monomial = tuple[tuple[Expr, int], ...]
 Depends = Callable[[Expr], bool]
@@ -25,6 +25,7 @@ class Quotient(NamedTuple):
             yield tuple((atom, int(power)) for atom, power in pairs if power), fraction(coefficient)
 
 
+@per_node
 def as_root(atom: Expr) -> tuple[Expr, int]:
     """What the atom is a root of, and the degree, which is 1 for any other atom."""
     match atom:
@@ -39,6 +40,7 @@ def multiplied(monomial: Monomial) -> Expr:
     return product_of(atom if power == 1 else atom**power for atom, power in monomial)
 
 
+@per_node
 def _relation(atom: Expr) -> tuple[int, Expr] | None:
     """A power of the atom, and its value in simpler atoms."""
     match atom:
@@ -54,12 +56,12 @@ def _relation(atom: Expr) -> tuple[int, Expr] | None:
 
 def _relations(term: Expr) -> list[tuple[Expr, int, Expr]]:
     """Outermost first. Roots of one base are written as powers of their common root."""
-    atoms = list(dict.fromkeys(atoms_of(term)))
+    atoms = list(atoms_of(term))
     found: dict[Expr, tuple[int, Expr]] = {}
     for atom in atoms:  # grows with the atoms inside atoms
         if relation := _relation(atom):
             found[atom] = relation
-            atoms += [inner for inner in dict.fromkeys(atoms_of(relation[1])) if inner not in atoms]
+            atoms += [inner for inner in atoms_of(relation[1]) if inner not in atoms]
     for atom in list(found):
         base, degree = as_root(atom)
         finest = lcm(*[as_root(other)[1] for other in found if as_root(other)[0] == base])
@@ -99,16 +101,18 @@ def _written(ring: Ring, poly: Poly) -> Expr:
     """With each power of a root in lowest terms."""
     coarser = {
         atom**power: Pow(base, expr(Fraction(power, degree)))
-        for atom in ring.used(poly)
+        for atom in ring.atoms
         for base, degree in [as_root(atom)]
         if degree > 3
-        for power in {int(powers[ring.atoms.index(atom)]) for powers in poly.monoms()}
+        for power in {int(powers[ring.atoms.index(atom)]) for powers in poly.monoms()} - {0, 1}
     }
     return normal(substitute(ring.term(poly), coarser)) if coarser else ring.term(poly)
 
 
 @lru_cache(maxsize=50_000)
 def tidy(term: Expr) -> Expr:
+    if isinstance(term, Sym):
+        return term
     ring, top, bottom = quotient(term)
     return _written(ring, top) if bottom.is_one() else Div(_written(ring, top), _written(ring, bottom))
 

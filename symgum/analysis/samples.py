@@ -161,9 +161,10 @@ class _Plan:
 
     def _limit(self, claim: Formula) -> None:
         leaf = next((node for node in walk(claim) if _head(node)), None)
-        if isinstance(leaf, Expr) and (found := _head(leaf)) and not has_moments(claim):
-            if free_symbols(alone := substitute(claim, {leaf: _PLACE})) == (_PLACE,):
-                self.limits.setdefault(found[0], []).append(alone)
+        if not (isinstance(leaf, Expr) and (found := _head(leaf))) or has_moments(claim):
+            return
+        if free_symbols(alone := substitute(claim, {leaf: _PLACE})) == (_PLACE,):
+            self.limits.setdefault(found[0], []).append(alone)
 
     @staticmethod
     def _in_order(equations: list[Rel]) -> list[Rel]:
@@ -363,8 +364,8 @@ class Sample(Structure):
                 shown.setdefault(name, []).append(as_term(value) if exact else self._solved[slot] or name)
         found = {name: each[0] if len(each) == 1 else Apply(OUTCOMES, tuple(each)) for name, each in shown.items()}
         for function, count in list(self._written.items()):
-            args = (_ARGUMENT,) if count == 1 else tuple(Sym(f"t_{n + 1}") for n in range(count))
-            found[Apply(function, args)] = self.formula_of(function, args)
+            places = (_ARGUMENT,) if count == 1 else tuple(Sym(f"t_{n + 1}") for n in range(count))
+            found[Apply(function, places)] = self.formula_of(function, places)
         return found
 
 

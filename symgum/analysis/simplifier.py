@@ -63,7 +63,7 @@ class Simplifier(Context):
 
     def __init__(self, sizes: Mapping[str, Expr], budget: int = 0, outer: Self | None = None) -> None:
         self.sizes, self.budget, self._outer = dict(sizes), budget, outer
-        self.signs = Signs(outer and outer.signs)
+        self.signs = Signs(outer.signs if outer else None)
         self.whole = set(outer.whole) if outer else set()
         self.rules = dict(outer.rules) if outer else {}
         self.zero_matrices = list(outer.zero_matrices) if outer else []
@@ -75,7 +75,7 @@ class Simplifier(Context):
         self._variable: Sym | None = None
         self._seen: set[Expr] = set()
         self._rewritten: dict[Expr, Expr] = {}
-        self.systems = {}
+        self.systems, self.integrals = {}, {}
         self.wishes: list[Formula] = []
         self.doubted = False  # whether z3 might know a sign that was asked for
 
@@ -147,11 +147,11 @@ class Simplifier(Context):
     def definition(self, atom: Expr) -> Expr | None:
         for claim in self._universal:
             match claim.body:
-                case Rel("==", Index() | Apply() as left, right) if left.children()[0] not in free_symbols(right):
-                    for instance in self._at(claim, atom):
+                case Rel("==", Index(head) | Apply(head), right) if head not in free_symbols(right):
+                    everywhere = isinstance(atom, Index) or all(v.kind is Kind.REAL for v in claim.variables)
+                    for instance in self._at(claim, atom) if everywhere else ():
                         if isinstance(instance, Rel) and instance.left == atom:
-                            if isinstance(atom, Index) or all(v.kind is Kind.REAL for v in claim.variables):
-                                return instance.right
+                            return instance.right
         return None
 
     def learn(self, facts: Iterable[Formula]) -> None:
@@ -169,14 +169,14 @@ class Simplifier(Context):
                         self.whole.add(self.simplify(arg))
                 case Rel(op, left, right) if op != "!=" or not is_random(fact):
                     relations.append(Rel(op, left, right))
-            self._rewritten, self.systems = {}, {}
+            self._rewritten, self.systems, self.integrals = {}, {}, {}
         equations = sorted((fact for fact in relations if fact.op == "=="), key=_readiness)
         inequalities = [fact for fact in relations if fact.op != "=="]
         # Signs are learnt again after the equations, which change how their terms are written.
         for fact in [*inequalities, *equations, *(inequalities if equations else [])]:
             with suppress(Stuck):
                 (self._learn_equation if fact.op == "==" else self._learn_sign)(fact)
-            self._rewritten, self.systems = {}, {}
+            self._rewritten, self.systems, self.integrals = {}, {}, {}
 
     def _learn_sign(self, fact: Rel) -> None:
         difference, signs = self.simplify(_difference(fact)), SIGNS[fact.op]
@@ -231,8 +231,8 @@ class Simplifier(Context):
             if bounded or len(quotient(term).top) > 2:
                 self._doubt()
                 for op in ("<", "==", ">") if self.budget else ():
-                    if consistent((*near, Rel(op, tidy(term), ZERO)), self.budget) is False:  # type: ignore[arg-type]
-                        signs &= ~SIGNS[op]  # type: ignore[index]
+                    if consistent((*near, Rel(op, tidy(term), ZERO)), self.budget) is False:
+                        signs &= ~SIGNS[op]
         return signs or EVERY
 
     def _doubt(self) -> None:

@@ -20,11 +20,11 @@ def is_number(value: Value) -> bool:
 
 
 def rows_of(value: Value) -> list[list[Number]]:
-    return [[value]] if is_number(value) else value.tolist()  # type: ignore[no-any-return]
+    return [[value]] if is_number(value) else value.tolist()
 
 
 def entries(value: Value) -> list[Number]:
-    return [value] if is_number(value) else value.entries()  # type: ignore[no-any-return]
+    return [value] if is_number(value) else value.entries()
 
 
 def size_of(value: Value) -> tuple[int, int]:
@@ -34,9 +34,8 @@ def size_of(value: Value) -> tuple[int, int]:
 def matrix(rows: Sequence[Sequence[Number]]) -> Value:
     if len(rows) == len(rows[0]) == 1:
         return rows[0][0]
-    return (fmpq_mat if all(isinstance(entry, fmpq) for row in rows for entry in row) else arb_mat)(
-        list(map(list, rows))
-    )
+    kind: Any = fmpq_mat if all(isinstance(entry, fmpq) for row in rows for entry in row) else arb_mat
+    return kind([list(row) for row in rows])
 
 
 def unit(size: int) -> Value:
@@ -70,7 +69,8 @@ def times(left: Value, right: Value) -> Value:
 
 
 def _chained(factors: Sequence[Value]) -> Value:
-    scale, waiting = fmpq(1), []  # type: tuple[Value, list[Value]]
+    scale: Value = fmpq(1)
+    waiting: list[Value] = []
     for factor in factors:
         while not is_number(factor) and waiting and size_of(waiting[-1])[1] == size_of(factor)[0]:
             factor = times(waiting.pop(), factor)
@@ -128,9 +128,9 @@ def difference_signs(left: Value, right: Value, loosely: bool) -> int:
     gaps, found = entries(plus(left, -right)), []
     for gap in gaps:
         signs = signs_of(gap)
-        if loosely and signs == EVERY and gap.is_finite():  # type: ignore[union-attr]
-            size = sum((abs(entry) for entry in entries(left)), fmpq(1))
-            signs = NULL if gap.rad() < size * arb(_NARROW) else EVERY  # type: ignore[union-attr]
+        if loosely and signs == EVERY and isinstance(gap, arb) and gap.is_finite():
+            size = sum((abs(arb(entry)) for entry in entries(left)), arb(1))
+            signs = NULL if gap.rad() < size * _NARROW else EVERY
         found.append(signs)
     if len(gaps) == 1:
         return found[0]

@@ -13,6 +13,7 @@ from symgum.analysis.counterexamples import (
     Counterexample,
     agreement,
     has_room,
+    is_existence,
     point_where_defined,
     search,
     solver_counterexample,
@@ -123,7 +124,7 @@ def _conditions(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[Formu
     context, kept = context_for((claim, *assumptions)), []
     context.learn(part for assumption in assumptions for part in conjuncts(guarded(assumption)))
     for condition in needed:
-        if not context.holds(condition):
+        if is_existence(condition) or not context.holds(condition):
             kept.append(condition)
             context.learn([condition])
     return tuple(kept)

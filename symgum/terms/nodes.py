@@ -349,12 +349,16 @@ class Model(Formula):
 
 TRUE, FALSE = Truth(True), Truth(False)
 ZERO, ONE = Num(Fraction(0)), Num(Fraction(1))
+_SMALL_INTEGERS: dict[int, Expr] = {0: ZERO, 1: ONE, -1: Neg(ONE)}
+_SMALL_INTEGERS |= {n: Num(Fraction(n)) if n > 0 else Neg(Num(Fraction(-n))) for n in range(-16, 65) if abs(n) > 1}
 
 
 def expr(value: Any) -> Expr:
     """A Python number or a SymPy expression as a term."""
     if isinstance(value, Expr):
         return value
+    if type(value) is int and value in _SMALL_INTEGERS:
+        return _SMALL_INTEGERS[value]
     if isinstance(value, float):
         return _short_decimal(float(value))
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
