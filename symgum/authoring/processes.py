@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symgum.algebra.ring import constant_value
 from symgum.authoring.narrative import enumeration, located
 from symgum.authoring.proofs import Proofs
 from symgum.authoring.statements import Statement
@@ -51,10 +50,10 @@ class Processes(Proofs):
             existence = probability.model_exists(model)
         except RuleError as error:
             raise located(InputError(error.message)) from None
-        self._suppose(all_of([model, *(hyp for hyp in existence.hyps if free_symbols(hyp))]), must_be_possible=True)
+        self._require_new(*probability.drawing_order(model))
+        needs = [hyp for hyp in existence.hyps if free_symbols(hyp) or not self._attempt(hyp, [])]
+        self._suppose(all_of([model, *needs]), must_be_possible=True)
         for draw, line in zip(draws, lines, strict=True):
-            if (constant_value(draw.variance) or 0) < 0:
-                raise located(InputError("a variance is negative"))
             self._origins[draw] = self._claim_label(None, "draw")
             self._add(Display((draw,), self._origins[draw], line.tag))
         return Statement(existence)
@@ -64,8 +63,7 @@ class Processes(Proofs):
 
         Returns the statement that the sequence exists.
         """
-        if any(sequence in free_symbols(claim) for claim in self._assumptions()):
-            raise located(InputError(f"{sequence.name} already has a meaning here", "choose a new name"))
+        self._require_new(sequence)
         existence = probability.recursion(sequence, n, self.expr(first), self.expr(following))
         self._take_witness(existence)
         body = existence.claim.body if isinstance(existence.claim, Quant) else existence.claim
@@ -74,6 +72,11 @@ class Processes(Proofs):
         self._origins |= dict.fromkeys(equations, label)
         self._add(Display(equations, label))
         return Statement(existence, label)
+
+    def _require_new(self, *sequences: Sym) -> None:
+        for sequence in sequences:
+            if any(sequence in free_symbols(claim) for claim in self._assumptions()):
+                raise located(InputError(f"{sequence.name} already has a meaning here", "choose a new name"))
 
     def _origin(self, definitions: list[Any]) -> Prose:
         labels = [
