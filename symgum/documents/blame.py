@@ -1,28 +1,35 @@
 """Decides whether a step that is no identity is an error. A counterexample alone is not enough."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
 
 from symgum.documents.context import Equation, is_name
 from symgum.documents.edits import Edit, edits
 from symgum.documents.findings import Finding, Fix
 from symgum.documents.links import Link
-from symgum.documents.search import consequences, identities, size
+from symgum.documents.search import agrees, consequences, identities, is_size, rewritings, size
+from symgum.proof.equations import rewrite
 from symgum.proof.judging import judge, looks_equal
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_symbols import can_refute, is_opaque
 from symgum.terms import (
     MOMENTS,
+    ONE,
     Add,
     Apply,
+    Bind,
     Call,
     Eq,
     Expr,
     Formula,
+    Index,
     Kind,
+    Pow,
     Rel,
     Sym,
     Term,
@@ -35,23 +42,35 @@ from symgum.terms import (
 _EDITS = 1500  # for each side
 
 
-def find_fix(link: Link, holds: Callable[[Rel], bool]) -> Fix | None:
-    """The likeliest single edit after which the claim holds; best of all, one that mends the next link too."""
+def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: int = 9) -> Fix | None:
+    """The likeliest single edit after which the claim's `identity` holds; best, one that mends a neighbour too."""
+
     claim, found = link.claim, []
-    for name, step in (("right", 1), ("left", -1)):
-        side, other = claim.right if step > 0 else claim.left, link.neighbour(step)
-        agreed = other is not None and looks_equal(side, other, link.assumptions)
-        working = (
-            (rank, edit)
-            for rank, edit in islice(edits(side, claim), _EDITS)
-            if holds(replace(claim, **{name: edit.side}))  # type: ignore[arg-type]
-        )
-        for rank, edit in islice(working, 1):
-            mends = other is not None and not agreed and looks_equal(edit.side, other, link.assumptions)
-            found.append(((not mends, agreed and step < 0, rank, -step), _fix(edit, step)))
-        if found and found[0][0][2] == 0 and (step < 0 or not found[0][0][0] or link.neighbour(-1) is None):
-            break
+    for step, side in ((1, claim.right), (-1, claim.left)):
+        for rank, edit in islice(edits(side, claim), _EDITS):
+            if rank >= ranks:
+                break
+            if found and rank > found[0][0][1] and step < 0 and link.neighbour(-1) is None:
+                break
+            if _holds(identity(_mended(claim, fix := _fix(edit, step))), link.assumptions):
+                other = link.neighbour(step)
+                agreed = other is not None and agrees(Eq(side, other), link.assumptions)
+                mends = other is not None and not agreed and agrees(Eq(edit.side, other), link.assumptions)
+                if mends:
+                    return fix
+                found.append(((agreed and step < 0, rank, -step), fix))
+                break
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _holds(claim: Rel | None, assumptions: Sequence[Formula]) -> bool:
+    if claim is None or not agrees(claim, assumptions):
+        return False
+    return judge(claim, assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC)
+
+
+def _mended(claim: Rel, fix: Fix) -> Rel:
+    return Eq(claim.left, fix.term) if fix.side == "right" else Eq(fix.term, claim.right)
 
 
 def _fix(edit: Edit, step: int) -> Fix:
@@ -61,7 +80,7 @@ def _fix(edit: Edit, step: int) -> Fix:
 def identity_fix(link: Link) -> Fix | None:
     if link.claim.op != "==":
         return None
-    return find_fix(link, lambda claim: looks_equal(claim.left, claim.right, link.assumptions))
+    return find_fix(link, lambda claim: claim)
 
 
 def refuted(link: Link, counterexample: Finding, fix: Fix | None) -> Finding:
@@ -80,9 +99,9 @@ def error(link: Link) -> Finding | None:
         return _false_numbers(link)
     if claim.op != "==":
         return _false_inequality(link)
-    if _same_quantities(link) and not (link.opens and is_name(claim.left)) and not is_name(claim.right):
-        return _false_link(link) or _false_row(link)
-    return _false_row(link)
+    if (link.opens and is_name(claim.left)) or is_name(claim.right):
+        return _false_row(link)
+    return (_false_link(link) if _same_quantities(link) else _false_substitution(link)) or _false_row(link)
 
 
 def _counterexample(link: Link, known: Sequence[Formula] = ()) -> Finding | None:
@@ -124,7 +143,7 @@ def _same_quantities(link: Link) -> bool:
     claim = link.claim
     for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
         for extra in _quantities(side) - _quantities(other):
-            if isinstance(extra, Sym) and "?" in extra.name:
+            if is_size(extra, claim) or (isinstance(extra, Sym) and "?" in extra.name):
                 continue
             if not isinstance(extra, Sym) or extra.shape or "#" in extra.name or extra.kind is not Kind.REAL:
                 return False
@@ -135,24 +154,58 @@ def _same_quantities(link: Link) -> bool:
 
 def _false_link(link: Link) -> Finding | None:
     claim = link.claim
-    if not link.in_chain and link.entry.imposed:
+    if not link.in_chain and (link.entry.imposed or _is_being_solved(link)):
         return None
-    if hint := _sign_condition(link):
-        return Finding(Verdict.OPEN, f"it seems to hold if {hint}, which is not stated", claim)
+    if fact := _customary_fact(link):
+        return Finding(Verdict.OPEN, f"it seems to hold if {fact}, which is not stated", claim)
     if (fix := identity_fix(link)) is None:
         found = _counterexample(link) if link.in_chain and not link.opens else None
         return found and replace(found, verdict=Verdict.OPEN, reason="it is no identity, but no small edit mends it")
-    mended = Eq(claim.left, fix.term) if fix.side == "right" else Eq(fix.term, claim.right)
-    if (link.opens and not link.in_chain and _is_rearrangement(mended)) or _only_moments(claim):
+    if (not link.in_chain and _is_rearrangement(_mended(claim, fix))) or _only_moments(claim):
         return None
-    if not link.in_chain and _is_being_solved(link):
-        return None
+    if hint := _sign_condition(link):
+        return Finding(Verdict.OPEN, f"it seems to hold if {hint}, which is not stated", claim)
     for explained in identities(link.context, link.entry, claim, link.assumptions, anywhere=True):
-        return Finding(
-            Verdict.OPEN, "it would follow from a statement that is not in force here", claim, uses=explained.uses
-        )
+        reason = "it would follow from a statement that is not in force here"
+        return Finding(Verdict.OPEN, reason, claim, uses=explained.uses)
     found = _counterexample(link)
     return found and refuted(link, found, fix)
+
+
+def _false_substitution(link: Link) -> Finding | None:
+    """A link that puts in known values for some names, and slips in a sign, an exponent or a number meanwhile."""
+    if link.opens:
+        return None
+    states = islice(rewritings(link.context, link.entry, link.claim), 4)
+    state = next((state for state in states if _same_quantities(replace(link, claim=state.claim))), None)
+    if state is None or not can_refute(state.claim.left, state.claim.right):
+        return None
+    if not all(is_name(rule.old) and not isinstance(rule.old, Pow) for rule in state.rules):
+        return None
+    fix = find_fix(link, lambda edited: reduce(rewrite, state.rules, edited), ranks=3)
+    if fix is None or any(identities(link.context, link.entry, link.claim, link.assumptions, anywhere=True)):
+        return None
+    substituted = replace(link, claim=state.claim)
+    found = None if _customary_fact(substituted) or _sign_condition(substituted) else _counterexample(substituted)
+    return found and replace(refuted(link, found, fix), claim=link.claim, uses=state.uses)
+
+
+def _customary_fact(link: Link) -> str | None:
+    """Authors say in words that a bar is a mean, or that a matrix is symmetric."""
+    claim, symbols = link.claim, free_symbols(link.claim)
+    facts: dict[Term, Expr] = {}
+    for total in (node for node in walk(claim) if isinstance(node, Bind) and node.op == "sum"):
+        count = total.args[1] if total.args[0] == ONE else total.args[1] - total.args[0] + 1
+        for member in (node for node in walk(total.body) if isinstance(node, Index | Apply)):
+            stem = re.sub(r"[_^]\{\(?#1\)?\}", "", free_symbols(member)[0].name)
+            for mean in (s for s in symbols if s.name in (rf"\bar{{{stem}}}", rf"\overline{{{stem}}}")):
+                facts.setdefault(mean, replace(total, body=member) / count)
+    if not facts:
+        turned = [symbol for symbol in symbols if symbol.shape and 1 not in symbol.shape and symbol.T in walk(claim)]
+        facts = {matrix.T: matrix for matrix in turned}
+    if facts and agrees(substitute(claim, facts), link.assumptions):
+        return " and ".join(latex(Eq(*fact)) for fact in facts.items())
+    return None
 
 
 def _sign_condition(link: Link) -> str | None:
@@ -169,7 +222,7 @@ def _sign_condition(link: Link) -> str | None:
 
         def holds(symbols: Sequence[Sym], bounds: Callable[[Sym], list[Formula]] = bounds) -> bool:
             extra = [bound for symbol in symbols for bound in bounds(symbol)]
-            return looks_equal(link.claim.left, link.claim.right, [*link.assumptions, *extra])
+            return _holds(link.claim, [*link.assumptions, *extra])
 
         if holds(free):
             needed = [s for s in free if not holds([other for other in free if other != s])] or free
@@ -192,7 +245,7 @@ def _only_moments(claim: Rel) -> bool:
 
 
 def _follows(equation: Equation, claim: Rel, assumptions: Sequence[Formula]) -> bool:
-    return any(looks_equal(s.claim.left, s.claim.right, assumptions) for s in consequences(equation, claim))
+    return any(agrees(s.claim, assumptions) for s in consequences(equation, claim))
 
 
 def _is_being_solved(link: Link) -> bool:
@@ -221,24 +274,16 @@ def _false_row(link: Link) -> Finding | None:
     )
     if not is_solving or _follows(before, claim, link.assumptions) or _is_a_solution(link, premise):
         return None
-    first = next(iter(consequences(before, claim)), None)
-    fix = first and find_fix(
-        link, lambda edited: any(_agree(s.claim, link) for s in islice(consequences(before, edited), 1))
-    )
-    if not fix:
-        return None
-    mended = Eq(claim.left, fix.term) if fix.side == "right" else Eq(fix.term, claim.right)
-    if _summands(mended) == _summands(premise) and not entry.chain.implied:
+    fix = find_fix(link, lambda edited: next((state.claim for state in consequences(before, edited)), None))
+    if not fix or (fix.kind == "a symbol" and any(s.kind is Kind.RANDOM for s in free_symbols(claim))):
+        return None  # independence, stated in words, may explain the row
+    if _summands(_mended(claim, fix)) == _summands(premise) and not entry.chain.implied:
         return None  # two equations of a system, or two roots
     if any(identities(context, entry, claim, link.assumptions, anywhere=False)):
         return None
     found = _counterexample(link, [premise])
     reason = f"it does not follow from line {before.places[-1].line}"
     return found and replace(found, reason=reason, fix=fix, spoils_next=_next_follows(link, before))
-
-
-def _agree(claim: Rel, link: Link) -> bool:
-    return looks_equal(claim.left, claim.right, link.assumptions)
 
 
 def _is_a_solution(link: Link, premise: Rel) -> bool:

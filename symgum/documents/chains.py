@@ -11,6 +11,7 @@ _OPERATOR = r"[-+*/−×·]|\\(?:cdot|times|pm|mp|div|otimes|odot|circ)\b"
 _STARTS_OPEN = re.compile(rf"(?:\\(?:left|[bB]igg?l?)\s*\.|\\[,;:! ]|\s)*(?:{_OPERATOR})")
 _ENDS_OPEN = re.compile(rf"(?<![_^])(?:{_OPERATOR})\s*(?:\\right\s*\.)?$")
 _TRAILING = re.compile(r"(?:\\[,;:! ]|\\text\{[ .,;]*\}|\\(?:black)?square|\\Box|[~\s]|(?<!\\right)(?<!\.\.)\.|\\$)$")
+_LIST = re.compile(r"[-+\w ]+,")  # the values that an index takes
 _LEADING = re.compile(r"^(?:\\[,;:! ]|[~\s])+")
 _CONDITION_WORDS = re.compile(r"(?i)\b(if|for|with|where|when|whenever|given|since|because|as|provided|using)\b")
 
@@ -63,7 +64,9 @@ def chains(tokens: Sequence[Token]) -> list[Chain]:
     row: list[Chain] = []  # the chains that the current row has started or continued
     columns: dict[int, Chain] = {}
     last: Chain | None = None
-    for fragment in _fragments(marks(tokens)):
+    fragments = list(_fragments(marks(tokens)))
+    hedged = any(part.relations and (part.follows("logic") or re.search(r"\bor\b", part.words)) for part in fragments)
+    for fragment in fragments:
         if last:
             (row[0] if row else last).labels += [mark.text for mark in fragment.before if mark.kind == "label"]
         if fragment.follows("row"):
@@ -84,10 +87,7 @@ def chains(tokens: Sequence[Token]) -> list[Chain]:
         elif row and not fragment.relations and not fragment.follows("arrow", "comma", "logic"):
             continue  # a remark
         else:
-            last = Chain(fragment.sides, fragment.relations, implied=fragment.follows("arrow"))
-            if fragment.follows("logic") or re.search(r"\bor\b", fragment.words):
-                for alternative in (last, *found[-1:]):
-                    alternative.hedged = True
+            last = Chain(fragment.sides, fragment.relations, implied=fragment.follows("arrow"), hedged=hedged)
             if not found:
                 last.labels += [mark.text for mark in fragment.before if mark.kind == "label"]
             found.append(last)
@@ -97,7 +97,15 @@ def chains(tokens: Sequence[Token]) -> list[Chain]:
                 columns[fragment.column] = last
             elif fragment.follows("arrow"):
                 columns[fragment.column], row = last, [last]
-    return [chain for chain in found if chain.relations]
+    kept: list[Chain] = []
+    for chain in found:
+        if kept and len(chain.relations) == 1 and len(chain.sides[0]) < 10 and _LIST.match(chain.sides[1]):
+            kept[-1].conditions.append(chain)
+        elif chain.relations:
+            kept.append(chain)
+    for chain in kept:
+        chain.conditions = [condition for condition in chain.conditions if condition.relations]
+    return kept
 
 
 def _is_open(chain: Chain) -> bool:
@@ -116,7 +124,9 @@ def _continues(chain: Chain, fragment: _Fragment) -> bool:
     if _STARTS_OPEN.match(first):
         indented = new_row and fragment.before[-1].kind != "row"
         return not (fragment.relations and chain.relations) or indented or first[0] not in "-−"
-    is_remark = re.match(r"\\(text|mbox|eqref|ref|because)|\(.*(\\text|ref\b|[<>=]|\\[lg]eq?\b|\\in\b)|\(\w+\)$", first)
+    is_remark = re.match(
+        r"\\(text|mbox|eqref|ref|because)|\(.*(\\text|ref\b|[<>=]|\\[lg]eq?\b|\\in\b)|\([^-+()]{1,12}\)$", first
+    )
     return not fragment.relations and not is_remark and (bool(chain.relations) or not new_row)
 
 
@@ -135,7 +145,7 @@ def _join(chain: Chain, fragment: _Fragment) -> None:
 
 
 def _as_condition(fragment: _Fragment, main: Chain) -> Chain | None:
-    if fragment.follows("arrow") or not main.relations:
+    if fragment.follows("arrow", "logic") or not main.relations:
         return None
     if not fragment.relations and (inner := re.fullmatch(r"\((.*)\)", fragment.sides[0])):
         return next(iter(chains(tokenize(inner[1], main.relations[-1].place))), None)

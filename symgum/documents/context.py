@@ -119,10 +119,7 @@ class Context:
         found: dict[Hypothesis, None] = {}
         for symbol in symbols:
             bounds = [pair for pair in _around(self._ranges.get(symbol, []), entry) if _is_known(pair[0], entry)]
-            latest: dict[tuple[Sym, ...], Entry] = {}
-            for known, hypothesis in bounds:
-                if latest.setdefault(free_symbols(hypothesis.formula), known) is known:
-                    found[hypothesis] = None
+            found |= {h: None for known, h in bounds if known is bounds[0][0]}
         return list(found)
 
     def rules(self, entry: Entry, term: Expr, anywhere: bool) -> Iterator[tuple[Rule, Use]]:
@@ -136,7 +133,8 @@ class Context:
             others = [m for m in range(len(equation.sides)) if m != n]
             for m in dict.fromkeys([*others[-1:], *others[:2]] if n == 0 else [0, others[-1]]):
                 rule = Rule(equation.sides[n], equation.sides[m], self._parameters(equation, n, m))
-                if rule.at(term) not in (None, term):
+                # A special value from elsewhere explains nothing about a step that keeps the symbol on both sides.
+                if rule.at(term) not in (None, term) and not (anywhere and not free_symbols(rule.new)):
                     defined |= n == 0
                     yield rule, equation.use(n, m)
 
@@ -226,7 +224,12 @@ class Context:
 
 
 def _is_simple(formula: Formula) -> bool:
-    return sum(1 for _ in walk(formula)) <= 8 and not (isinstance(formula, Rel) and formula.op == "==")
+    """A range of one symbol. Wider conditions usually belong to one case of several."""
+    return (
+        len(free_symbols(formula)) == 1
+        and sum(1 for _ in walk(formula)) <= 8
+        and not (isinstance(formula, Rel) and formula.op == "==")
+    )
 
 
 def _by_symbol(pairs: Iterable[tuple[Entry, Hypothesis]]) -> dict[Sym, list[tuple[Entry, Hypothesis]]]:

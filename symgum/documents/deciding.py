@@ -5,15 +5,16 @@ from dataclasses import replace
 from itertools import islice
 
 from symgum.documents import blame
-from symgum.documents.context import Context, Hypothesis, Use, is_name
+from symgum.documents.context import EQUALS, Context, Hypothesis, Use, is_name
 from symgum.documents.findings import Finding
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
-from symgum.documents.search import identities, rewritings
+from symgum.documents.search import agrees, identities, rewritings
 from symgum.documents.tokens import BROKEN
 from symgum.errors import InputError
-from symgum.proof.judging import Judgement, judge, looks_equal
+from symgum.proof.judging import Judgement, judge, prove
 from symgum.proof.record import Verdict
+from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_reader import readings
 from symgum.syntax.latex_symbols import can_refute
 from symgum.terms import NEGATED, Expr, Num, Rel, Relation, all_of, free_symbols, walk
@@ -62,21 +63,25 @@ def _finding(claim: Rel, judged: Judgement) -> Finding:
         return Finding(Verdict.OPEN, "it depends on what its notation means", claim, residual=judged.residual)
     point = judged.counterexample if judged.verdict is Verdict.REFUTED else None
     cites = tuple(judged.fact.cites) if judged.fact else ()
-    return Finding(judged.verdict, judged.reason, claim, all_of(judged.given), cites, (), judged.residual, point)
+    reason = judged.reason if judged.hint is None else f"it holds if {latex(judged.hint)}, which is not stated"
+    return Finding(judged.verdict, reason, claim, all_of(judged.given), cites, (), judged.residual, point)
 
 
 def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
     """The verdict on the claim, naming only the hypotheses that a proof needs."""
-    found = _finding(claim, judge(claim, [hypothesis.formula for hypothesis in hypotheses]))
-    if found.verdict is Verdict.PROVED:
-        needed = list(hypotheses)
-        for spare in ([h for h in hypotheses if h not in link.stated], *([h] for h in hypotheses[:6])):
-            fewer = [h for h in needed if h not in spare]
-            if len(fewer) < len(needed) and not set(spare) & set(link.stated):
-                again = _finding(claim, judge(claim, [hypothesis.formula for hypothesis in fewer]))
-                needed, found = (fewer, again) if again.verdict is Verdict.PROVED else (needed, found)
-        found = replace(found, uses=tuple(dict.fromkeys([*uses, *(hypothesis.use for hypothesis in needed)])))
-    return replace(found, claim=link.claim)
+    needed = list(hypotheses)
+    if needed and (fact := prove(claim)) and not (fact.given and link.stated):
+        needed, judged = [], Judgement(Verdict.PROVED, fact, fact.given)
+    else:
+        judged = judge(claim, [hypothesis.formula for hypothesis in needed])
+    if judged.fact is None:
+        return replace(_finding(claim, judged), claim=link.claim)
+    for spare in needed[:4] if len(needed) > 1 else ():
+        fewer = [hypothesis for hypothesis in needed if hypothesis != spare]
+        if fewer and (fact := prove(claim, [h.formula for h in fewer])) and fact.given == judged.given:
+            needed, judged = fewer, Judgement(Verdict.PROVED, fact, fact.given)
+    uses = tuple(dict.fromkeys([*uses, *(hypothesis.use for hypothesis in needed)]))
+    return replace(_finding(claim, judged), claim=link.claim, uses=uses)
 
 
 def _as_identity(link: Link) -> Finding:
@@ -99,14 +104,16 @@ def _approximate(link: Link, op: str) -> Finding:
 def _in_context(link: Link) -> Finding:
     claim, hypotheses = link.claim, link.stated + link.ranges
     direct = None
-    if claim.op != "==" or _has_decimals(claim) or looks_equal(claim.left, claim.right, link.assumptions):
+    if claim.op != "==" or _has_decimals(claim) or agrees(claim, link.assumptions):
         direct = _proof(link, claim, hypotheses)
         if direct.verdict in (Verdict.PROVED, Verdict.NUMERIC):
             return direct
-    if found := _by_known_equations(link, hypotheses):
+    if link.entry.chain.hedged:
+        return Finding(Verdict.ASSUMED, "one part of a compound statement", claim)
+    if direct and direct.reason and claim.op == "==" and free_symbols(claim):  # it needs signs, or a law we lack
+        return replace(direct, verdict=Verdict.OPEN, counterexample=None, residual=None)
+    if found := _by_known_equations(link, hypotheses) or _by_its_head(link) or _by_its_proof(link):
         return found
-    if direct and direct.verdict is Verdict.OPEN and claim.op == "==" and not _has_decimals(claim):
-        return direct
     return blame.error(link) or _unproved(link)
 
 
@@ -125,25 +132,53 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
             if found.verdict is Verdict.PROVED:
                 return found
         states = rewritings(context, entry, claim)
-    unproved = None
     for state in islice(states, 2):
         fresh = [s for s in free_symbols(state.claim) if s not in free_symbols(claim)]
         found = _proof(link, state.claim, hypotheses + context.ranges(entry, fresh), state.uses)
         if found.verdict is Verdict.PROVED:
             return found
-        if claim.op == "==" and found.verdict is not Verdict.REFUTED:
-            unproved = unproved or replace(found, uses=state.uses)
-    return unproved
+        if claim.op == "==":
+            verdict = Verdict.OPEN if found.verdict is Verdict.REFUTED else found.verdict
+            return Finding(verdict, found.reason, claim, uses=state.uses)
+    return None
+
+
+def _by_its_head(link: Link) -> Finding | None:
+    """In `y = f(x) = 2x`, the second link follows from the first if y = 2x is known."""
+    chain = link.entry.chain
+    if not link.position or any(relation.op not in EQUALS for relation in chain.relations[: link.position + 1]):
+        return None
+    head = link.context.term(chain.sides[0])
+    if not isinstance(head, Expr) or not is_name(head) or _has_decimals(link.claim):
+        return None
+    if not is_name(link.claim.left) and not set(free_symbols(link.claim.left)) ^ set(free_symbols(link.claim.right)):
+        return None  # it should be an identity, and a known result must not hide a slip on the way to it
+    whole = replace(link, claim=Rel("==", head, link.claim.right))
+    found = _by_known_equations(whole, whole.stated + whole.ranges)
+    if found is None or found.verdict is not Verdict.PROVED:
+        return None
+    earlier = Use(chain.relations[link.position - 1].place, f"{chain.sides[0]} = {chain.sides[link.position]}")
+    return replace(found, claim=link.claim, uses=(earlier, *found.uses))
+
+
+def _by_its_proof(link: Link) -> Finding | None:
+    """A theorem's conclusion is compared with what its proof arrives at."""
+    if link.entry.proved_by is None or link.claim.op != "==":
+        return None
+    later = replace(link, entry=replace(link.entry, number=link.entry.proved_by))
+    found = _by_known_equations(later, link.stated)
+    return found if found and found.verdict is Verdict.PROVED else None
 
 
 def _unproved(link: Link) -> Finding:
     """What a relation that does not follow is there for."""
     claim, entry = link.claim, link.entry
     before = link.context.equation(entry.number - 1)
-    above = before.sides if before and before.entry.display == entry.display and not is_name(before.sides[0]) else ()
+    is_row = before and before.entry.display == entry.display and (entry.chain.implied or not is_name(before.sides[0]))
+    above = before.sides if before and is_row else ()
     if entry.goal:
         return Finding(Verdict.ASSUMED, "the statement that a proof is about", claim)
-    if link.opens and claim.op == "==" and (entry.chain.implied or (above and _shares_symbols(link, above))):
+    if link.opens and claim.op == "==" and above and _shares_symbols(link, above):
         return Finding(Verdict.OPEN, "it is not seen to follow from the row before", claim)
     if link.opens and claim.op == "==" and (is_name(claim.left) or (is_name(claim.right) and not link.in_chain)):
         return Finding(Verdict.ASSUMED, "a definition, or a result taken as known", claim)

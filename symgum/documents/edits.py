@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import cast
 
 from symgum.terms import (
+    MOMENTS,
     ONE,
     Add,
     Apply,
@@ -30,6 +31,7 @@ from symgum.terms import (
 )
 
 _TWO = expr(2)
+_DIGITS = [Fraction(n) for n in range(1, 10)]
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,12 @@ def edits(side: Expr, claim: Rel) -> Iterator[tuple[int, Edit]]:
 def _spots(term: Expr, parent: Expr | None, put: Callable[[Expr], Expr]) -> Iterator[_Spot]:
     """The arguments of an unknown function are left alone: f(-x) may well equal f(x)."""
     yield _Spot(term, parent, put)
-    if isinstance(term, Apply) or (isinstance(term, Index) and isinstance(term.base, Sym)):
+    is_moment = isinstance(term, Call) and term.name in MOMENTS and all(isinstance(arg, Sym) for arg in term.args)
+    if (
+        isinstance(term, Apply)
+        or (isinstance(term, Index) and isinstance(term.base, Sym))
+        or (is_moment and not parent)
+    ):
         return
     for n, child in enumerate(term.children()):
         if not (isinstance(term, Bind) and (n == 0 or (n > 1 and term.op == "derivative"))):
@@ -121,7 +128,7 @@ def _exponents(spot: _Spot) -> Iterator[Expr]:
 def _numbers(spot: _Spot, numbers: Sequence[Num]) -> Iterator[Expr]:
     if isinstance(spot.term, Num) and not spot.term.places:
         value = spot.term.value
-        near = (value + 1, value - 1, value * 2, value / 2, *(n.value for n in numbers), *map(Fraction, range(1, 7)))
+        near = (value + 1, value - 1, value * 2, value / 2, value**2, *(n.value for n in numbers), *_DIGITS)
         yield from (Num(n) for n in dict.fromkeys(near) if n > 0 and n != value and n.denominator == 1 and value)
 
 

@@ -99,8 +99,8 @@ def marks(tokens: Sequence[Token]) -> list[Mark]:
         if isinstance(mark, Token):
             if mark.text in _OPENERS:
                 opened.append(n)
-            elif mark.text in _CLOSERS and opened:
-                inside[opened.pop()] += 1
+            elif mark.text in _CLOSERS and opened and not _open_statement(found, start := opened.pop(), n):
+                inside[start] += 1
                 inside[n] -= 1
         elif isinstance(mark, Relation) and _is_aligned(found, n):
             opened.clear()  # so that an unclosed bracket spoils one side only
@@ -115,6 +115,35 @@ def marks(tokens: Sequence[Token]) -> list[Mark]:
         elif isinstance(mark, Relation) or mark.kind not in ("row", "cell"):
             kept.append(Token(mark.latex if isinstance(mark, Relation) else mark.text, place))
     return kept
+
+
+def _open_statement(found: list[Mark], start: int, end: int) -> bool:
+    """Brackets that group a statement, as in `p or (q and r)`, become breaks."""
+    edges = []
+    for position, step in ((start - 1, -1), (end + 1, 1)):
+        while 0 <= position < len(found) and (is_space(mark := found[position]) or _is_filler(mark)):
+            position += step
+        if 0 <= position < len(found) and not isinstance(found[position], Break):
+            return False
+        edges.append(position)
+    inner = found[start:end]
+    if not any(isinstance(mark, Relation) for mark in inner) or not any(map(_is_connective, inner)):
+        return False
+    while _is_filler(found[end - 1]):
+        end -= 1
+    for position in (*range(edges[0] + 1, start + 1), *range(end, edges[1])):
+        found[position] = Break("logic")
+    return True
+
+
+def _is_filler(mark: Mark) -> bool:
+    return isinstance(mark, Token) and bool(re.fullmatch(r"\.|\\(left|right|[bB]igg?[lr]?)", mark.text))
+
+
+def _is_connective(mark: Mark) -> bool:
+    return isinstance(mark, Break) and (
+        mark.kind in ("arrow", "logic") or bool(re.search(r"and\b|\bor\b|wedge", mark.text))
+    )
 
 
 def _is_aligned(found: Sequence[Mark], n: int) -> bool:
@@ -161,6 +190,9 @@ def _scan(tokens: Sequence[Token], nesting: int = 0) -> Iterator[Mark]:
                 after += source(tokens[after : after + 1]) == "*"
                 size, end = argument(tokens, after, "[]")
                 after = end if re.fullmatch(r"[-+\d. ]*(pt|em|ex|mm|cm|in|\\[a-z]+(skip|jot))", source(size)) else after
+        elif text == r"\mathrel" and source(argument(tokens, after)[0][:1]) in _TEXT:
+            inner, after = argument(tokens, after)
+            yield Break("words", source(inner))
         elif text == "{" or text in _WRAPPERS:
             inner, after = argument(tokens, after - (text == "{"))
             alone = len([part for part in inner if part.text not in _SPACES]) == 1
@@ -232,10 +264,22 @@ def _command(tokens: Sequence[Token], start: int) -> tuple[list[Mark], int]:
         inner, end = argument(tokens, start + 1)
         said = source(inner)
         is_script = start > 0 and tokens[start - 1].text in "_^"
-        is_phrase = text != r"\mathrm" and (" " in said or said.startswith("(")) and not _is_applied(tokens, end)
+        is_phrase = text != r"\mathrm" and (" " in said or said.startswith(("(", "["))) and not _is_applied(tokens, end)
+        if said.startswith(("(", "[")) and not said.endswith((")", "]")) and (close := _end_of_remark(tokens, end)):
+            return [Break("words", source(tokens[start:close]))], close
         if not is_script and (is_phrase or _JOINING_WORDS.match(said.replace("\\", " "))):
             return [Break("words", source(tokens[start:end]))], end
     return [token], start + 1
+
+
+def _end_of_remark(tokens: Sequence[Token], start: int) -> int | None:
+    """Where a remark in brackets ends that has mathematics between its pieces of text."""
+    for position in range(start, min(start + 400, len(tokens))):
+        if tokens[position].text in _TEXT:
+            inner, end = argument(tokens, position + 1)
+            if source(inner).rstrip(".,").endswith((")", "]")):
+                return end
+    return None
 
 
 def _is_applied(tokens: Sequence[Token], end: int) -> bool:

@@ -13,7 +13,10 @@ _KINDS = ("matrix", "function", "random")
 _CONCLUDES = re.compile(r"\b(then|we have|it holds|show that|prove that)\b")
 _SUPPOSES = re.compile(r"\b(let|given|suppose|assume|assuming|consider|where|with|define|if)\b")
 _PASSING = re.compile(r"\b(if|when|whenever|case|for|at|unless|setting|otherwise)\b(?! (all|any|every|each)\b)[^,;]*$")
-_DENIES = re.compile(r"\b(not|never|cannot|wrong|false|incorrect|mistake|erroneous\w*|contradict\w*|whether)\b|n't")
+_DENIES = re.compile(
+    r"\b(wrong\w*|false\w*|incorrect\w*|mistake\w*|erroneous\w*|contradiction|whether|tempting)\b"
+    r"|(\bnot|\bnever|\bcannot|n't)\W+(\w+\W+){0,4}$"
+)
 _LOOKS_BACK = re.compile(r"\W*(where|with|since|because|using|here|for|as|in which|provided|given|assuming)\b")
 _IMPOSES = re.compile(
     r"\b(solv\w+|set|sett\w+|equat(e|ing)|requir\w+|if|iff|when|suppos\w+|assum\w+|conditions?|constraints?|"
@@ -41,6 +44,7 @@ class Entry:
     denied: bool = False
     ordered: bool = False
     cites: tuple[str, ...] = ()
+    proved_by: int | None = None  # the last entry of a goal's proof
 
 
 @dataclass
@@ -65,6 +69,7 @@ def outline(pieces: Iterable[Piece]) -> Outline:
                 reader.boundary(piece.kind)
             case Problem():
                 reader.found.problems.append(piece)
+    reader.boundary("section")
     reader.found.problems = list(dict.fromkeys(reader.found.problems))
     return reader.found
 
@@ -84,6 +89,8 @@ class _Outliner:
         self.goals: list[Entry] = []
 
     def prose(self, text: str) -> None:
+        if self.follows_display and not self.sentence.strip() and re.match(r"\W*(?!Here|Where)[A-Z]", text):
+            self.follows_display = False  # a new sentence
         self.cites += _REFERENCE.findall(text)
         *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", text.lower()))
         self.follows_display &= not done
@@ -95,6 +102,7 @@ class _Outliner:
             self.close(self.local)
             for goal in self.goals:
                 goal.start = len(self.entries)
+                goal.proved_by = goal.start - 1 if self.block == "proof" else None
             self.goals = []
         elif kind == "end":
             for goal in self.goals:  # a proof that follows takes this back
@@ -144,7 +152,7 @@ class _Outliner:
         for chain in found:
             if math.displayed and not chain.sides[0] and self.last:
                 chain.sides[0], chain.continued = self.last.sides[-1], True
-            entry = self.add(chain, self.displays if math.displayed else None, len(self.entries) + 1)
+            entry = self.add(chain, self.displays if math.displayed else None, len(self.entries))
             self.describe(entry, looks_back)
         if math.displayed:
             self.close(self.passing)

@@ -2,22 +2,45 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 from itertools import chain, count, islice
 
 from symgum.documents.context import Context, Equation, Use, is_name
 from symgum.documents.outline import Entry
+from symgum.documents.screening import screen
 from symgum.proof.equations import Rule, isolate, rewrite, unknowns
 from symgum.proof.judging import looks_equal
-from symgum.terms import ONE, Div, Eq, Expr, Formula, Mul, Neg, Pow, Rel, Term, free_symbols, is_matrix, per_node, walk
+from symgum.terms import (
+    ONE,
+    WHOLE_KINDS,
+    ZERO,
+    Bind,
+    Call,
+    Div,
+    Eq,
+    Expr,
+    Formula,
+    Mul,
+    Neg,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    free_symbols,
+    is_matrix,
+    per_node,
+    product_of,
+)
 
-_TRIES, _EXPANSIONS, _DEPTH, _GROWTH = 60, 14, 6, 400
+_TRIES, _EXPANSIONS, _DEPTH, _GROWTH = 24, 10, 6, 300
 
 
 @dataclass(frozen=True)
 class Rewritten:
     claim: Rel
     uses: tuple[Use, ...] = ()
+    rules: tuple[Rule, ...] = ()
 
 
 @per_node
@@ -26,28 +49,72 @@ def size(term: Term) -> int:
 
 
 @per_node
-def names(term: Term) -> frozenset[Term]:
+def _occurrences(term: Term) -> tuple[frozenset[Sym], frozenset[Sym]]:
+    """The free symbols, and those of them that may cancel: they occur twice, or beside a zero, or under calculus."""
+    if isinstance(term, Sym):
+        return frozenset([term]), frozenset([term] if "?" in term.name else [])
+    seen, twice = frozenset[Sym](), frozenset[Sym]()
+    for found, repeated in map(_occurrences, term.children()):
+        seen, twice = seen | found, twice | repeated | (seen & found)
+    if isinstance(term, Bind):
+        seen = frozenset(free_symbols(term))
+    return seen, seen if _may_vanish(term) else twice
+
+
+def _may_vanish(term: Term) -> bool:
+    match term:
+        case Bind(op):
+            return op not in ("sum", "product") and not is_name(term)
+        case Mul() | Div() | Pow():
+            return ZERO in term.children()
+    return isinstance(term, Call) and term.name in ("Var", "Cov") and not all(isinstance(a, Sym) for a in term.args)
+
+
+def lonely(claim: Rel) -> list[Sym]:
+    """Symbols that occur just once. While there is one, the claim is no identity."""
+    seen, twice = _occurrences(claim)
+    found = [symbol for symbol in free_symbols(claim) if symbol in seen and symbol not in twice]
+    return [symbol for symbol in found if not is_size(symbol, claim)]
+
+
+def is_size(symbol: Term, claim: Rel) -> bool:
+    """Whether it may be the length of a vector, which the other side need not mention."""
+    return isinstance(symbol, Sym) and symbol.kind in WHOLE_KINDS and any(s.shape for s in free_symbols(claim))
+
+
+@per_node
+def _parts(term: Term) -> tuple[Expr, ...]:
+    """The subterms that an equation could be about, once each."""
+    inner = [part for child in term.children() for part in _parts(child)]
+    return tuple(dict.fromkeys([term, *inner] if isinstance(term, Expr) and free_symbols(term) else inner))
+
+
+@per_node
+def _names(term: Term) -> frozenset[Term]:
     """The quantities that a term mentions: its symbols, and values such as f(x) or E[X]."""
-    inner = {node for node in walk(term) if isinstance(node, Expr) and node.children() and is_name(node)}
-    return frozenset(free_symbols(term)) | {node for node in inner if not isinstance(node, Pow)}
+    return frozenset(part for part in _parts(term) if is_name(part) and not isinstance(part, Pow))
+
+
+@lru_cache(maxsize=256)
+def _solved(equation: Equation) -> list[Rule]:
+    left, right = equation.sides[0], equation.sides[-1]
+    parts = [part for side in (left, right) for part in (side, *unknowns(side))]
+    parts += [part for side in (left, right) for part in _parts(side) if is_name(part)]
+    values = {part: isolate(left, right, part) for part in dict.fromkeys(parts) if free_symbols(part)}
+    return [Rule(part, value) for part, value in values.items() if value is not None]
 
 
 def solutions(equation: Equation, claim: Rel) -> Iterator[tuple[Rule, Use]]:
     """The equation, solved for each part that the claim also has."""
-    left, right, last = equation.sides[0], equation.sides[-1], len(equation.sides) - 1
-    present = set(walk(claim))
-    parts = [part for side in (left, right) for part in (side, *unknowns(side))]
-    parts += [node for side in (left, right) for node in walk(side) if isinstance(node, Expr) and is_name(node)]
-    for part in dict.fromkeys(parts):
-        if part in present and free_symbols(part) and (value := isolate(left, right, part)) is not None:
-            yield Rule(part, value), equation.use(0, last)
+    present, use = set(_parts(claim)), equation.use(0, len(equation.sides) - 1)
+    return ((rule, use) for rule in _solved(equation) if rule.old in present)
 
 
 def rewritings(context: Context, entry: Entry, claim: Rel, anywhere: bool = False) -> Iterator[Rewritten]:
     """The claim after using known equations; first those after which the sides have the most in common."""
     order, seen = count(), {claim}
     queue = [(0.0, next(order), Rewritten(claim))]
-    recent = context.recent(entry, 4)
+    recent, rules = context.recent(entry, 4), cache(lambda term: list(context.rules(entry, term, anywhere)))
     for turn in range(_TRIES):
         if not queue:
             return
@@ -56,25 +123,40 @@ def rewritings(context: Context, entry: Entry, claim: Rel, anywhere: bool = Fals
             yield state
         if turn >= _EXPANSIONS or len(state.uses) >= _DEPTH:
             continue
-        terms = dict.fromkeys(node for node in walk(state.claim) if isinstance(node, Expr))
-        moves = [(0.0, *move) for term in terms for move in context.rules(entry, term, anywhere)]
+        moves = [(0.0, *move) for term in _parts(state.claim) for move in rules(term)]
         if len(state.uses) < 2:
-            moves += [(0.6, *move) for equation in recent for move in solutions(equation, state.claim)]
-        for cost, rule, use in moves:
-            if use in state.uses or (new := rewrite(state.claim, rule)) in seen or size(new) > size(claim) + _GROWTH:
-                continue
-            seen.add(new)
-            apart = len(names(new.left) ^ names(new.right))
-            heappush(queue, (apart + cost + len(state.uses) / 2, next(order), Rewritten(new, (*state.uses, use))))
+            solved = [(0.6, *move) for equation in recent for move in solutions(equation, state.claim)]
+            present, direct = set(free_symbols(state.claim)), {use for _, _, use in moves}
+            fitting = (m for m in solved if len(set(free_symbols(m[1].new)) - present) <= (not state.uses))
+            moves += [move for move in fitting if move[2] not in direct]
+        for cost, rule, use in _needed([move for move in moves if move[2] not in state.uses], state.claim):
+            if (new := rewrite(state.claim, rule)) not in seen and size(new) <= size(claim) + _GROWTH:
+                seen.add(new)
+                rank = len(_names(new.left) ^ _names(new.right)) + len(lonely(new)) + cost + len(state.uses) / 2
+                heappush(queue, (rank, next(order), Rewritten(new, (*state.uses, use), (*state.rules, rule))))
+
+
+def _needed(moves: list[tuple[float, Rule, Use]], claim: Rel) -> list[tuple[float, Rule, Use]]:
+    """Some move must remove a lonely symbol or bring it in again, so only those for one such symbol are tried."""
+
+    def touching(symbol: Sym) -> list[tuple[float, Rule, Use]]:
+        return [move for move in moves if symbol in free_symbols(move[1].old) + free_symbols(move[1].new)]
+
+    choices = sorted(map(touching, lonely(claim)), key=len)
+    chosen = next(filter(None, choices), []) if choices else moves
+    return list(
+        {(use, rule.old if not cost else None): (cost, rule, use) for cost, rule, use in chosen[::-1]}.values()
+    )[::-1]
 
 
 def multiples(equation: Equation, claim: Rel) -> Iterator[Rewritten]:
     """The claim follows if the difference of its sides is a multiple of the equation's."""
     left, right = equation.sides[0], equation.sides[-1]
-    if set(free_symbols(claim)) != {*free_symbols(left), *free_symbols(right)}:
+    if not set(free_symbols(claim)) <= {*free_symbols(left), *free_symbols(right)}:
         return
     sides = [side.arg if isinstance(side, Neg) else side for side in (left, right, claim.left, claim.right)]
     outer = [s.factors[0] if isinstance(s, Mul) else s.bottom for s in sides if isinstance(s, Mul | Div)]
+    outer += [product_of(s.factors[:-1]) for s in sides if isinstance(s, Mul)]
     scales = [scale for factor in dict.fromkeys(outer) if not is_matrix(factor) for scale in (factor, 1 / factor)]
     for scale in (ONE, *scales):
         for difference in (left - right, right - left):
@@ -95,5 +177,11 @@ def identities(
     """Rewritings whose sides agree numerically. They are proposals, still to be proved."""
     scaled = (state for equation in context.recent(entry, 3) for state in multiples(equation, claim))
     for state in chain(rewritings(context, entry, claim, anywhere), scaled):
-        if looks_equal(state.claim.left, state.claim.right, assumptions):
+        if agrees(state.claim, assumptions):
             yield state
+
+
+def agrees(claim: Rel, assumptions: Sequence[Formula]) -> bool:
+    """A guess at whether the claim is an identity."""
+    found = False if lonely(claim) else screen(claim, assumptions)
+    return looks_equal(claim.left, claim.right, assumptions) if found is None else found

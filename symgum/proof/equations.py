@@ -70,7 +70,9 @@ def rewrite(term: T, rule: Rule) -> T:
     if isinstance(term, Sym) or not set(needed) <= set(free_symbols(term)):
         return term
     if isinstance(term, Bind):
-        body = term.body if term.variable in needed else rewrite(term.body, rule)
+        here = term.op == "derivative" and term.args == (term.variable,) and isinstance(rule.old, Apply)
+        is_formula = here and term.variable in free_symbols(rule.new)
+        body = term.body if term.variable in needed and not is_formula else rewrite(term.body, rule)
         return cast(T, Bind(term.op, term.variable, body, tuple(rewrite(arg, rule) for arg in term.args)))
     if isinstance(term, Apply) or (isinstance(term, Index) and isinstance(term.base, Sym) and not term.base.shape):
         return cast(T, term.map(lambda part: part if part == head(term) else rewrite(part, rule)))
