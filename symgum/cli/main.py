@@ -29,6 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours and short, and collecting cycles would take a tenth of it
         gc.set_threshold(200_000, 20, 20)
         atexit.register(gc.freeze)
+        for library in ("OPENBLAS", "OMP"):  # on matrices this small, threads only wait for each other
+            os.environ.setdefault(f"{library}_NUM_THREADS", "1")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

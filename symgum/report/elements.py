@@ -203,8 +203,9 @@ class Layout:
         body = [
             *self.paragraph(opening),
             *[replace(stated, is_false=result.verdict is Verdict.REFUTED)] * wording.has_formula(result),
-            *self.paragraph((*after, " " * bool(after), *remarks), continues=True),
+            *self.paragraph(after if result.cases else (*after, " " * bool(after), *remarks), continues=True),
             *self.cases(result.cases or (), solved=True),
+            *self.paragraph(remarks if result.cases else ()),
         ]
         target = self.markup.targets[result.label]
         noun, title = self.markup.text(target.noun), self.markup.prose(result.title)

@@ -86,8 +86,9 @@ class _Lines:
         yield from filter(None, [self.prose(wording.premises(result))])
         if wording.has_formula(result):
             yield from self.display([wording.shown_statement(result)], _tag(result.tag))
-        yield from filter(None, [self.prose(wording.after_statement(result)), self.prose(wording.remarks(result))])
+        yield from filter(None, [self.prose(wording.after_statement(result))])
         yield from self.cases(result.cases or (), solved=True)
+        yield from filter(None, [self.prose(wording.remarks(result))])
         if result.proof:
             yield "Proof:" if result.verdict is Verdict.PROVED else "Steps:"
         yield from (line and "  " + line for line in self.blocks(result.proof))

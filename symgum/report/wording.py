@@ -36,7 +36,7 @@ class NumberedRef(Ref):
 _KINDS = {kind: kind.value for kind in Kind} | {Kind.INTEGER: "integers", Kind.FUNCTION: "functions"}
 _WARNINGS = {
     Verdict.REFUTED: "This is false",
-    Verdict.NUMERIC: "This agrees at sampled points and is not proved",
+    Verdict.NUMERIC: "This is only numerical, and is not proved",
     Verdict.OPEN: "This is not proved",
     Verdict.UNREAD: "This could not be read",
 }

@@ -15,7 +15,7 @@ def pytest_generate_tests(metafunc):
 
 
 def test_the_report_fits_every_class_and_converts(script, in_host, pandoc):
-    for name, derivation in run_script(script).items():
+    for name, derivation in run_script(script, timeout=120).items():
         record = derivation.record()
         for document_class in COLUMNS:
             files = report_files(record, name, Settings(document_class, formats=("tex",)))

@@ -89,6 +89,11 @@ def test_a_double_name_breaks_only_at_its_hyphen():
     assert "the Radon-Nikodym-Lebesgue theorem" in render(Record("the Radon-Nikodym-Lebesgue theorem", ()), "tex")
 
 
+def test_citations_follow_the_cases(record):
+    cited = Record("T", (replace(record.results[2], cites=("a theorem",)),))
+    assert all(text.index("is free") < text.index("rests on") for text in (render(cited), render(cited, "tex")))
+
+
 def test_labels_take_the_prefix(record):
     body = report_files(record, "paper", Settings(prefix="app-{name}-"))["paper-body.tex"].decode()
     labels = re.findall(r"\\(?:label|ref|eqref)\{(.*?)\}", body)
