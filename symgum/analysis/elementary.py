@@ -12,7 +12,7 @@ from symgum.analysis.quotients import MINUS_ONE, Monomial, as_root, factors, mul
 from symgum.terms import ONE, ZERO, Bind, Call, Const, Div, Expr, Ne, Pow, expr, product_of, rational_value, sum_of
 
 EULER, PI = Const("euler"), Const("pi")
-_LARGEST_MULTIPLE, _TRIAL_PRIMES = 32, 2_000
+_LARGEST_MULTIPLE, _LARGEST_COUNT, _TRIAL_PRIMES = 32, 200, 2_000
 
 
 def call(name: str, *args: Expr) -> Expr:
@@ -95,6 +95,8 @@ def exp(context: Context, term: Expr) -> Expr:
     parts = []
     for summand, count in _summands(term):
         match summand:
+            case _ if max(abs(count.numerator), count.denominator) > _LARGEST_COUNT:
+                parts.append(call("exp", summand * count))
             case Call("log", (positive,)):
                 parts.append(_root(positive, count))
             case _:

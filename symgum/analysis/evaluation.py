@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import lru_cache, reduce
 
 from flint import arb, fmpq
@@ -13,6 +14,7 @@ from symgum.analysis import values
 from symgum.analysis.numbers import Undefined, Unknown, constant, exact, is_whole, operate
 from symgum.analysis.simplifier import Simplifier
 from symgum.analysis.values import Value, as_term, is_number, plus, times
+from symgum.errors import LimitError
 from symgum.terms import (
     MOMENTS,
     And,
@@ -230,7 +232,10 @@ class Scope:
 def _closed_form(term: Expr) -> Expr | None:
     context = _NO_FACTS
     is_limit = isinstance(term, Bind) and term.op == "limit"
-    return context.simplify(term) if not holds_matrix(term) and (is_limit or context.is_defined(term)) else None
+    with suppress(LimitError):
+        if not holds_matrix(term) and (is_limit or context.is_defined(term)):
+            return context.simplify(term)
+    return None
 
 
 def _by_calculus(term: Expr) -> Value:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
 from symgum.algebra.domain import is_scalar
+from symgum.algebra.encoding import away_from_poles
 from symgum.algebra.ring import constant_value
-from symgum.terms import Apply, Call, Eq, Expr, Formula, Index, Ne, Pow, all_of, implies, is_integer
+from symgum.terms import Add, Apply, Call, Eq, Expr, Formula, Index, Ne, Pow, Rel, all_of, implies, is_integer
 
 _LARGEST_SHIFT = 64
 
@@ -14,23 +15,24 @@ def power_laws(atoms: Sequence[Expr]) -> Iterator[Formula]:
     """Laws of whole exponents, each with the condition that keeps it true at a zero base."""
     powers = [atom for atom in atoms if isinstance(atom, Pow) and is_integer(atom.exponent)]
     for power in powers:
-        yield implies(Eq(power.exponent, 0), Eq(power, 1))
-        yield implies(Eq(power.exponent, 1), Eq(power, power.base))
-        yield implies(power.base > 0, power > 0)
+        first = implies(Eq(power.exponent, 0), Eq(power, 1)) & implies(Eq(power.exponent, 1), Eq(power, power.base))
+        yield away_from_poles(first & implies(power.base > 0, power > 0), power)
     for low, high in permutations(powers, 2):
         shift = constant_value(high.exponent - low.exponent) if low.base == high.base else None
         if shift is not None and shift.denominator == 1 and 0 < shift <= _LARGEST_SHIFT:
-            yield implies((low.exponent >= 0) | Ne(low.base, 0), Eq(high, low.base**shift * low))
+            law = implies((low.exponent >= 0) | Ne(low.base, 0), Eq(high, low.base**shift * low))
+            yield away_from_poles(law, low)
 
 
 def congruences(atoms: Sequence[Expr]) -> Iterator[Formula]:
     """Equal arguments give equal values."""
     for first, second in combinations(atoms, 2):
         if (equations := _equal_if(first, second)) is not None:
-            yield implies(all_of(equations), Eq(first, second))
+            sides = Add(tuple(side for equation in equations for side in (equation.left, equation.right)))
+            yield away_from_poles(implies(all_of(equations), Eq(first, second)), sides)
 
 
-def _equal_if(first: Expr, second: Expr) -> list[Formula] | None:
+def _equal_if(first: Expr, second: Expr) -> list[Rel] | None:
     match first, second:
         case (Index(f, xs), Index(g, ys)) | (Apply(f, xs), Apply(g, ys)) if f == g:
             pass
@@ -42,7 +44,7 @@ def _equal_if(first: Expr, second: Expr) -> list[Formula] | None:
             return None
     if len(xs) != len(ys):
         return None
-    equations: list[Formula] = []
+    equations: list[Rel] = []
     for x, y in zip(xs, ys, strict=True):
         if x == y:
             continue

@@ -291,12 +291,17 @@ def number(context: Context, term: Expr) -> Expr:
                 return product(context, [expand(context, factor) for factor in term.factors]).get((), ZERO)
         case Index(base, (i, j)) if not isinstance(base, Sym):
             words = reduced(context, expand(context, base))
-            places = context.simplify(i), context.simplify(j)
-            return sum_of(
-                c * context.atom(Index(as_term({w: ONE}, identity(shape(base)[0])), places)) for w, c in words.items()
-            )
+            i, j, unit = context.simplify(i), context.simplify(j), identity(shape(base)[0])
+            return sum_of(c * context.atom(_entry(as_term({word: ONE}, unit), i, j)) for word, c in words.items())
     atom = leaf(context, term)
     return context.atom(Call("trace", (atom,)) if is_matrix(atom) else atom)
+
+
+def _entry(matrix: Expr, i: Expr, j: Expr) -> Expr:
+    match matrix:
+        case Call("transpose", (turned,)):
+            return Index(turned, (j, i))
+    return Index(matrix, (i, j))
 
 
 def _size(context: Context, size: int | str) -> Expr:

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from flint import fmpq
 
+from symgum.algebra.domain import defined
 from symgum.algebra.shapes import Size, size_names
 from symgum.analysis.evaluation import Scope, Structure
 from symgum.analysis.numbers import Undefined, Unknown
@@ -147,16 +148,15 @@ class _Plan:
             return False
         head, args = found
         used = {symbol for _, value in self.formulas.values() for symbol in free_symbols(value)}
-        if sorted(args, key=repr) != sorted(variables, key=repr) or head in {
-            *free_symbols(claim.right),
-            *self.formulas,
-        }:
+        symbols, needs = free_symbols(claim.right), defined(claim.right)
+        circular = head in symbols or (head in used and not self.formulas.keys().isdisjoint(symbols))
+        fits = head.kind not in WHOLE_KINDS and (head.kind is Kind.RANDOM or not is_random(claim.right))
+        if circular or not fits or head in self.formulas or sorted(args, key=repr) != sorted(variables, key=repr):
             return False
-        if head in used and not self.formulas.keys().isdisjoint(free_symbols(claim.right)):
-            return False  # it might be circular
-        if is_random(claim.right) and head.kind is not Kind.RANDOM or head.kind in WHOLE_KINDS:
+        if not set(variables).isdisjoint(free_symbols(needs)):  # it may fail at arguments that no sample reaches
             return False
         self.formulas[head] = args, claim.right
+        self.checked.append(needs)
         return True
 
     def _limit(self, claim: Formula) -> None:

@@ -6,6 +6,7 @@ from flint import fmpq_poly, fmpz
 
 from symgum.algebra.domain import INFINITY, is_infinite
 from symgum.algebra.ring import fraction, spelling
+from symgum.algebra.shapes import SCALAR, shape_of
 from symgum.algebra.signs import POSITIVE
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.elementary import call, exp, exponent_of, log, power
@@ -28,6 +29,7 @@ from symgum.terms import (
     Sym,
     expr,
     free_symbols,
+    is_matrix,
     product_of,
     rational_value,
     rename_bound,
@@ -62,6 +64,8 @@ def _sum_of_kernel(context: Context, span: Range, kernel: Expr, may_shift: bool)
         return context.atom(span.bind("sum", kernel))
     if (closed := _closed_form(context, span, kernel)) is not None:
         return context.rewrite(closed)
+    if (contracted := _contracted(context, span, kernel)) is not None:
+        return contracted
     if (moved := through_trace(context, kernel, involving(span.variable), lambda k: span.bind("sum", k))) is not None:
         return moved
     # A series may be renumbered or have terms taken off, but not both: no extension to divergent ones allows both.
@@ -72,6 +76,30 @@ def _sum_of_kernel(context: Context, span: Range, kernel: Expr, may_shift: bool)
     if span.upper == INFINITY:
         return context.atom(span.bind("sum", kernel))
     return _from_one(context, span, "sum", kernel)
+
+
+def _contracted(context: Context, span: Range, kernel: Expr) -> Expr | None:
+    """A sum of entries over a whole side of a matrix is a trace, or an entry of a product."""
+    scale, powers = factors(kernel)
+    rows = []  # each matrix, turned so that the index counts its rows, with the column
+    for factor, n in powers:
+        match factor:
+            case Index(base, (i, j)) if is_matrix(base) and span.variable in (i, j) and 0 < n <= 2:
+                rows += [(base, j) if i == span.variable else (base.T, i)] * n
+            case _:
+                return None
+    heights = {shape[0] if (shape := shape_of(matrix)) else None for matrix, _ in rows}
+    if span.lower != ONE or {str(height) for height in heights} != {spelling(span.upper)}:
+        return None
+    if any(span.variable in free_symbols(matrix) for matrix, _ in rows):
+        return None
+    match rows:
+        case [(matrix, column)] if column == span.variable and shape_of(Call("trace", (matrix,))):
+            return scale * context.rewrite(Call("trace", (matrix,)))
+        case [(left, a), (right, b)] if span.variable not in free_symbols(a + b):
+            whole = left.T * right
+            return scale * context.rewrite(whole if shape_of(whole) == SCALAR else Index(whole, (a, b)))
+    return None
 
 
 def _offset(context: Context, kernel: Expr, index: Sym) -> Expr:
@@ -102,15 +130,17 @@ def _from_one(context: Context, span: Range, op: str, kernel: Expr) -> Expr:
         (added if count > 0 else removed).extend(terms if fits else [])
         return fits
 
-    for _ in range(2):  # moving one end may make room for the other
-        start, excess = rational_value(lower), int(constant_term(upper)) if free_symbols(upper) else 0
-        if start is not None and start != 1 and may_move(1 - int(start), expr(min(start, 1)), ONE, upper):
-            lower = ONE
-        if excess and may_move(excess, upper - max(excess, 0) + 1, lower, end := tidy(upper - excess)):
-            upper = end
     inner, index = context.enter(Kind.INTEGER)
     inner.learn([index >= 1])
-    if op == "sum" and free_symbols(lower) and context.holds(lower >= 1) and inner.is_defined(span.at(kernel, index)):
+    splits = op == "sum" and bool(free_symbols(lower)) and context.holds(lower >= 1)
+    splits = splits and inner.is_defined(span.at(kernel, index))
+    for _ in range(0 if splits else 2):  # moving one end may make room for the other
+        shift, excess = int(not free_symbols(lower)) - int(constant_term(lower)), int(constant_term(upper))
+        if shift and may_move(shift, lower + min(shift, 0), start := tidy(lower + shift), upper):
+            lower = start
+        if excess and free_symbols(upper) and may_move(excess, upper - max(excess, 0) + 1, lower, upper - excess):
+            upper = tidy(upper - excess)
+    if splits:
         whole, head = (Bind(op, span.variable, kernel, (ONE, end)) for end in (upper, lower - 1))
         core = summed(context, whole, False) - summed(context, head, False)
     else:

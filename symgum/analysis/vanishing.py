@@ -1,6 +1,7 @@
 """Second looks at a normal form that is not zero, for the few ways in which it is not unique."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from math import lcm
 
 from symgum.algebra.ring import atoms_of
@@ -9,6 +10,8 @@ from symgum.analysis.context import Context
 from symgum.analysis.elementary import call, exponent_of, multiple
 from symgum.analysis.quotients import Monomial, factors, multiplied, quotient, tidy
 from symgum.terms import ZERO, Add, Bind, Call, Expr, Sym, expr, product_of, substitute, sum_of
+
+_FINE = Fraction(1, 100)
 
 
 def vanishes(context: Context, term: Expr) -> bool:
@@ -73,9 +76,11 @@ def _merged_operators(context: Context, term: Expr) -> Expr:
 
 
 def _merged_exponentials(_: Context, term: Expr) -> Expr:
-    """Exponents with different denominators, added up in each monomial."""
+    """Exponents with long denominators or awkward coefficients, added up in each monomial."""
     exponents = {atom: u for atom in quotient(term).ring.atoms if (u := exponent_of(atom)) is not None}
-    if not any(map(_has_long_divisor, exponents.values())):
+    if not any(
+        _has_long_divisor(u) or factors(u)[0].numerator != 1 or factors(u)[0] < _FINE for u in exponents.values()
+    ):
         return term
     parts = []
     for monomial, scale in _numerator(term):

@@ -160,6 +160,8 @@ def _is_internal(term: Term) -> bool:
 
 
 def _with_wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...]) -> Fact | None:
+    if not all(isinstance(part, Rel) for part in conjuncts(claim)):  # a condition could empty a premise
+        return None
     more = given
     for _ in range(_ROUNDS_OF_CONDITIONS):
         if not (wishes := _wishes(claim, assumptions, more)):

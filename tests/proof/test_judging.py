@@ -23,6 +23,15 @@ SYMBOLS = {
 }
 
 PROVED = """
+exp(0.001*x)*exp(0.999*x) == exp(x)
+sum(u[i, 1]*v[i, 1], i, 1, p) == T(u)*v
+sum(u[i, 1]**2, i, 1, p) == T(u)*u
+sum((A*u)[i, 1]**2, i, 1, p) == T(A*u)*A*u
+sum(A[i, i], i, 1, p) == trace(A)
+sum(sum(u[i, 1]*A[i, j]*v[j, 1], j, 1, p), i, 1, p) == T(u)*A*v
+sum(x[i+1]-x[i], i, k, n) == x[n+1]-x[k]
+sum(x[i], i, 2, n) == sum(x[i], i, 1, n) - x[1]
+det(A*(a*B)) == det(A)*det(a*B)
 log(x) <= x - 1
 exp(x) >= 1 + x
 x*log(x/y) >= x - y; x > 0; y > 0
@@ -187,6 +196,8 @@ x**2 - 2*x*1000 + 1000001 > 2
 """
 
 NEVER_PROVED = """
+implies(x == 0 and n == 1, (1/x)**n == 5)
+implies(a == 0 and x == 0, f(b) == f(c) or f(a/x) == 1)
 sqrt(-x**2) == x
 sum(2**i, i, 0, inf) == -1
 derivative(abs(x), x, 0) == 0
@@ -261,6 +272,10 @@ def test_a_counterexample_meets_the_assumptions():
     claim, assumptions = read("x*y == x + 2*y; x > 7; y == x**2")
     values = refute(claim, assumptions)
     assert all(prove(substitute(part, values)) for part in [*assumptions, ~claim])
+
+
+def test_a_definition_of_a_sequence_must_be_defined_in_a_counterexample():
+    assert refute(*read("x > 0; forall(i, w[i] == sqrt(x - 5))")) is None
 
 
 def test_counterexamples_are_models():
