@@ -41,7 +41,7 @@ from symgum.terms import (
 )
 from symgum.terms.tidy import total, unsigned
 
-_EXACT_WORK, _ITERATIONS, _DIGITS = 1_000_000, 20_000, 9
+_EXACT_WORK, _ITERATIONS, _DIGITS = 1_000_000, 5_000, 9
 _OPERATIONS = 2_000_000_000
 _LABEL, _TITLE = "predictor", ("the steady-state predictor",)
 
@@ -80,7 +80,7 @@ def steady_state(model: LinearModel) -> Predictor:
                     return replace(_checked(model, result, matrices, run, {}), discriminant=discriminant)
     run = typical(model.equations, stable=not model.never_stable) or typical(model.equations, stable=False)
     if run is None or (found := _in_floats(system, run)) is None:
-        reason = "no stabilising solution of the Riccati equation was found"
+        reason = "found no stabilising solution whose innovation variance is invertible"
         return Predictor(Result(_LABEL, TRUE, Verdict.OPEN, title=_TITLE, reason=reason), {}, {})
     names, scale = symbols(system), np.abs(found["B"]).max()
     matrices = {name: _rounded(array, 1e-12 * (1 if name in "AK" else scale)) for name, array in found.items()}
@@ -173,7 +173,8 @@ def _in_floats(system: System, run: Simulation) -> dict[str, Array] | None:
     except (np.linalg.LinAlgError, ValueError):
         return None
     found = {"Sigma": error, "K": gain, "B": variance, "A": F - gain @ H}
-    return found if np.abs(np.linalg.eigvals(found["A"])).max() < 1 - 1e-7 else None
+    is_regular = np.linalg.eigvalsh(variance).min() > 1e-10 * max(np.abs(W).max(), np.abs(R).max())
+    return found if is_regular and np.abs(np.linalg.eigvals(found["A"])).max() < 1 - 1e-7 else None
 
 
 def _rounded(array: Array, noise: float) -> Matrix:

@@ -185,6 +185,8 @@ class _Reader:
             self.equation(parts[1], parts[3], parts[2])
         elif re.search("[<>≤≥≠]|[=!]=", text) or re.match(r"(?:Var|E)\s*\(", text):
             self.assume(text)
+        elif parts and re.search(r"\b[BL]\b", parts[1]):
+            raise InputError("the backshift operator is not read", "multiply it out: x[t] - a*x[t-1] = e[t] + m*e[t-1]")
         else:
             raise InputError("this is not an equation for one series, a law or an observe line", _EXAMPLE)
 

@@ -75,11 +75,13 @@ class _Account:
         yield from describing.statement_of(model)
         yield from describing.state_space_form(model)
         yield from self.stability()
-        if not model.never_stable:
+        if self.data["stable_when"] not in (None, FALSE):
             yield from self.stationary(lags)
         if model.never_stable or self.equations.start:
             yield from self.transient()
-        if self.equations.sources:
+        if len(self.equations.sources) < len(model.observed):
+            yield Paragraph(("There are fewer noises than observed series, so the Kalman gain is not unique.",))
+        else:
             found = steady_state(model)
             self.data["predictor"] = {
                 "verdict": found.result.verdict,

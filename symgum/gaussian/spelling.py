@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 
 from symgum.errors import InputError
-from symgum.terms import ARITY
+from symgum.terms import ARITY, MOMENTS
 
 NAME = r"[^\W\d]\w*"
 _COMMENT = re.compile(r"(#|%|//).*")
@@ -21,6 +21,10 @@ _LATEX = (
     (r"\^\{([^{}]*)\}", r"^(\1)"),
 )
 _LAW = re.compile(r"\b(?:i\.?i\.?d\.?\s*)?(?:N|Normal|normal|Gaussian|WN|NID|IID|iid)\s*\(")
+_INDICES = (r"\s*\[([^][]*)\]", r"\s*\(([^()]*)\)", r"_\{([^{}]*)\}", r"_(-?\d+|[tnkij])")
+_SEVERAL_ON_THE_LEFT = re.compile(
+    rf"(?P<first>{NAME}(?:{'|'.join(_INDICES)}))\s*(?P<rest>[-+][^=~<>]*)=(?!=)(?P<right>.*)"
+)
 _KEYWORDS = ("and", "or", "not")
 _JUXTAPOSED = re.compile(
     rf"(?P<value>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|{NAME}|[)\]])(?=(?P<gap>\s*)(?P<next>{NAME}|\()?)"
@@ -60,7 +64,22 @@ def _split(number: int, line: str) -> Iterator[tuple[int, str]]:
         )
         for part in pieces if separate else [piece]:
             if part := part.strip().rstrip(",").removesuffix(".").strip():
-                yield number, part
+                yield number, _solved(part)
+
+
+def _solved(statement: str) -> str:
+    """x[t] - a*x[t-1] = e[t], as textbooks write it, for its first term."""
+    found = _SEVERAL_ON_THE_LEFT.fullmatch(statement)
+    if found is None or found["first"].startswith(MOMENTS) and "(" in found["first"]:
+        return statement
+    if not re.search(r"[\[({_]\s*[^\W\d]", found["first"]):  # a_1 + a_2 = 1 is about parameters
+        return statement
+    moved, depth = "", 0
+    for character in found["rest"]:
+        depth += (character in "([{") - (character in ")]}")
+        joins_terms = character in "+-" and not depth and not re.search(r"([-+*/^]\s*|\b[\d.]+[eE])$", moved)
+        moved += {"+": "-", "-": "+"}[character] if joins_terms else character
+    return f"{found['first']} = {moved.removeprefix('+')} + {found['right']}"
 
 
 def top_level(text: str) -> list[str]:
@@ -77,7 +96,7 @@ def top_level(text: str) -> list[str]:
 
 def head(text: str) -> tuple[str, str | None] | None:
     """The name and the index of x[t], x(t), x_t, x_{t+1} or x_0; or a bare name."""
-    for pattern in (r"\s*\[(.*)\]", r"\s*\((.*)\)", r"_\{(.*)\}", r"_(-?\d+|[tnkij])"):
+    for pattern in _INDICES:
         if found := re.fullmatch(rf"({NAME}){pattern}", text):
             return found[1], found[2].strip()
     return (text, None) if re.fullmatch(NAME, text) else None

@@ -12,6 +12,7 @@ CLEAN = "h[t] = a*h[t-1] + u[t]\nx[t] = 0.5*h[t] + v[t]\nu ~ N(0, q)\nv ~ N(0, r
         "u[t] ~ iid N(0, q)\nx[t] = h[t]/2 + v[t];\nh[t] = a*h[t-1] + u[t].",
         "h_t = a h_{t-1} + u_t; x_t = .5h_t + v_t; u_t ~ Normal(0, q), v_t ~ WN(0, r²); observe x_t",
         "h(n+1) = a*h(n) + u(n)\nx(n) = 1/2 * h(n)\n  + v(n)\nu ~ N(0, var=q)\nv ~ N(0, r*r)\nOutput x(n)",
+        "h[t] - 2*a*h[t-1] + a*h_{t-1} = -u[t]; x_t - 5e-1*h_t = v_t; u ~ N(0, q); v ~ N(0, r^2); observe x",
         "h[k] = a · h[k − 1] + N(0, q)\nx[k] ∼ N(h[k]/2, r^2)\nobserve x",
         "$h_t = a h_{t-1} + u_t, \\quad u_t \\sim \\mathcal{N}(0, q)$\n"
         "x_t &= b \\cdot h_t + v_t \\\\\nv ~ N(0, r^{2})\nb = 1/2\nobserve x",
@@ -62,6 +63,7 @@ def test_names_that_other_tools_reserve_are_parameters():
         ("x[t] = e[t]; observe y", "y is not a series"),
         ("x[t] = e[t]; assume b > 0", "b is not a parameter"),
         ("x[t] = e[t] + u[t]; u ~ N(0, 1); Cov(u, e) = 2", "not positive semidefinite"),
+        ("(1 - a*B)*x[t] = e[t]", "backshift"),
         ("x[t] = e[t]; my model", "not an equation"),
     ],
 )

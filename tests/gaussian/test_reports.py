@@ -30,6 +30,7 @@ MODELS = {
     "shared noise": "h[t] = a*h[t-1] + e[t]; x[t] = h[t-2] + k*e[t]; e ~ N(0, s); observe x",
     "zero variance": "h[t] = a*h[t-1] + N(0, q); x[t] = h[t] + N(0, 0); observe x",
     "roots and quotients": "x[t] = x[t-1]/(1 + k) + sqrt(k)*e[t]; e ~ N(0, 1/p)",
+    "one noise for two series": "g[t] = x[t-1]/4 + 5*u[t]/4; x[t] = 5*u[t]/3; u ~ N(0, 2); observe g, x",
     "white": "x[t] = mu + N(0, s)",
     "initial law": FEEDBACK + "; g[0] ~ N(m, p)",
     "two initial values": "x[t] = x[t-1] - x[t-2]/4 + 1 + N(0, s); x[0] = 2; x[1] ~ N(0, p)",
