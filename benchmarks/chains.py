@@ -16,7 +16,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from scipy import sparse
 
-from benchmarks.harness import SYMGUM, Row, Timing, import_sympy, table, time_call, time_process
+from benchmarks.harness import SYMGUM, Row, Timing, import_sympy, time_call, time_process
 from symgum import chain_report, markov_chain, render
 
 _QUANTECON = """
@@ -127,7 +127,3 @@ def measure() -> list[Row]:
             _sparse_row("50 classes", sparse_chain(10_000, 2, 50), folder),
             *_commands(folder),
         ]
-
-
-if __name__ == "__main__":
-    print(table(measure()))

@@ -103,8 +103,11 @@ def _sparse(matrix: Any) -> Any:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.shape[0]:
         raise InputError(f"the matrix has shape {matrix.shape}", "give a square matrix")
     require_size(matrix.shape[0])
-    sparse = matrix.tocsr(copy=True)
-    sparse.sum_duplicates()
+    given = matrix.tocsr()
+    parts = given.data.copy(), given.indices.astype(np.int32), given.indptr.astype(np.int32)
+    sparse = type(given)(parts, shape=given.shape)  # our own copy, with the indices that SciPy's graphs take
+    if not given.has_canonical_format:
+        sparse.sum_duplicates()
     if not sparse.data.all():
         sparse.eliminate_zeros()
     return sparse
@@ -201,9 +204,9 @@ def of_floats(matrix: Any, columns: bool) -> tuple[Exact, list[int]] | None:
         return None
     sparse, rescaled = _sparse(matrix.T if columns else matrix), list[int]()
     counts: Array = np.diff(sparse.indptr)
-    if not (counts.all() and (sparse.data > 0).all()):
+    if not (counts.all() and sparse.data.min() > 0):
         return None
-    if not (abs(np.add.reduceat(sparse.data, sparse.indptr[:-1]) - 1) <= counts * np.finfo(sparse.dtype).eps).all():
+    if not (abs(sparse @ np.ones(len(counts)) - 1) <= counts * np.finfo(sparse.dtype).eps).all():
         return None
 
     def rows() -> Sequence[Row]:

@@ -69,7 +69,7 @@ def float_eigenvalues(matrix: Exact) -> list[Eigenvalue] | None:
 
         start = np.random.default_rng(0).random(matrix.size)
         try:
-            values = eigs(sparse_floats(matrix), 6, v0=start, ncv=40, maxiter=40, tol=1e-8, return_eigenvectors=False)
+            values = eigs(sparse_floats(matrix), 6, v0=start, ncv=100, maxiter=30, tol=1e-7, return_eigenvectors=False)
         except ArpackError:
             return None
     rest = np.delete(values, first := values.real.argmax())

@@ -79,8 +79,11 @@ def _graph(axes: Axes, drawing: ChainPicture) -> None:
     places = np.column_stack([np.cos(angles), np.sin(angles)])
     diameter = min(22, 330 / size)
     if size <= _NAMED:
+        pairs = {edge[:2] for edge in drawing.edges}
         for edge in drawing.edges:
-            _arrow(axes, places, edge, diameter, len(drawing.edges) <= _WEIGHTED)
+            i, j, _ = edge
+            bent = (j, i) in pairs or (i > j and colours[i] == colours[j])  # or it would cross the states between
+            _arrow(axes, places, edge, 0.25 * bent, diameter, len(drawing.edges) <= _WEIGHTED)
         for (x, y), name in zip(places, drawing.names, strict=True):
             font = min(9, 1.7 * diameter / len(name[:8]))
             axes.text(x, y, label(name[:8]), ha="center", va="center", fontsize=font, zorder=4)
@@ -107,7 +110,7 @@ def _graph(axes: Axes, drawing: ChainPicture) -> None:
     axes.set_axis_off()
 
 
-def _arrow(axes: Axes, places: Any, edge: tuple[int, int, float], diameter: float, weighted: bool) -> None:
+def _arrow(axes: Axes, places: Any, edge: tuple[int, int, float], bend: float, diameter: float, weighted: bool) -> None:
     i, j, weight = edge
     start, end, width = places[i], places[j], 0.3 + 1.2 * weight
     if i == j:
@@ -120,11 +123,11 @@ def _arrow(axes: Axes, places: Any, edge: tuple[int, int, float], diameter: floa
         ends: dict[str, Any] = {"shrinkA": diameter / 2, "shrinkB": diameter / 2 + 1, "mutation_scale": 9}
         axes.add_patch(
             FancyArrowPatch(
-                start, end, arrowstyle="-|>", connectionstyle="arc3,rad=-0.25", color="#444", lw=width, **ends
+                start, end, arrowstyle="-|>", connectionstyle=f"arc3,rad={-bend}", color="#444", lw=width, **ends
             )
         )
         along = end - start
-        middle = start + 0.45 * along - 0.125 * np.array([along[1], -along[0]])
+        middle = start + 0.45 * along - bend / 2 * np.array([along[1], -along[0]])
     if weighted:
         box = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
         axes.text(middle[0], middle[1], f"{weight:.3g}", ha="center", va="center", fontsize=7, bbox=box, zorder=2.5)
