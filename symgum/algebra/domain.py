@@ -99,14 +99,14 @@ def defined(term: Expr) -> Formula:
         return Pred("defined", (term,))
     if isinstance(term, Bind):
         return all_of(_binder_conditions(term))
-    own = _own_condition(term)
+    own = own_condition(term)
     inner = [defined(part) for part in term.children() if isinstance(part, Expr)]
     if own is None or is_random(own):
         own = Pred("defined", (term,))
     return all_of([*inner, own])
 
 
-def _own_condition(term: Expr) -> Formula | None:
+def own_condition(term: Expr) -> Formula | None:
     """What the outermost operation needs; None if we have no formula for that."""
     match term:
         case Add() | Mul() | Neg() | Apply() | Index() | Matrix():

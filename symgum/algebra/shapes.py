@@ -70,8 +70,10 @@ def infer(term: Expr, same: Same) -> Shape:
         case Call("identity", (size,)):
             side = int(size.value) if isinstance(size, Num) else plain(size)
             return side, side
-        case Bind(variable=variable) if variable.shape:
-            raise Mismatch
+        case Bind(op, variable, body, args) if variable.shape:
+            if op != "derivative" or infer(body, same) != SCALAR:
+                raise Mismatch
+            return common([infer(variable, same), infer(args[0], same)], same)
         case Bind(op, _, body, args):
             common([SCALAR, *(infer(arg, same) for arg in args)], same)
             return common([infer(body, same), *[SCALAR] * (op in ("product", "root"))], same)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from flint import ctx
@@ -12,10 +12,12 @@ from symgum.algebra.domain import defined, strict
 from symgum.algebra.solver import example
 from symgum.analysis.entailment import is_analytic, reduced
 from symgum.analysis.evaluation import Scope
+from symgum.analysis.kernels import COUNTING
 from symgum.analysis.numbers import Undefined, Unknown
 from symgum.analysis.samples import GENERIC, SIGNED, TIDY, Sample, Setting, drawn, setting_for
 from symgum.terms import (
     And,
+    Bind,
     Expr,
     Formula,
     Neg,
@@ -39,6 +41,7 @@ class Search(NamedTuple):
     counterexample: Counterexample | None
     agreed: int = 0
     rounded: bool = False  # it fails as written, but not if its decimals were rounded
+    blind: bool = False  # no sample could be evaluated
 
 
 def _samples(claim: Formula, assumptions: tuple[Formula, ...]) -> Iterator[Sample]:
@@ -46,7 +49,9 @@ def _samples(claim: Formula, assumptions: tuple[Formula, ...]) -> Iterator[Sampl
     setting = setting_for(claim, assumptions)
     if not free_symbols(And((claim, *assumptions))):
         return drawn(setting, TIDY[:1], 1)
-    return chain(drawn(setting, TIDY, 3), drawn(setting, GENERIC[:-1], 2), drawn(setting, SIGNED, 8))
+    costly = any(isinstance(node, Bind) and node.op not in COUNTING for node in walk(claim))
+    rounds = (1, 1, 3) if costly else (3, 2, 8)
+    return chain.from_iterable(map(drawn, repeat(setting), (TIDY, GENERIC[:-1], SIGNED), rounds))
 
 
 def _decimals(claim: Formula) -> set[Num]:
@@ -78,7 +83,7 @@ def search(claim: Formula, assumptions: tuple[Formula, ...]) -> Search:
                 if not decimals or _is_false(Scope(sample, blurred=decimals), claim):
                     return Search(sample.described())
                 rounded = True
-    return Search(None, agreed, rounded)
+    return Search(None, agreed, rounded, unknown >= _MOST_UNKNOWN and not agreed)
 
 
 @lru_cache(maxsize=1_024)

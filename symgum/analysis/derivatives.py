@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symgum.algebra.domain import defined, is_infinite, is_smooth
-from symgum.algebra.shapes import holds_matrix
+from symgum.algebra.shapes import SCALAR, holds_matrix, shape_of
 from symgum.analysis.context import Context, Stuck
 from symgum.analysis.elementary import EULER, PI
 from symgum.terms import (
@@ -29,12 +29,14 @@ from symgum.terms import (
     forall,
     free_symbols,
     implies,
+    is_matrix,
     log,
     product_of,
     rational_value,
     sqrt,
     substitute,
     sum_of,
+    walk,
 )
 
 PARTIAL = " #d"  # "f #d0 #d1" names the derivative of f in its first two arguments
@@ -85,6 +87,11 @@ def differentiated(context: Context, term: Expr, x: Sym, conditions: list[Formul
 
     if x not in free_symbols(term):
         return ZERO
+    if _moves_a_matrix(term, x):
+        term = context.simplify(term)  # which may bring x out of every matrix
+        if _moves_a_matrix(term, x):
+            raise Stuck
+        return slope(term)
     match term:
         case Sym():
             return ONE
@@ -133,6 +140,10 @@ def differentiated(context: Context, term: Expr, x: Sym, conditions: list[Formul
     return slope(simpler)
 
 
+def _moves_a_matrix(term: Expr, x: Sym) -> bool:
+    return holds_matrix(term) and any(is_matrix(node) and x in free_symbols(node) for node in walk(term))
+
+
 def _may_pass_under(integral: Bind, x: Sym) -> bool:
     """A finite range, and a body that is smooth everywhere."""
     smooth = all(is_smooth(integral.body, variable) for variable in (x, integral.variable))
@@ -140,7 +151,7 @@ def _may_pass_under(integral: Bind, x: Sym) -> bool:
 
 
 def _at_point(context: Context, term: Bind, conditions: list[Formula]) -> Expr:
-    if holds_matrix(term):
+    if term.variable.shape or shape_of(term) != SCALAR:
         raise Stuck
     inner, x = context.enter(Kind.REAL)
     own: list[Formula] = []

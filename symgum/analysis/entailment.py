@@ -28,6 +28,7 @@ from symgum.terms import (
     Rel,
     Sym,
     Term,
+    Truth,
     all_of,
     conjuncts,
     free_symbols,
@@ -83,7 +84,8 @@ def by_normal_forms(claims: tuple[Formula, ...], budget: int = 0) -> Attempt:
     parts = [part for claim in claims for part in conjuncts(guarded(claim))]
     context = context_for(claims, budget)
     context.learn(part for part in parts if not isinstance(part, Not))
-    return Attempt(context, any(context.settle(part, isinstance(part, Not)) == FALSE for part in reversed(parts)))
+    denials = (part for part in reversed(parts) if isinstance(part, Not | Truth))
+    return Attempt(context, any(context.settle(part) == FALSE for part in denials))
 
 
 def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | None:

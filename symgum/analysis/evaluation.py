@@ -146,6 +146,8 @@ class Scope:
         first, last = self._count(lower), self._count(upper)
         if not -1 <= last - first <= _LONGEST_SUM:
             raise Undefined if last < first else Unknown
+        if last < first and free_symbols(lower + upper):  # an author does not mean a claim for an empty range
+            raise Unknown
         return range(first, last + 1)
 
     def _concrete(self, term: Expr, moving: frozenset[Sym]) -> Expr:

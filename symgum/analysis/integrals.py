@@ -26,6 +26,7 @@ from symgum.terms import (
     free_symbols,
     log,
     sqrt,
+    substitute,
     sum_of,
     walk,
 )
@@ -38,6 +39,9 @@ def integral(context: Context, term: Bind) -> Expr:
     lower, upper = (bound(context, end) for end in term.args)
     if not is_ordered(context, lower, upper) and (is_ordered(context, upper, lower) or _is_backwards(lower, upper)):
         return -integral(context, replace(term, args=(upper, lower)))
+    if (lower, upper) == (-INFINITY, ZERO):
+        mirrored = substitute(term.body, {term.variable: -term.variable})
+        return integral(context, replace(term, body=mirrored, args=(ZERO, INFINITY)))
     span = inside(context, term)
     if span.lower == span.upper:
         return ZERO
@@ -130,6 +134,8 @@ def _candidates(kernel: Expr, x: Sym) -> Iterator[Expr]:
             case Call("sin" | "cos" as name, args):
                 yield kernel * Call("cos" if name == "sin" else "sin", args) / base
             case Call("exp", (Expr() as inner,)):
+                if x not in free_symbols(rate := tidy(inner * power / as_root(factor)[1] / x**2)):
+                    yield Call("erf", (x * sqrt(abs(rate)),))
                 yield from (kernel * arg for node in walk(inner) if isinstance(node, Call) for arg in node.args)
             case Call("log", (arg,)):
                 yield kernel * arg

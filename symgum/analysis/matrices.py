@@ -11,6 +11,7 @@ from symgum.algebra.shapes import SCALAR, Shape, shape_of
 from symgum.analysis.blocks import determinant, identity, written
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.elementary import EULER, power
+from symgum.analysis.gradients import gradient
 from symgum.analysis.kernels import inside, require_coefficient
 from symgum.analysis.quotients import Depends, split, tidy
 from symgum.analysis.words import System, Word, Words, as_term, collected, framed, order
@@ -85,6 +86,9 @@ def expand(context: Context, term: Expr) -> Words:
             return expand(context, E(args[0] * args[-1].T) - E(args[0]) * E(args[-1]).T)
         case Call("E", (arg,)):
             return _linear(context, expand(context, arg), is_random, E)
+        case Bind("derivative", variable) if variable.shape:
+            with suppress(Stuck):
+                return expand(context, gradient(context, term))
         case Bind("sum" | "integral" as op):
             with suppress(Stuck):
                 return _summed(context, term, op)

@@ -31,8 +31,11 @@ from symgum.terms import (
     Num,
     Pow,
     Sym,
+    Term,
     expr,
+    free_symbols,
     is_random,
+    per_node,
     rational_value,
     sum_of,
     walk,
@@ -48,7 +51,20 @@ _BINDERS = {
 }
 
 
+@per_node
+def _is_rational(term: Term) -> bool:
+    """Whether it is arithmetic on numbers and scalar symbols, to which no law applies."""
+    match term:
+        case Sym(shape=shape):
+            return not shape
+        case Pow(base, Num(value)):
+            return value.denominator == 1 and _is_rational(base)
+    return isinstance(term, Num | Const | Add | Mul | Neg | Div) and all(map(_is_rational, term.children()))
+
+
 def rewritten(context: Context, term: Expr) -> Expr:
+    if _is_rational(term) and (not context.rules or context.rules.keys().isdisjoint(free_symbols(term))):
+        return term
     if holds_matrix(term):
         if shape_of(term) != SCALAR:
             raise Stuck
@@ -57,8 +73,6 @@ def rewritten(context: Context, term: Expr) -> Expr:
         if special_form or isinstance(term, Sym | Index | Apply | Matrix) or any(shape_of(p) != SCALAR for p in parts):
             return matrices.number(context, term)
     match term:
-        case Num() | Const():
-            return term
         case Sym():
             return context.atom(term)
         case Add() | Mul() | Neg() | Div():

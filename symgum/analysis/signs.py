@@ -3,12 +3,31 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
+from symgum.algebra.domain import is_infinite
 from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, mirror
 from symgum.analysis.numbers import Undefined, Unknown, constant, signs_of
 from symgum.analysis.quotients import Monomial, as_root, factors, quotient, tidy
-from symgum.terms import Bind, Call, Const, Expr, Index, Kind, Mul, Pow, Sym, expr, free_symbols, product_of
+from symgum.terms import (
+    Add,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Expr,
+    Index,
+    Kind,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    expr,
+    free_symbols,
+    is_matrix,
+    product_of,
+)
 
 Form = dict[Monomial, Fraction]
 NONZERO, NONNEGATIVE, NONPOSITIVE = POSITIVE | NEGATIVE, POSITIVE | NULL, NEGATIVE | NULL
@@ -85,6 +104,26 @@ class Signs:
                 signs &= times(known, self._of_polynomial(product_of(rest)))
         return signs or EVERY
 
+    def as_written(self, term: Expr) -> int:
+        """Also from the signs of the parts, which expanding hides: p/q**2 + (1 - p)/(1 - q)**2."""
+        if (signs := self.of(term)) in (POSITIVE, NEGATIVE, NULL):
+            return signs
+        match term:
+            case Add(terms):
+                parts = [self.as_written(part) for part in terms]
+                for side in (POSITIVE, NEGATIVE):
+                    if not any(part & ~(side | NULL) for part in parts):
+                        signs &= side if side in parts else side | NULL
+            case Mul(parts_written):
+                signs &= reduce(times, map(self.as_written, parts_written))
+            case Neg(arg):
+                signs &= mirror(self.as_written(arg))
+            case Div(top, bottom):
+                signs &= times(self.as_written(top), _raised(self.as_written(bottom), -1))
+            case Pow(base, Num(value)) if value.denominator == 1 and value:
+                signs &= _raised(self.as_written(base), int(value))
+        return signs or EVERY
+
     def linked(self) -> Iterable[tuple[list[Expr], int]]:
         """Products of several factors whose sign is known and strict."""
         for key, signs in self._products.items():
@@ -131,6 +170,10 @@ class Signs:
                 a == b.T or a.T == b for a, b in zip(word, word[::-1], strict=True)
             ):
                 return NONNEGATIVE  # a sum of squares
+            case Bind("sum", _, body, (lower, upper)) if not (is_infinite(lower) or is_infinite(upper)):
+                each = Signs().of(body) if not is_matrix(body) else EVERY  # by its form alone
+                empty = NULL if self.of(upper - lower) & NEGATIVE else 0
+                return EVERY if each & NEGATIVE else each | empty
             case Bind() | Call() | Sym() | Index():
                 return EVERY
         return self._by_monotony(atom)

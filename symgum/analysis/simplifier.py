@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Self
 
-from symgum.algebra.domain import guarded, is_scalar
+from symgum.algebra.domain import guarded, is_scalar, own_condition
 from symgum.algebra.ring import spelling
 from symgum.algebra.shapes import SCALAR, shape_of
 from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, SIGNS
@@ -159,7 +159,7 @@ class Simplifier(Context):
         for fact in facts:
             if fact in self._known:
                 continue
-            self._known.update((fact, rename_bound(fact)))
+            self._known.update((fact, rename_bound(fact) if isinstance(fact, Quant) else fact))
             match fact:
                 case Quant("forall"):
                     self._universal.append(fact)
@@ -167,6 +167,9 @@ class Simplifier(Context):
                 case Pred("integer", (arg,)):
                     with suppress(Stuck):
                         self.whole.add(self.simplify(arg))
+                case Pred("defined", (term,)) if is_random(term) and shape_of(term):  # at every outcome
+                    if isinstance(condition := own_condition(term), Rel):
+                        relations.append(condition)
                 case Rel(op, left, right) if op != "!=" or not is_random(fact):
                     relations.append(Rel(op, left, right))
             self._rewritten, self.systems, self.integrals = {}, {}, {}
@@ -223,7 +226,7 @@ class Simplifier(Context):
         self.zero_matrices += [zero, matrices.transposed(self, zero)]
 
     def sign(self, term: Expr) -> int:
-        signs = self.signs.of(term)
+        signs = self.signs.as_written(term)
         if signs & NONZERO == NONZERO and not is_random(term):
             symbols = set(free_symbols(term))
             near = [fact for fact in self.comparisons if not is_random(fact)]
@@ -302,7 +305,8 @@ class Simplifier(Context):
             equal = claim.op == "==" and shape_of(difference) and matrices.is_zero(self, difference)
             return TRUE if equal else claim
         difference = self.rewrite(difference)
-        signs = NULL if vanishes(self, difference) else EVERY
+        is_zero = vanishes(self, difference) if claim.op == "==" else quotient(difference).top.is_zero()
+        signs = NULL if is_zero else EVERY
         if (
             signs != NULL
             and (fully or not free_symbols(difference))

@@ -5,17 +5,17 @@ from fractions import Fraction
 from math import lcm
 
 from symgum.algebra.ring import atoms_of
-from symgum.algebra.signs import POSITIVE
+from symgum.algebra.signs import NULL, POSITIVE
 from symgum.analysis.context import Context
-from symgum.analysis.elementary import call, exponent_of, multiple
-from symgum.analysis.quotients import Monomial, factors, multiplied, quotient, tidy
-from symgum.terms import ZERO, Add, Bind, Call, Expr, Sym, expr, product_of, substitute, sum_of
+from symgum.analysis.elementary import call, exp, exponent_of, log, multiple
+from symgum.analysis.quotients import Monomial, as_root, factors, multiplied, quotient, tidy
+from symgum.terms import ZERO, Add, Bind, Call, Expr, Pow, Sym, expr, product_of, substitute, sum_of
 
 _FINE = Fraction(1, 100)
 
 
 def vanishes(context: Context, term: Expr) -> bool:
-    for change in (_linked_signs, _finest_angles, _merged_operators, _merged_exponentials):
+    for change in (_even_powers, _linked_signs, _finest_angles, _merged_operators, _merged_exponentials):
         if quotient(term).top.is_zero():
             return True
         term = change(context, term)
@@ -29,6 +29,19 @@ def _numerator(term: Expr) -> Iterator[tuple[Monomial, Expr]]:
 
 def _with_atoms(term: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return sum_of(c * multiplied(tuple((change(a), n) for a, n in monomial)) for monomial, c in _numerator(term))
+
+
+def _even_powers(context: Context, term: Expr) -> Expr:
+    """The square of b**n is that of abs(b)**n, which is an exponential if b is not zero."""
+
+    def as_magnitude(atom: Expr, n: int) -> Expr:
+        if n > 1 and isinstance(atom, Pow) and as_root(atom)[1] == 1 and not context.sign(atom.base) & NULL:
+            return atom ** (n % 2) * exp(context, (n - n % 2) * atom.exponent * log(context, atom.base))
+        return atom**n
+
+    if not any(isinstance(atom, Pow) and as_root(atom)[1] == 1 for atom in atoms_of(term)):
+        return term
+    return sum_of(c * product_of(as_magnitude(*pair) for pair in monomial) for monomial, c in _numerator(term))
 
 
 def _linked_signs(context: Context, term: Expr) -> Expr:

@@ -41,7 +41,6 @@ from symgum.terms import (
     conjuncts,
     forall,
     free_symbols,
-    is_random,
     per_node,
     walk,
 )
@@ -151,7 +150,7 @@ def _is_ill_shaped(condition: Formula) -> bool:
 def _wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...]) -> tuple[Formula, ...]:
     """Conditions of existence that a law asked for: convergence, a nonzero divisor, a base that has real powers."""
     context = by_normal_forms((*(fact.claim for fact in _facts(claim, assumptions, given)), Not(claim))).context
-    wanted = [wish for wish in dict.fromkeys(context.wishes) if not _is_internal(wish) and not is_random(wish)]
+    wanted = [wish for wish in dict.fromkeys(context.wishes) if not _is_internal(wish)]
     return tuple(w for w in wanted if w not in given and context.settle(guarded(w)) not in (FALSE, all_of([])))
 
 
@@ -229,7 +228,11 @@ def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
     if found is None and not sampled.agreed and (verdict := _undefined_side(claim, assumptions)):
         return verdict
     if found is None:
-        if fact := _with_wishes(claim, assumptions, given) or _proved(claim, assumptions, given, _STEP_BUDGET):
+        fact = _with_wishes(claim, assumptions, given)
+        # The solver adds nothing to normal forms on an equation between integrals that have no closed form.
+        if fact is None and not (sampled.blind and isinstance(claim, Rel) and claim.op == "=="):
+            fact = _proved(claim, assumptions, given, _STEP_BUDGET)
+        if fact:
             return Judgement(Verdict.PROVED, fact, fact.given)
         found = solver_counterexample(claim, assumptions, _STEP_BUDGET)
     if found is not None:

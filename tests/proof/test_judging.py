@@ -23,6 +23,16 @@ SYMBOLS = {
 }
 
 PROVED = """
+E(log(b**a*X**(a-1)*exp(-b*X))) == a*log(b)+(a-1)*E(log(X))-b*E(X)
+product(exp(-x[i]**2/s**2)/sqrt(pi*s**2), i, 1, n) == (pi*s**2)**(-n/2)*exp(-sum(x[i]**2, i, 1, n)/s**2)
+sum(binomial(k, i)*a**i*(1-a)**(k-i), i, 0, k) == 1; a > 0; a < 1
+sum(exp(x[i]), i, 1, n) > 0; n >= 1
+integral(exp(-x**2), x, -inf, 0) == sqrt(pi)/2
+integral(exp(-x**2), x, 0, a) == sqrt(pi)/2*erf(a)
+derivative(T(u-a*v)*(u-a*v), a, a) == -2*T(v)*(u-a*v)
+derivative(T(v-A*u)*(v-A*u) + c*T(u)*u, u, u) == -2*T(A)*(v-A*u) + 2*c*u
+derivative(log(1+exp(T(v)*u)), u, u) == v/(1+exp(-T(u)*v))
+derivative(trace(A*U*H), U, U) == T(A)*T(H)
 exp(0.001*x)*exp(0.999*x) == exp(x)
 sum(u[i, 1]*v[i, 1], i, 1, p) == T(u)*v
 sum(u[i, 1]**2, i, 1, p) == T(u)*u
@@ -196,6 +206,8 @@ x**2 - 2*x*1000 + 1000001 > 2
 """
 
 NEVER_PROVED = """
+derivative(T(u)*A*u, u, u) == 2*A*u
+sum(exp(x[i]), i, 1, n) > 0
 implies(x == 0 and n == 1, (1/x)**n == 5)
 implies(a == 0 and x == 0, f(b) == f(c) or f(a/x) == 1)
 sqrt(-x**2) == x
