@@ -1,5 +1,6 @@
 """Work in other processes, none of which outlives the block that started it."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -118,5 +119,7 @@ def each(
 
 def _work_through(function: Callable[[int], Any], share: Sequence[int], sender: Any) -> None:
     _follow_parent()
+    gc.freeze()  # or the collector would copy every page of the parent
+    gc.set_threshold(100_000)
     for number in share:
         sender.send(function(number))

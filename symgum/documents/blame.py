@@ -11,7 +11,8 @@ from symgum.documents.context import Equation, is_name
 from symgum.documents.edits import Edit, edits
 from symgum.documents.findings import Finding, Fix
 from symgum.documents.links import Link
-from symgum.documents.search import agrees, consequences, identities, is_size, rewritings, size
+from symgum.documents.screening import screen
+from symgum.documents.search import agrees, consequences, identities, is_size, lonely, rewritings, size
 from symgum.proof.equations import rewrite
 from symgum.proof.judging import judge, looks_equal
 from symgum.proof.record import Verdict
@@ -39,20 +40,24 @@ from symgum.terms import (
     walk,
 )
 
+_ALL_RANKS = range(6)
 _EDITS = 1500  # for each side
+_EXACT_TRIALS = 120  # of edits that floating point cannot screen
 
 
-def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: int = 9) -> Fix | None:
+def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: range = _ALL_RANKS) -> Fix | None:
     """The likeliest single edit after which the claim's `identity` holds; best, one that mends a neighbour too."""
-
-    claim, found = link.claim, []
-    for step, side in ((1, claim.right), (-1, claim.left)):
-        for rank, edit in islice(edits(side, claim), _EDITS):
-            if rank >= ranks:
-                break
+    claim, found, patience = link.claim, [], _EXACT_TRIALS
+    strays = 0 if (unedited := identity(claim)) is None else len(lonely(unedited))
+    for step, side in ((1, claim.right), (-1, claim.left)) if strays < 2 else ():
+        for rank, edit in islice(edits(side, claim, ranks[3 * strays :]), _EDITS):
             if found and rank > found[0][0][1] and step < 0 and link.neighbour(-1) is None:
                 break
-            if _holds(identity(_mended(claim, fix := _fix(edit, step))), link.assumptions):
+            edited = identity(_mended(claim, fix := _fix(edit, step)))
+            if edited is None or (screened := screen(edited, link.assumptions)) is False:
+                continue
+            patience -= screened is None
+            if (screened or patience > 0) and _holds(edited, link.assumptions):
                 other = link.neighbour(step)
                 agreed = other is not None and agrees(Eq(side, other), link.assumptions)
                 mends = other is not None and not agreed and agrees(Eq(edit.side, other), link.assumptions)
@@ -63,8 +68,8 @@ def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: int = 9) 
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _holds(claim: Rel | None, assumptions: Sequence[Formula]) -> bool:
-    if claim is None or not agrees(claim, assumptions):
+def _holds(claim: Rel, assumptions: Sequence[Formula]) -> bool:
+    if not agrees(claim, assumptions):
         return False
     return judge(claim, assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC)
 
@@ -101,6 +106,8 @@ def error(link: Link) -> Finding | None:
         return _false_inequality(link)
     if (link.opens and is_name(claim.left)) or is_name(claim.right):
         return _false_row(link)
+    if fact := _customary_fact(link):
+        return Finding(Verdict.OPEN, f"it seems to hold if {fact}, which is not stated", claim)
     return (_false_link(link) if _same_quantities(link) else _false_substitution(link)) or _false_row(link)
 
 
@@ -156,8 +163,6 @@ def _false_link(link: Link) -> Finding | None:
     claim = link.claim
     if not link.in_chain and (link.entry.imposed or _is_being_solved(link)):
         return None
-    if fact := _customary_fact(link):
-        return Finding(Verdict.OPEN, f"it seems to hold if {fact}, which is not stated", claim)
     if (fix := identity_fix(link)) is None:
         found = _counterexample(link) if link.in_chain and not link.opens else None
         return found and replace(found, verdict=Verdict.OPEN, reason="it is no identity, but no small edit mends it")
@@ -182,7 +187,7 @@ def _false_substitution(link: Link) -> Finding | None:
         return None
     if not all(is_name(rule.old) and not isinstance(rule.old, Pow) for rule in state.rules):
         return None
-    fix = find_fix(link, lambda edited: reduce(rewrite, state.rules, edited), ranks=3)
+    fix = find_fix(link, lambda edited: reduce(rewrite, state.rules, edited), ranks=range(3))
     if fix is None or any(identities(link.context, link.entry, link.claim, link.assumptions, anywhere=True)):
         return None
     substituted = replace(link, claim=state.claim)

@@ -93,7 +93,7 @@ class Context:
 
     def read_all(self) -> None:
         """Do now what would otherwise be done for the first step."""
-        _ = self._sides, self._ranges, self._ordered, self._displayed, self._labelled
+        _ = self._sides, self._mentions, self._ranges, self._ordered, self._displayed, self._labelled
 
     def hypotheses(self, chain: Chain) -> list[Hypothesis]:
         """What the chain states, as far as it can be read."""
@@ -137,6 +137,11 @@ class Context:
                 if rule.at(term) not in (None, term) and not (anywhere and not free_symbols(rule.new)):
                     defined |= n == 0
                     yield rule, equation.use(n, m)
+
+    def is_mentioned(self, entry: Entry, symbol: Sym, anywhere: bool) -> bool:
+        """Whether another equation has the symbol in it."""
+        nearby = _around(self._mentions.get(symbol, []), entry)
+        return len(nearby) >= _NEAREST or any(_is_known(e, entry) or (anywhere and e is not entry) for e, _ in nearby)
 
     def recent(self, entry: Entry, count: int) -> list[Equation]:
         """The equations that the text cites, and the nearest ones that are still in force."""
@@ -197,6 +202,14 @@ class Context:
             for n, side in enumerate(equation.sides):
                 if free_symbols(side):
                     index[head(side)].append((entry, (equation, n)))
+        return index
+
+    @cached_property
+    def _mentions(self) -> dict[Sym, list[tuple[Entry, Equation]]]:
+        index = defaultdict(list)
+        for pair in self._equations:
+            for symbol in {symbol for side in pair[1].sides for symbol in free_symbols(side)}:
+                index[symbol].append(pair)
         return index
 
     @cached_property

@@ -53,8 +53,11 @@ class _Spot:
     put: Callable[[Expr], Expr]
 
 
-def edits(side: Expr, claim: Rel) -> Iterator[tuple[int, Edit]]:
-    """Each edit of one side of the claim, with its rank: the likeliest slips come first."""
+def edits(side: Expr, claim: Rel, ranks: range) -> Iterator[tuple[int, Edit]]:
+    """Each edit of one side of the claim, with its rank: the likeliest slips come first.
+
+    The first three ranks leave the symbols as they are.
+    """
     spots = list(_spots(side, None, lambda new: new))
     numbers = list(dict.fromkeys(node for node in walk(claim) if isinstance(node, Num) and not node.places))[:6]
     symbols = [
@@ -69,7 +72,8 @@ def edits(side: Expr, claim: Rel) -> Iterator[tuple[int, Edit]]:
         ("a factor", lambda spot: _factors(spot, [s for s in symbols[:8] if not s.shape])),
         ("a symbol", lambda spot: _symbols(spot, values)),
     ]
-    for rank, (kind, changes) in enumerate(kinds):
+    for rank in ranks:
+        kind, changes = kinds[rank]
         for spot in spots:
             for new in changes(spot):
                 yield rank, Edit(kind, spot.term, new, spot.put(new))

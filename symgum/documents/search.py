@@ -123,6 +123,8 @@ def rewritings(context: Context, entry: Entry, claim: Rel, anywhere: bool = Fals
             yield state
         if turn >= _EXPANSIONS or len(state.uses) >= _DEPTH:
             continue
+        if not all(context.is_mentioned(entry, symbol, anywhere) for symbol in lonely(state.claim)):
+            continue
         moves = [(0.0, *move) for term in _parts(state.claim) for move in rules(term)]
         if len(state.uses) < 2:
             solved = [(0.6, *move) for equation in recent for move in solutions(equation, state.claim)]

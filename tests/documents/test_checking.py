@@ -114,6 +114,22 @@ def test_a_slip_is_refuted_and_its_fix_is_proved(steps, right, kind):
     assert steps(rf"\[ (u + 3w)^2 = {step.as_json()['fix']} \]")[0].verdict == "proved"
 
 
+def test_a_slip_made_while_substituting(steps):
+    step = steps("Let $m = u - w$." + align("V &= m^2 + 1", "&= u^2 + 2uw + w^2 + 1"))[-1]
+    assert (step.verdict, step.finding.fix.kind, used(step)) == ("refuted", "a sign", ["m = u - w"])
+
+
+def test_a_theorem_is_compared_with_its_proof(steps):
+    proof = r"\begin{proof} \[ V = (u + w)(u - w) \] \end{proof}"
+    assert steps(r"\begin{lemma} Then \[ V = u^2 - w^2 \] \end{lemma}" + proof)[0].verdict == "proved"
+    assert steps(r"\begin{lemma} Then \[ V = u^2 - 1 \] \end{lemma}" + proof)[0].verdict == "assumed"
+
+
+def test_a_mean_that_is_only_named_in_words_is_shown(steps):
+    step = steps(align(r"V &= \sum_{k=1}^m (z_k + \bar{z})", r"&= \sum_{k=1}^m (z_k + z_k)"))[-1]
+    assert step.verdict == "open" and r"\bar{z} = " in step.finding.reason
+
+
 def test_a_line_that_breaks_both_its_links_is_blamed_once(steps):
     found = steps(align("V &= (u + w)^2 - 4uw", "&= u^2 + 2uw + w^2 + 4uw", "&= (u - w)^2"))
     assert verdicts(found) == "assumed refuted open"
