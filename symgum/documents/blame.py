@@ -112,7 +112,16 @@ def error(link: Link) -> Finding | None:
 
 
 def _counterexample(link: Link, known: Sequence[Formula] = ()) -> Finding | None:
-    judged = judge(link.claim, [*link.assumptions, *known])
+    """Where it can, it also meets the definitions that tie the step's symbols to each other."""
+    symbols, ties = set(free_symbols(link.claim)), list[Formula]()
+    for symbol in free_symbols(link.claim):
+        for rule, _ in islice(link.context.rules(link.entry, symbol, anywhere=False), 1):
+            is_new = not any(symbol in free_symbols(tie) for tie in ties)
+            if is_new and free_symbols(rule.new) and set(free_symbols(rule.new)) <= symbols - {symbol}:
+                ties.append(Eq(symbol, rule.new))
+    judged = judge(link.claim, [*link.assumptions, *known, *ties])
+    if judged.verdict is Verdict.OPEN and ties:
+        judged = judge(link.claim, [*link.assumptions, *known])
     if judged.verdict is not Verdict.REFUTED:
         return None
     return Finding(Verdict.REFUTED, claim=link.claim, residual=judged.residual, counterexample=judged.counterexample)
@@ -168,6 +177,8 @@ def _false_link(link: Link) -> Finding | None:
         return found and replace(found, verdict=Verdict.OPEN, reason="it is no identity, but no small edit mends it")
     if (not link.in_chain and _is_rearrangement(_mended(claim, fix))) or _only_moments(claim):
         return None
+    if doubt := _said_in_words(link, fix):
+        return doubt
     if hint := _sign_condition(link):
         return Finding(Verdict.OPEN, f"it seems to hold if {hint}, which is not stated", claim)
     for explained in identities(link.context, link.entry, claim, link.assumptions, anywhere=True):
@@ -190,9 +201,20 @@ def _false_substitution(link: Link) -> Finding | None:
     fix = find_fix(link, lambda edited: reduce(rewrite, state.rules, edited), ranks=range(3))
     if fix is None or any(identities(link.context, link.entry, link.claim, link.assumptions, anywhere=True)):
         return None
+    if doubt := _said_in_words(link, fix):
+        return doubt
     substituted = replace(link, claim=state.claim)
     found = None if _customary_fact(substituted) or _sign_condition(substituted) else _counterexample(substituted)
     return found and replace(refuted(link, found, fix), claim=link.claim, uses=state.uses)
+
+
+def _said_in_words(link: Link, fix: Fix) -> Finding | None:
+    """For a projection or a binary variable, changing an exponent or a factor may be a law and not a slip."""
+    described = link.context.described
+    changed = free_symbols(fix.old) + free_symbols(fix.new) if fix.kind not in ("a sign", "a number") else ()
+    for use in (described[symbol] for symbol in changed if symbol in described):
+        return Finding(Verdict.OPEN, f"it may rest on what line {use.place.line} says of {use.latex}", link.claim)
+    return None
 
 
 def _customary_fact(link: Link) -> str | None:
@@ -284,7 +306,7 @@ def _false_row(link: Link) -> Finding | None:
         return None  # independence, stated in words, may explain the row
     if _summands(_mended(claim, fix)) == _summands(premise) and not entry.chain.implied:
         return None  # two equations of a system, or two roots
-    if any(identities(context, entry, claim, link.assumptions, anywhere=False)):
+    if _said_in_words(link, fix) or any(identities(context, entry, claim, link.assumptions)):
         return None
     found = _counterexample(link, [premise])
     reason = f"it does not follow from line {before.places[-1].line}"

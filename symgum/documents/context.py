@@ -79,7 +79,7 @@ def is_name(term: Expr) -> bool:
 class Context:
     def __init__(self, outline: Outline) -> None:
         self.entries = outline.entries
-        declared = outline.declared
+        self._described, declared = outline.described, outline.declared
         self.table = infer(outline.formulas, declared["matrix"], declared["function"], declared["random"])
         self._terms: dict[str, Term | None] = {}
 
@@ -93,7 +93,7 @@ class Context:
 
     def read_all(self) -> None:
         """Do now what would otherwise be done for the first step."""
-        _ = self._sides, self._mentions, self._ranges, self._ordered, self._displayed, self._labelled
+        _ = self.described, self._sides, self._mentions, self._ranges, self._ordered, self._displayed, self._labelled
 
     def hypotheses(self, chain: Chain) -> list[Hypothesis]:
         """What the chain states, as far as it can be read."""
@@ -137,6 +137,12 @@ class Context:
                 if rule.at(term) not in (None, term) and not (anywhere and not free_symbols(rule.new)):
                     defined |= n == 0
                     yield rule, equation.use(n, m)
+
+    @cached_property
+    def described(self) -> dict[Sym, Use]:
+        """The symbols that the text calls idempotent, binary, orthogonal or the like."""
+        terms = ((self.term(latex), Use(place, latex)) for latex, place in self._described.items())
+        return {free_symbols(term)[0]: use for term, use in terms if isinstance(term, Sym | Index | Apply)}
 
     def is_mentioned(self, entry: Entry, symbol: Sym, anywhere: bool) -> bool:
         """Whether another equation has the symbol in it."""

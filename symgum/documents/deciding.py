@@ -12,12 +12,27 @@ from symgum.documents.outline import Entry
 from symgum.documents.search import agrees, identities, rewritings
 from symgum.documents.tokens import BROKEN
 from symgum.errors import InputError
+from symgum.proof.equations import head
 from symgum.proof.judging import Judgement, judge, prove
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_reader import readings
 from symgum.syntax.latex_symbols import can_refute
-from symgum.terms import NEGATED, Expr, Num, Rel, Relation, all_of, free_symbols, walk
+from symgum.terms import (
+    NEGATED,
+    Apply,
+    Expr,
+    Formula,
+    Index,
+    Num,
+    Rel,
+    Relation,
+    Sym,
+    all_of,
+    conjuncts,
+    free_symbols,
+    walk,
+)
 
 _SETTLED = (Verdict.PROVED, Verdict.REFUTED)
 
@@ -63,8 +78,12 @@ def _finding(claim: Rel, judged: Judgement) -> Finding:
         return Finding(Verdict.OPEN, "it depends on what its notation means", claim, residual=judged.residual)
     point = judged.counterexample if judged.verdict is Verdict.REFUTED else None
     cites = tuple(judged.fact.cites) if judged.fact else ()
-    reason = judged.reason if judged.hint is None else f"it holds if {latex(judged.hint)}, which is not stated"
+    reason = judged.reason if judged.hint is None else _unstated(judged.hint)
     return Finding(judged.verdict, reason, claim, all_of(judged.given), cites, (), judged.residual, point)
+
+
+def _unstated(hint: Formula) -> str:
+    return f"it holds if {' and '.join(map(latex, conjuncts(hint)))}, which is not stated"
 
 
 def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
@@ -148,12 +167,12 @@ def _by_its_head(link: Link) -> Finding | None:
     chain = link.entry.chain
     if not link.position or any(relation.op not in EQUALS for relation in chain.relations[: link.position + 1]):
         return None
-    head = link.context.term(chain.sides[0])
-    if not isinstance(head, Expr) or not is_name(head) or _has_decimals(link.claim):
+    first = link.context.term(chain.sides[0])
+    if not isinstance(first, Expr) or not is_name(first) or _has_decimals(link.claim):
         return None
     if not is_name(link.claim.left) and not set(free_symbols(link.claim.left)) ^ set(free_symbols(link.claim.right)):
         return None  # it should be an identity, and a known result must not hide a slip on the way to it
-    whole = replace(link, claim=Rel("==", head, link.claim.right))
+    whole = replace(link, claim=Rel("==", first, link.claim.right))
     found = _by_known_equations(whole, whole.stated + whole.ranges)
     if found is None or found.verdict is not Verdict.PROVED:
         return None
@@ -186,10 +205,9 @@ def _unproved(link: Link) -> Finding:
         return Finding(Verdict.ASSUMED, "a hypothesis, or an equation to solve", claim)
     if all(relation.op != "==" for relation in entry.chain.relations) and any(map(is_name, (claim.left, claim.right))):
         return Finding(Verdict.ASSUMED, "a range", claim)
-    apart = sorted(
-        s.name for s in set(free_symbols(claim.left)) ^ set(free_symbols(claim.right)) if s.name.isprintable()
-    )
-    about = ", ".join(name.replace("#1", "i") for name in apart if "?" not in name and "#2" not in name)
+    apart = set(free_symbols(claim.left)) ^ set(free_symbols(claim.right))
+    named = (part for part in walk(claim) if isinstance(part, Sym | Index | Apply) and head(part) in apart)
+    about = ", ".join(list(dict.fromkeys(text for text in map(latex, named) if not {"#", "?"} & set(text)))[:5])
     return Finding(Verdict.OPEN, "it needs a fact that was not found" + f", about {about}" * bool(about), claim)
 
 

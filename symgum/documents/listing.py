@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from symgum.documents.findings import Checked, Step
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
-from symgum.terms import TRUE
+from symgum.terms import TRUE, conjuncts
 
 _LONGEST_SIDE = 100
 
@@ -31,7 +31,7 @@ def _lines(step: Step) -> Iterator[str]:
     else:
         yield f"    {left} {step.rel} {right}"
     if found.given != TRUE:
-        yield f"  given: {latex(found.given)}"
+        yield "  given: " + ", ".join(map(latex, conjuncts(found.given)))
     for use in found.uses:
         yield f"  uses {use.place}: {_shortened(use.latex)}"
     if found.cites:

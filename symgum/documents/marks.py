@@ -45,7 +45,7 @@ _BREAKS = _meaning(
         "comma": [",", ";", *_commands("land wedge")],
         "colon": [":", r"\colon"],
         "arrow": ["⇒", "⇔", "⟹", *_commands(_ARROWS)],
-        "logic": _commands("lor vee exists nexists neg lnot Leftarrow Longleftarrow impliedby"),
+        "logic": _commands("lor vee nexists neg lnot Leftarrow Longleftarrow impliedby"),
     }
 )
 _TEXT = frozenset(_commands("text textrm mbox textit textnormal textup hbox textbf emph mathrm"))
@@ -239,6 +239,11 @@ def _command(tokens: Sequence[Token], start: int) -> tuple[list[Mark], int]:
     text = token.text
     if text in _LAYOUT:
         return [], start + 1
+    if text == r"\exists":
+        ahead = [part.text for part in tokens[start : start + 60]]
+        if end := next((start + n + 1 for n, part in enumerate(ahead) if part in (":", r"\colon")), None):
+            return [Break("logic", source(tokens[start:end]))], end
+        return [Break("logic", text)], start + 1
     if text == r"\forall":
         return [Break("words", "for all")], start + 1
     if text in _LAYOUT_WITH_ARGUMENT or text in (r"\label", r"\hspace", r"\intertext", r"\shortintertext"):

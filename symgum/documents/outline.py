@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from symgum.documents.chains import Chain, chains
 from symgum.documents.pieces import Boundary, Directive, Math, Piece
-from symgum.documents.tokens import Problem, source, tokenize
+from symgum.documents.tokens import Place, Problem, source, tokenize
 
 _KINDS = ("matrix", "function", "random")
 _CONCLUDES = re.compile(r"\b(then|we have|it holds|show that|prove that)\b")
@@ -22,6 +22,11 @@ _IMPOSES = re.compile(
     r"\b(solv\w+|set|sett\w+|equat(e|ing)|requir\w+|if|iff|when|suppos\w+|assum\w+|conditions?|constraints?|"
     r"satisf\w+|such that|subject to|must|want|need|impos\w+|symmetr\w+|definition|defined?)\b"
 )
+_DESCRIBES = re.compile(
+    r"idempoten|project(ion|or)|orthogonal|orthonormal|unitary|binary|indicator|bernoulli|rademacher|symmetric|commut"
+    r"|involut|one-hot|unit (vector|norm|length)|hat matrix|centering|\b(since|because|as) _(\W+(and)?\W*_)* (is|are)\b"
+)
+_TWO_VALUES = re.compile(r"(.*?) \\(in .{0,14}(-1|0), ?\+?1 ?(\\right)?\\(}|rbrace)|sim .{0,15}(Ber|Rad))")
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\beq)[.!?](?=\s|$)")
 _REFERENCE = re.compile(r"ref\{([^{}]*)\}")
 
@@ -52,6 +57,7 @@ class Outline:
     entries: list[Entry] = field(default_factory=list)
     formulas: list[str] = field(default_factory=list)
     declared: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in _KINDS})
+    described: dict[str, Place] = field(default_factory=dict)  # symbols said to be of a kind with laws of its own
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -79,6 +85,7 @@ class _Outliner:
         self.found = Outline()
         self.entries = self.found.entries
         self.sentence = ""  # so far, without its formulas
+        self.mentioned: dict[str, Place] = {}  # the formulas of the sentence
         self.cites: list[str] = []
         self.block = ""
         self.concluding = self.skipping = self.follows_display = False
@@ -94,6 +101,10 @@ class _Outliner:
         self.cites += _REFERENCE.findall(text)
         *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", text.lower()))
         self.follows_display &= not done
+        if _DESCRIBES.search(done[0] if done else self.sentence):
+            self.found.described |= self.mentioned
+        if done:
+            self.mentioned = {}
         if self.block == "theorem":
             self.concluding |= any(_CONCLUDES.search(part) for part in (*done, self.sentence))
 
@@ -147,6 +158,13 @@ class _Outliner:
         self.found.formulas += [part.latex for chain in found for part in (chain, *chain.conditions)]
         if not found:
             self.found.formulas.append(source(math.tokens))
+        for chain in (part for main in found for part in (main, *main.conditions)):
+            if two_valued := _TWO_VALUES.match(chain.latex):
+                self.found.described[two_valued[1]] = chain.relations[0].place
+        if math.displayed:
+            self.mentioned = {}
+        elif math.tokens:
+            self.mentioned[found[0].sides[0] if found else source(math.tokens)] = math.tokens[0].place
         looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
         start = len(self.entries)
         for chain in found:

@@ -67,6 +67,8 @@ def test_every_display_gives_the_same_chain(read, display):
         (r"a &= b \\ -c &= d", ["a = b", "-c = d"]),
         (r"2a = b \Rightarrow a = c \\ = d", ["2a = b", "a = c = d"]),
         (r"H_0: a = b", ["a = b"]),
+        (r"\exists c,\ r < 1:\ a < c r", ["a < c r"]),
+        (r"a = 0 \mathrel{\text{ or }} \left(b = 1 \text{ and } c = 2\right)", ["a = 0", "b = 1", "c = 2"]),
         (r"P(X = 1, Y < 2) = \sum_{i=1}^n p_i", [r"P(X = 1, Y < 2) = \sum_{i=1}^n p_i"]),
         (r"a &= \Big( b \\ &+ c \Big) \\ &= d", [r"a = \Big( b + c \Big) = d"]),
         (r"a &= (b \\ &= c)", ["a = (b = c)"]),
