@@ -20,7 +20,6 @@ from symgum.terms import (
     Pow,
     Sym,
     Term,
-    is_matrix,
     per_node,
     walk,
 )
@@ -46,7 +45,10 @@ def shape_of(term: Expr) -> Shape | None:
 
 @per_node
 def holds_matrix(term: Term) -> bool:
-    return is_matrix(term) or any(map(holds_matrix, term.children()))
+    if isinstance(term, Sym):
+        return bool(term.shape)
+    is_written = isinstance(term, Matrix) or (isinstance(term, Call) and term.name == "identity")
+    return is_written or any(map(holds_matrix, term.children()))
 
 
 def size_names(term: Term) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from flint import arb
 
@@ -90,7 +90,7 @@ def _bounds(atom: Expr) -> Iterator[Formula]:
 
 
 def tangents(claim: Term) -> Iterator[Formula]:
-    """exp and log against their tangents, at the arguments as written and at the ratio of two; the range of a wave."""
+    """exp and log against each other and their tangents, at the arguments as written; the range of a wave."""
     arguments: dict[str, list[Expr]] = {"exp": [], "log": []}
     for node in dict.fromkeys(_unbound(claim)):
         match node:
@@ -104,6 +104,9 @@ def tangents(claim: Term) -> Iterator[Formula]:
         value = builtin("exp")(u)
         yield _when_defined((value >= 1 + u) & (value * (1 - u) <= 1) & ((value > 1 + u) | Eq(u, 0)), u)
     logs = arguments["log"][:_MOST_PAIRED]
+    for u, v in product(logs[:3], arguments["exp"][:3]):
+        value = builtin("exp")(v)
+        yield _when_defined(Iff(u < value, _log(u) < v) & Iff(u > value, _log(u) > v), _log(u), v)
     for u in [*logs, *(1 / u for u in logs), *(u / v for u, v in permutations(logs[:3], 2))]:
         yield _when_defined((_log(u) <= u - 1) & ((_log(u) < u - 1) | Eq(u, 1)), _log(u))
 

@@ -21,6 +21,7 @@ from symgum.terms import (
     Call,
     Const,
     Formula,
+    Index,
     Kind,
     Model,
     Not,
@@ -97,13 +98,21 @@ def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | Non
 def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
     if not budget:
         return by_normal_forms(claims).contradictory or None
-    if not any(map(is_analytic, claims)):
+    if not any(map(is_analytic, claims)) and not (claims and _bounds_a_variance(claims[-1])):
         return _by_arithmetic(reduced(claims), budget)
     context, found = by_normal_forms(claims)
     if not found and context.doubted:
         context, found = by_normal_forms(claims, budget // 30)
     found = found or _term_by_term(claims, budget)
     return found or _with_bounds(context, claims, budget) or _by_arithmetic(reduced(claims), budget // 3)
+
+
+def _bounds_a_variance(denied: Formula) -> bool:
+    """Of plain random symbols. Processes have rules of their own."""
+    if not (isinstance(denied, Not) and isinstance(denied.arg, Rel) and denied.arg.op in ("<=", ">=")):
+        return False
+    nodes = list(walk(denied))
+    return any(isinstance(n, Call) and n.name == "Var" for n in nodes) and not any(isinstance(n, Index) for n in nodes)
 
 
 def _by_arithmetic(problem: tuple[Formula, ...], budget: int) -> bool | None:

@@ -199,7 +199,7 @@ def _linear(
                 continue
             core = as_term({word[moving[0] : moving[-1] + 1]: kernel}, ONE)
             letter = rename_bound(apply(core))
-            value = expand(outer, outer.rules[letter]) if letter in outer.rules else {(letter,): ONE}
+            value: Words = expand(outer, outer.rules[letter]) if letter in outer.rules else {(letter,): ONE}
             parts: list[Words] = [{word[: moving[0]]: scale}, value, {word[moving[-1] + 1 :]: ONE}]
             pairs += product(outer, parts).items()
     return collected(pairs)
@@ -270,7 +270,15 @@ def is_zero(context: Context, term: Expr) -> bool:
     if (equations := entrywise(context, term)) and all(map(context.holds, equations)):
         return True
     words = expand(context, term)
-    return not words or _system(context, words).annuls(words)
+    if not words or _system(context, words).annuls(words):
+        return True
+    # An invertible factor in front changes nothing, and brings out the numbers in an update of rank one.
+    for first in dict.fromkeys(word[0] for word in words if word):
+        if isinstance(first, Pow) and first.exponent == _INVERSE and isinstance(first.base, Add):
+            rest = reduced(context, product(context, [expand(context, first.base), words]))
+            if not product(context, [rest]):
+                return True
+    return False
 
 
 def number(context: Context, term: Expr) -> Expr:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from math import ceil, floor
 
+from symgum.algebra.domain import INFINITY, is_infinite
 from symgum.algebra.shapes import SCALAR, holds_matrix, shape_of
 from symgum.analysis import elementary, matrices, special
 from symgum.analysis.context import Context, Stuck
@@ -25,8 +26,10 @@ from symgum.terms import (
     E,
     Expr,
     Index,
+    Kind,
     Matrix,
     Mul,
+    Ne,
     Neg,
     Num,
     Pow,
@@ -37,6 +40,7 @@ from symgum.terms import (
     is_random,
     per_node,
     rational_value,
+    substitute,
     sum_of,
     walk,
 )
@@ -94,12 +98,17 @@ def rewritten(context: Context, term: Expr) -> Expr:
 
 def exists(context: Context, term: Bind) -> bool:
     """Whether a closed form shows that the operator converges. Its other conditions of definedness hold."""
-    if holds_matrix(term) or is_random(term) or term.op not in ("sum", "integral", "between", "derivative"):
+    if holds_matrix(term) or is_random(term) or term.op in ("product", "root"):
         return False
     with suppress(Stuck):
         if term.op in ("sum", "integral"):
             span = inside(context, term, trusting=False)
             if not span.context.is_defined(span.body):
+                return False
+        if term.op == "limit":
+            (inner, x), point = context.enter(Kind.REAL), term.args[0]
+            inner.learn([Ne(x, point) if not is_infinite(point) else x > 0 if point == INFINITY else x < 0])
+            if not inner.is_defined(substitute(term.body, {term.variable: x})):
                 return False
         return not any(isinstance(node, Bind) for node in walk(context.rewrite(term)))
     return False

@@ -26,6 +26,7 @@ from symgum.proof.kernel import Fact
 from symgum.proof.record import Verdict
 from symgum.terms import (
     FALSE,
+    TRUE,
     Apply,
     Bind,
     Eq,
@@ -123,7 +124,10 @@ def _conditions(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[Formu
     context, kept = context_for((claim, *assumptions)), []
     context.learn(part for assumption in assumptions for part in conjuncts(guarded(assumption)))
     for condition in needed:
-        if is_existence(condition) or not context.holds(condition):
+        settled = condition if is_existence(condition) else context.settle(condition)
+        if settled == FALSE:
+            return (FALSE,)
+        if settled != TRUE:
             kept.append(condition)
             context.learn([condition])
     return tuple(kept)
@@ -140,7 +144,7 @@ def _proved(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formu
     if fact is None or not (fact.hyps or given):
         return fact
     room = has_room(claim, fact.hyps, given)
-    return fact if (tactics.may_be_given(given or [all_of([])], fact.hyps) if room is None else room) else None
+    return fact if (tactics.may_be_given(given or [TRUE], fact.hyps) if room is None else room) else None
 
 
 def _is_ill_shaped(condition: Formula) -> bool:
@@ -151,7 +155,7 @@ def _wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formu
     """Conditions of existence that a law asked for: convergence, a nonzero divisor, a base that has real powers."""
     context = by_normal_forms((*(fact.claim for fact in _facts(claim, assumptions, given)), Not(claim))).context
     wanted = [wish for wish in dict.fromkeys(context.wishes) if not _is_internal(wish)]
-    return tuple(w for w in wanted if w not in given and context.settle(guarded(w)) not in (FALSE, all_of([])))
+    return tuple(w for w in wanted if w not in given and context.settle(guarded(w)) not in (FALSE, TRUE))
 
 
 def _is_internal(term: Term) -> bool:

@@ -23,6 +23,13 @@ SYMBOLS = {
 }
 
 PROVED = """
+x == exp(y); log(x) == y
+x == log(y); exp(x) == y
+a <= log(b); exp(a) <= b
+limit(sin(a*x)/x, x, 0) == a
+(A+u*T(v))**-1 == A**-1-A**-1*u*T(v)*A**-1/(1+T(v)*A**-1*u)
+Var(X+Y) >= 0
+Cov(X, Y)**2 <= Var(X)*Var(Y)
 E(log(b**a*X**(a-1)*exp(-b*X))) == a*log(b)+(a-1)*E(log(X))-b*E(X)
 product(exp(-x[i]**2/s**2)/sqrt(pi*s**2), i, 1, n) == (pi*s**2)**(-n/2)*exp(-sum(x[i]**2, i, 1, n)/s**2)
 sum(binomial(k, i)*a**i*(1-a)**(k-i), i, 0, k) == 1; a > 0; a < 1
