@@ -4,16 +4,34 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import inf
+from random import Random
 from typing import Any
+
+from flint import fmpq
 
 from symgum.algebra.encoding import Encoding
 from symgum.algebra.ring import Poly
-from symgum.algebra.signs import NULL, RELATIONS, Flag, Join, Node, Sign, join, leaves, map_polys, propagate, required
+from symgum.algebra.signs import (
+    NEGATIVE,
+    NULL,
+    POSITIVE,
+    RELATIONS,
+    Flag,
+    Join,
+    Node,
+    Sign,
+    join,
+    leaves,
+    map_polys,
+    propagate,
+    required,
+)
 from symgum.terms import Bind, Expr, Formula, Sym, expr, is_integer, sum_of
 
 # z3's own count of work, which unlike a clock gives the same verdicts under any load.
 BUDGET = 3_000_000
 _BACKSTOP_MILLISECONDS = 20_000
+_SMALL_VALUES, _SMALL_POINTS = [*map(fmpq, (0, 1, 1, 2, 3, 7, -1)), fmpq(1, 2)], 12
 _STRATEGIES = (("qfnra-nlsat", 0.05), ("smt", 0.05), ("shuffled", 0.1), ("shuffled", 0.1), ("qfnra-nlsat", 0.7))
 
 
@@ -27,7 +45,24 @@ def consistent(claims: tuple[Formula, ...], budget: int = BUDGET) -> bool | None
 
 def satisfiable(node: Node, budget: int = BUDGET) -> bool | None:
     node = presolve(node)
-    return node if isinstance(node, bool) else run_z3(node, budget)[0]
+    return node if isinstance(node, bool) else _holds_at_a_small_point(node) or run_z3(node, budget)[0]
+
+
+def _holds_at_a_small_point(node: Node) -> bool:
+    """Most satisfiable questions have such an answer, at a hundredth of the cost of starting z3."""
+    signs = [leaf for leaf in leaves(node) if isinstance(leaf, Sign)]
+    flags = {part.key: part.holds for part in required(node) if isinstance(part, Flag)}
+    size, chance = signs[0].poly.context().nvars() if signs else 0, Random(0)
+
+    def holds(part: Node, point: list[fmpq]) -> bool:
+        if isinstance(part, Join):
+            return (all if part.every else any)(holds(inner, point) for inner in part.parts)
+        if isinstance(part, Sign):
+            value = part.poly(*point)
+            return bool(part.signs & (NULL if value == 0 else POSITIVE if value > 0 else NEGATIVE))
+        return part if isinstance(part, bool) else flags.get(part.key, True) == part.holds
+
+    return any(holds(node, chance.choices(_SMALL_VALUES, k=size)) for _ in range(_SMALL_POINTS))
 
 
 def presolve(node: Node) -> Node:
