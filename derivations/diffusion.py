@@ -237,27 +237,23 @@ paper.text("""
 nonnegative = shown(r"A \ge 0", forall((i, j), implies((1 <= i) & (i <= n) & (1 <= j) & (j <= n), A[i, j] >= 0)))
 ones = shown(r"\mathbf{1}_i = 1", forall(i, implies((1 <= i) & (i <= n), Eq(e[i, 1], 1))))
 primitive = [nonnegative, ones, Eq(A * e, e), k >= 1, positive("A^k", A**k, n, n)]
-with paper.assuming(*primitive, positive("v", v, 1, n), Eq(v * A, r * v), Eq(v * e, 1), label="perron") as perron:
+with paper.assuming(*primitive, positive("v", v, 1, n), Eq(v * A, r * v), Eq(v * e, 1), label="perron"):
     perron_root = paper.have(
         Eq(r, 1), by=(from_left, from_right), label="perron_root", title=f"the Perron root, {EVERY}"
     )
     pair = Eq(A * f, mu * f - nu * g_) & Eq(A * g_, nu * f + mu * g_) & (f.T * f + g_.T * g_ > 0)
     other = shown(r"\mu + \mathrm{i} \nu \text{ is an eigenvalue}", pair, mu, nu)
 
-    def cited(claim: Formula, theorem: str) -> None:
-        paper.cite(implies(shown(r"\text{these hypotheses}", perron.claim), claim), theorem)
-
     smaller = implies(other & (Ne(mu, 1) | Ne(nu, 0)), mu**2 + nu**2 < 1)
     with paper.lemma(
         "corollary1", smaller, by=perron_root, title=f"the paper's Corollary 1, {EVERY}", kind="corollary"
     ):
-        cited(implies(other & (Ne(mu, r) | Ne(nu, 0)), mu**2 + nu**2 < r**2), PERRON)
+        paper.cite(implies(other & (Ne(mu, r) | Ne(nu, 0)), mu**2 + nu**2 < r**2), PERRON)
         paper.text("And `r = 1`, by [[perron_root]].")
     simple = implies(Eq(A * f, r * f), exists(c, Eq(f, c * e)))
-    with paper.lemma("unique_eigenvector", simple, title=f"one eigenvector for the root, {EVERY}", kind="corollary"):
-        cited(simple, PERRON)
-    with paper.theorem("theorem2", geometric_approach(A, v, n, "A"), title=f"the paper's Theorem 2, {EVERY}"):
-        cited(geometric_approach(A, v, n, "A"), SENETA)
+    paper.cite(simple, PERRON, label="unique_eigenvector", kind="corollary", title=f"one eigenvector, {EVERY}")
+    title = f"the paper's Theorem 2, {EVERY}"
+    paper.cite(geometric_approach(A, v, n, "A"), SENETA, label="theorem2", kind="theorem", title=title)
 
 law = matrix(markov_chain(W).stationary_distributions)
 with paper.lemma(
@@ -301,8 +297,8 @@ paper.text("For a matrix with a basis of eigenvectors, only those with a nonzero
 second = shown("M #1 = (1 - p - q) #1", Eq(M * column([p, -q]), (1 - p - q) * column([p, -q])), column([p, -q]))
 paper.have(second & shown(r"\det M = 1 - p - q", Eq(det(M), 1 - p - q)), label="rank_repair", title=f"repair, {TWO}")
 paper.text("""
-    The section goes on to say that the rank of the powers converges to 1. At `p = q = 1/4` every power has rank 2. Only
-    the limit `F(0)` has rank 1.
+    The section goes on to say that the rank of the powers converges to 1. At `p = 1/4` and `q = 1/4`
+    every power has rank 2. Only the limit `F(0)` has rank 1.
 """)
 regular = shown(r"\det F(2^{-t}) > 0", det(mixed(expr(half) ** t)) > 0)
 paper.have(regular, label="rank_of_powers", kind="counterexample", title=f"the powers keep their rank, {TWO}")

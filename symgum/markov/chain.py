@@ -11,6 +11,7 @@ from symgum.markov import graph, powers, rates, settling
 from symgum.markov.entries import read_cell
 from symgum.markov.formulas import as_terms
 from symgum.markov.graph import StateClass
+from symgum.markov.threads import one_thread
 from symgum.proof import chain_rates, chain_structure
 from symgum.proof.chain_matrix import Exact
 from symgum.proof.chain_rates import Eigenvalue
@@ -108,6 +109,7 @@ class NonNegativeMatrix:
             raise LimitError(f"{what} for up to {states:,} states")
 
     @cached_property
+    @one_thread()
     def found_index(self) -> Found[int | None]:
         if not self.primitive:
             return Found(None, self.structure.fact)
@@ -130,6 +132,7 @@ class NonNegativeMatrix:
         return self.found_birkhoff.value
 
     @cached_property
+    @one_thread()
     def found_eigenvalues(self) -> Found[list[Eigenvalue]]:
         if self.size <= CERTIFIED_EIGENVALUES or self.certify:
             self._at_most(DENSE, "eigenvalues are certified")
@@ -179,6 +182,7 @@ class MarkovChain(NonNegativeMatrix):
         return unknowns <= EXACT_SOLVE or self.certify
 
     @cached_property
+    @one_thread()
     def found_laws(self) -> Found[list[list[Number]]]:
         closed = self.closed_classes
         exactly = self._exactly(max(len(one.states) for one in closed))
@@ -197,6 +201,7 @@ class MarkovChain(NonNegativeMatrix):
         return self.found_laws.value
 
     @cached_property
+    @one_thread()
     def found_absorption(self) -> Found[Sequence[Sequence[Number]]]:
         closed = self.closed_classes
         if self._exactly(self.size - sum(len(one.states) for one in closed) if closed[1:] else 0):
@@ -231,6 +236,7 @@ class MarkovChain(NonNegativeMatrix):
         """The largest total variation distance between two rows."""
         return self.found_dobrushin.value
 
+    @one_thread()
     def found_forgetting(self, epsilon: Any) -> Found[int | None]:
         bound = tolerance(epsilon)
         if not self.forgets:

@@ -25,6 +25,7 @@ from symgum.markov.sections import (
     rescaling,
     said,
 )
+from symgum.markov.threads import one_thread
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import chain_structure
 from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, FORGETS, RADIUS, SECOND, STEP, A
@@ -174,6 +175,7 @@ def _limit(chain: MarkovChain, part: Part) -> Section:
     return Section([result], {"converges": chain.converges, "limit": listed and [list(map(exact, r)) for r in listed]})
 
 
+@one_thread()
 def _limit_in_floats(chain: MarkovChain) -> CrossCheck:
     """A chain that stays put half of the time has the same limit, and no period."""
     if chain.exact.values.min() < 1e-280 ** (1 if chain.exact.positive else 1 / chain.size):

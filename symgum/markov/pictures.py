@@ -15,6 +15,7 @@ from symgum.markov.front import markov_chain
 from symgum.markov.products import ChainFamily, ChainProduct
 from symgum.markov.reporting import Subject
 from symgum.markov.sections import name
+from symgum.markov.threads import one_thread
 from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, SECOND, STEP, A, Array
 from symgum.proof.drawings import ChainPicture, Curve, Decay
 from symgum.terms import Expr, Sym
@@ -27,6 +28,7 @@ _FLOOR = 1e-13
 _PRODUCT = Sym("P", shape=A.shape)
 
 
+@one_thread()
 def picture(subject: Subject) -> ChainPicture:
     if isinstance(subject, ChainFamily):
         return _of_products(list(subject.floats(_FAMILY_STEPS)), subject.start, subject.names)

@@ -11,6 +11,8 @@ from unicodedata import normalize
 
 from symgum import limits
 from symgum.errors import InputError, LimitError
+from symgum.syntax.plain_printer import plain
+from symgum.terms import Matrix, Num, Sym, free_symbols, substitute
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*(%|/\s*\d+)?")
 _DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d*),(\d+)")
@@ -18,6 +20,7 @@ _SPACED_DECIMAL_COMMAS = re.compile(r"(^|\s)\d+,\d+\s+\d+(,\d+)?(\s|$)|\d\s+\d+,
 _ARITHMETIC = re.compile(r"\(?\s*[\d.]+\s*[-+*/]|.*([*^]|\w\s*\+\s*\w|/\s*\(|\)\s*/|\w\(-)")
 _WORDS = re.compile(r"[^\W\d]+:? [^\W\d]")
 _COMMENT = re.compile(r'[ "]*(#(?![A-Z/0]+[!?A])|%|//)')  # not #DIV/0!
+_LATEX = re.compile(r"\\begin\{([pb]?matrix)\}.*?\\end\{\1\}", re.DOTALL)
 _TYPED = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u200b": None, "\u2044": "/"})
 _TYPED |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {0: None}  # full-width forms
 _TOTALS = {"total", "totals", "sum", "row sum", "row total"}
@@ -61,10 +64,7 @@ def read_table(path: Path, edges: bool) -> Table:
     if path.stat().st_size > limits.CHAIN_FILE_BYTES:
         raise LimitError(f"the file is above {limits.CHAIN_FILE_BYTES:,} bytes", "list only the edges", str(path))
     try:
-        lines = _split(normalize("NFC", path.read_text(encoding="utf-8-sig")).translate(_TYPED))
-        if not any(re.search(r"\d", cell) for _, cells in lines for cell in cells):
-            raise InputError("the file holds no matrix", "write one row of probabilities on each line")
-        table = _edges(lines) if edges else _matrix(lines)
+        table = _table(normalize("NFC", path.read_text(encoding="utf-8-sig")).translate(_TYPED), edges)
     except UnicodeDecodeError:
         raise InputError("the file is not UTF-8 text", "save it as CSV in UTF-8", str(path)) from None
     except csv.Error as error:
@@ -74,6 +74,27 @@ def read_table(path: Path, edges: bool) -> Table:
         raise
     table.file = str(path)
     return table
+
+
+def _table(text: str, edges: bool) -> Table:
+    if found := _LATEX.search(text):
+        return _from_latex(found[0])
+    lines = _split(text)
+    if not any(re.search(r"\d", cell) for _, cells in lines for cell in cells):
+        raise InputError("the file holds no matrix", "write one row of probabilities on each line")
+    return _edges(lines) if edges else _matrix(lines)
+
+
+def _from_latex(text: str) -> Table:
+    """A matrix pasted from a paper. Its symbols get the plain names that --at and --assume use."""
+    from symgum.syntax.latex_reader import read_latex
+
+    matrix = read_latex(text, None)
+    if not isinstance(matrix, Matrix) or any(len(row) != len(matrix.rows) for row in matrix.rows):
+        raise InputError("the LaTeX is not a square matrix", "give one row and one column for each state")
+    names = {symbol: Sym(re.sub(r"\W", "", symbol.name)) for symbol in free_symbols(matrix)}
+    matrix = substitute(matrix, names) if len(set(names.values())) == len(names) else matrix
+    return Table([[plain(cell) if isinstance(cell, Num) else cell for cell in row] for row in matrix.rows])
 
 
 def _split(text: str) -> list[Line]:
@@ -155,6 +176,18 @@ def _without_margins(lines: list[Line]) -> list[Line]:
     return lines
 
 
+def _by_names(lines: list[Line]) -> list[Line]:
+    """If a column holds the states that the header names: that column first, and none that is only text."""
+    if len(lines) < 3 or len({len(cells) for _, cells in lines}) > 1 or any(map(_is_value, top := lines[0][1])):
+        return lines
+    columns = list(zip(*(cells for _, cells in lines[1:]), strict=True))
+    for k, names in enumerate(columns):
+        if set(names) <= set(top) - {top[k]}:
+            kept = [j for j, name in enumerate(top) if j != k and (name in names or any(map(_is_value, columns[j])))]
+            return [(number, [cells[j] for j in (k, *kept)]) for number, cells in lines]
+    return lines
+
+
 def _names_itself(top: list[str], rest: list[Line]) -> bool:
     """The first row repeats the first column, so both are names whatever they look like."""
     return not _is_value(top[0]) and top[1:] == [cells[0] for _, cells in rest]
@@ -178,7 +211,7 @@ def _has_row_names(header: list[str] | None, lines: list[Line], width: int) -> b
 def _matrix(lines: list[Line]) -> Table:
     while len(lines) > 2 and _are_names(lines[1][1][1:]) and not any(map(_is_value, lines[0][1] + lines[1][1])):
         lines = lines[1:]  # a title as wide as the table
-    (first, top), *rest = lines = _without_margins(lines)
+    (first, top), *rest = lines = _by_names(_without_margins(lines))
     header, lines = (top, rest) if rest and _has_header(top, rest) else (None, lines)
     size, widths = len(lines), Counter(len(cells) for _, cells in lines)
     named = _has_row_names(header, lines, widths.most_common(1)[0][0])

@@ -37,6 +37,7 @@ def opened(tmp_path):
         "Market regimes, 2019\n,,\n" + PLAIN + "Source: our survey\n",
         "Market regimes in 2019\n" + PLAIN.replace(",", " "),
         PLAIN.replace("0.5", "\uff10.\uff15").replace(",", ",,"),
+        r"$$P = \begin{pmatrix} \frac12 & 0.25 & 1/4 \\ 0.1 & 0.9 & 0 \\ 0 & 0.6 & 0.4 \end{pmatrix}$$",
         "# comment\nsep=,\n" + PLAIN,
         "1/2,25%,2.5e-1\n.1,1 - 1/10,0\n0.0,3/5,+0.4\n",
         '"0,5","0,25","0,25"\n"0,1","0,9","0"\n"0","0,6","0,4"\n',
@@ -53,6 +54,7 @@ def test_one_matrix_in_many_spellings(opened, text):
     [
         NAMED,
         "from/to" + NAMED,
+        "up,flat,down,from,note\n0.5,0.25,0.25,up,x\n0.1,0.9,0,flat,y\n0,0.6,0.4,down,z\n",
         NAMED + "Total,0.6,1.75,0.65\n",
         ",up,flat,down,Total\nup,0.5,0.25,0.25,1\nflat,0.1,0.9,0,1\ndown,0,0.6,0.4,1\n",
         NAMED[1:].replace(",", " "),
@@ -76,6 +78,11 @@ def test_formulas_are_not_names_nor_names_formulas(opened):
     assert opened("a/(a + b),b/(a + b)\n1/2,1/2\n").names is None
     assert opened("age,0-17,18-64\n0-17,0.9,0.1\n18-64,0,1\n").names == ["0-17", "18-64"]
     assert opened("AA+,B-\n0.9,0.1\n0,1\n").names == ["AA+", "B-"]
+
+
+def test_latex_parameters_get_plain_names(opened):
+    pasted = r"\begin{bmatrix} 1-\alpha & \alpha \\ p_1 & 1-p_1 \end{bmatrix}"
+    assert opened(pasted, at={"alpha": 1, "p_1": 0.25}).matrix == [[0, 1], [F(1, 4), F(3, 4)]]
 
 
 def test_edges(opened):
