@@ -9,6 +9,7 @@ from symgum.analysis import elementary, matrices, special
 from symgum.analysis.context import Context, Stuck
 from symgum.analysis.derivatives import derivative
 from symgum.analysis.elementary import EULER, PI, call
+from symgum.analysis.gradients import gradient
 from symgum.analysis.integrals import integral
 from symgum.analysis.kernels import inside, past_a_sum
 from symgum.analysis.limits import between, limit
@@ -98,6 +99,10 @@ def rewritten(context: Context, term: Expr) -> Expr:
 
 def exists(context: Context, term: Bind) -> bool:
     """Whether a closed form shows that the operator converges. Its other conditions of definedness hold."""
+    if term.variable.shape and shape_of(term) and not is_random(term):
+        with suppress(Stuck):
+            gradient(context, term)
+            return True
     if holds_matrix(term) or is_random(term) or term.op in ("product", "root"):
         return False
     with suppress(Stuck):

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from symgum.proof import kernel
 from symgum.proof.judging import judge, looks_equal, prove, refute
 from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read_formula
@@ -295,6 +296,20 @@ def test_a_counterexample_meets_the_assumptions():
 
 def test_a_definition_of_a_sequence_must_be_defined_in_a_counterexample():
     assert refute(*read("x > 0; forall(i, w[i] == sqrt(x - 5))")) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "exists"),
+    [
+        ("defined(derivative(T(u)*A*u, u, u))", True),
+        ("defined(derivative(sqrt(T(u)*u), u, u))", False),
+        ("defined(integral(exp(-x), x, 0, inf))", True),
+        ("defined(integral(1/x, x, 0, 1))", False),
+        ("defined(limit(sin(x)/x, x, 0))", True),
+    ],
+)
+def test_a_closed_form_shows_existence(line, exists):
+    assert (kernel.decide(read(line)[0]) is not None) is exists
 
 
 def test_counterexamples_are_models():
