@@ -12,7 +12,7 @@ from symgum.documents.edits import Edit, edits
 from symgum.documents.findings import Finding, Fix
 from symgum.documents.links import Link
 from symgum.documents.screening import screen
-from symgum.documents.search import agrees, consequences, identities, is_size, lonely, rewritings, size
+from symgum.documents.search import agrees, consequences, effort, identities, is_size, lonely, rewritings, size
 from symgum.proof.equations import rewrite
 from symgum.proof.judging import judge, looks_equal
 from symgum.proof.record import Verdict
@@ -42,12 +42,13 @@ from symgum.terms import (
 
 _ALL_RANKS = range(6)
 _EDITS = 1500  # for each side
-_EXACT_TRIALS = 120  # of edits that floating point cannot screen
+_EXACT_TRIALS = 160  # the effort spent on edits that floating point cannot screen
 
 
 def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: range = _ALL_RANKS) -> Fix | None:
     """The likeliest single edit after which the claim's `identity` holds; best, one that mends a neighbour too."""
-    claim, found, patience = link.claim, [], _EXACT_TRIALS
+    claim, patience = link.claim, _EXACT_TRIALS
+    found: list[tuple[tuple[bool, int, int], Fix]] = []
     strays = 0 if (unedited := identity(claim)) is None else len(lonely(unedited))
     for step, side in ((1, claim.right), (-1, claim.left)) if strays < 2 else ():
         for rank, edit in islice(edits(side, claim, ranks[3 * strays :]), _EDITS):
@@ -56,7 +57,7 @@ def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: range = _
             edited = identity(_mended(claim, fix := _fix(edit, step)))
             if edited is None or (screened := screen(edited, link.assumptions)) is False:
                 continue
-            patience -= screened is None
+            patience -= 0 if screened else effort(edited)
             if (screened or patience > 0) and _holds(edited, link.assumptions):
                 other = link.neighbour(step)
                 agreed = other is not None and agrees(Eq(side, other), link.assumptions)
@@ -210,7 +211,7 @@ def _false_substitution(link: Link) -> Finding | None:
 
 def _said_in_words(link: Link, fix: Fix) -> Finding | None:
     """For a projection or a binary variable, changing an exponent or a factor may be a law and not a slip."""
-    described = link.context.described
+    described = link.context.described(link.entry)
     changed = free_symbols(fix.old) + free_symbols(fix.new) if fix.kind not in ("a sign", "a number") else ()
     for use in (described[symbol] for symbol in changed if symbol in described):
         return Finding(Verdict.OPEN, f"it may rest on what line {use.place.line} says of {use.latex}", link.claim)

@@ -93,7 +93,7 @@ class Context:
 
     def read_all(self) -> None:
         """Do now what would otherwise be done for the first step."""
-        _ = self.described, self._sides, self._mentions, self._ranges, self._ordered, self._displayed, self._labelled
+        _ = self._sides, self._mentions, self._ranges, self._ordered, self._displayed, self._labelled
 
     def hypotheses(self, chain: Chain) -> list[Hypothesis]:
         """What the chain states, as far as it can be read."""
@@ -138,10 +138,9 @@ class Context:
                     defined |= n == 0
                     yield rule, equation.use(n, m)
 
-    @cached_property
-    def described(self) -> dict[Sym, Use]:
-        """The symbols that the text calls idempotent, binary, orthogonal or the like."""
-        terms = ((self.term(latex), Use(place, latex)) for latex, place in self._described.items())
+    def described(self, entry: Entry) -> dict[Sym, Use]:
+        """The symbols that the text calls idempotent, binary or the like, or gives as the reason for this entry."""
+        terms = ((self.term(text), Use(place, text)) for text, place in (self._described | entry.described).items())
         return {free_symbols(term)[0]: use for term, use in terms if isinstance(term, Sym | Index | Apply)}
 
     def is_mentioned(self, entry: Entry, symbol: Sym, anywhere: bool) -> bool:

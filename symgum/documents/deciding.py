@@ -156,7 +156,7 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
         found = _proof(link, state.claim, hypotheses + context.ranges(entry, fresh), state.uses)
         if found.verdict is Verdict.PROVED:
             return found
-        if claim.op == "==":
+        if claim.op == "==" and found.reason:
             verdict = Verdict.OPEN if found.verdict is Verdict.REFUTED else found.verdict
             return Finding(verdict, found.reason, claim, uses=state.uses)
     return None

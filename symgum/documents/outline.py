@@ -24,8 +24,9 @@ _IMPOSES = re.compile(
 )
 _DESCRIBES = re.compile(
     r"idempoten|project(ion|or)|orthogonal|orthonormal|unitary|binary|indicator|bernoulli|rademacher|symmetric|commut"
-    r"|involut|one-hot|unit (vector|norm|length)|hat matrix|centering|\b(since|because|as) _(\W+(and)?\W*_)* (is|are)\b"
+    r"|involut|one-hot|unit (vector|norm|length)|hat matrix|centering"
 )
+_EXPLAINS = re.compile(r"\b(since|because|as) _(\W+(and)?\W*_)* (is|are|has|have)\b")
 _TWO_VALUES = re.compile(r"(.*?) \\(in .{0,14}(-1|0), ?\+?1 ?(\\right)?\\(}|rbrace)|sim .{0,15}(Ber|Rad))")
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\beq)[.!?](?=\s|$)")
 _REFERENCE = re.compile(r"ref\{([^{}]*)\}")
@@ -49,6 +50,7 @@ class Entry:
     denied: bool = False
     ordered: bool = False
     cites: tuple[str, ...] = ()
+    described: dict[str, Place] = field(default_factory=dict)  # what "since X is ..." says that it rests on
     proved_by: int | None = None  # the last entry of a goal's proof
 
 
@@ -161,9 +163,7 @@ class _Outliner:
         for chain in (part for main in found for part in (main, *main.conditions)):
             if two_valued := _TWO_VALUES.match(chain.latex):
                 self.found.described[two_valued[1]] = chain.relations[0].place
-        if math.displayed:
-            self.mentioned = {}
-        elif math.tokens:
+        if math.tokens and not math.displayed:
             self.mentioned[found[0].sides[0] if found else source(math.tokens)] = math.tokens[0].place
         looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
         start = len(self.entries)
@@ -175,7 +175,7 @@ class _Outliner:
         if math.displayed:
             self.close(self.passing)
             self.last = found[-1] if found else None
-            self.displays, self.cites = self.displays + 1, []
+            self.displays, self.cites, self.mentioned = self.displays + 1, [], {}
             self.display_start = self.display_start if looks_back else start
             self.sentence, self.follows_display = "", True
         else:
@@ -185,6 +185,8 @@ class _Outliner:
         sentence = self.sentence[-200:]
         entry.imposed, entry.denied = bool(_IMPOSES.search(sentence)), bool(_DENIES.search(sentence[-80:]))
         entry.cites = (*self.cites[-4:], *(c for r in entry.chain.relations for c in _REFERENCE.findall(r.note)))
+        if entry.display is not None and _EXPLAINS.search(sentence):
+            entry.described = self.mentioned
         supposed = looks_back or (not self.concluding and bool(_SUPPOSES.search(sentence)))
         if self.block == "theorem" and not supposed:
             entry.goal, entry.start = True, sys.maxsize

@@ -35,6 +35,7 @@ Point = dict[str, float]  # the bound variables, and the number of the sample an
 Function = Callable[[Point], float]
 _SAMPLE, _OUTCOME = "#sample", "#outcome"
 _SAMPLES, _OUTCOMES, _SERIES, _STEP = 6, 3, 40, 2e-3
+_MOST_EVALUATIONS = 400
 _NODES = [(math.pi / 2 * math.sinh(n / 8), math.pi / 16 * math.cosh(n / 8)) for n in range(-24, 25)]
 _CONSTANTS = {"pi": math.pi, "euler": math.e, "inf": math.inf}
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
@@ -78,6 +79,16 @@ def _value(term: Expr, sample: int) -> float:
         return _compiled(term)({_SAMPLE: sample, _OUTCOME: 0})
     except _UNDEFINED:
         return math.nan
+
+
+@per_node
+def evaluations(term: Term) -> int:
+    """About how often the innermost part is evaluated for one value of the term."""
+    inner = max(map(evaluations, term.children()), default=1)
+    if not isinstance(term, Bind):
+        return inner
+    is_long = term.op == "integral" or any(isinstance(end, Const) for end in term.args)
+    return inner * (len(_NODES) if is_long else 4)
 
 
 @per_node
@@ -127,7 +138,7 @@ def _compiled(term: Expr) -> Function:
         case Call(name) if name in _FUNCTIONS:
             function = _FUNCTIONS[name]
             return lambda at: function(*[part(at) for part in parts])
-        case Bind(op, variable) if op in _BINDERS:
+        case Bind(op, variable) if op in _BINDERS and evaluations(term) <= _MOST_EVALUATIONS:
             body, ends = parts[1], parts[2:]
             return lambda at: _BINDERS[op](lambda x: body({**at, variable.name: x}), *[end(at) for end in ends])
     raise NotImplementedError
@@ -155,9 +166,13 @@ def _terms(body: Callable[[float], float], lower: float, upper: float) -> list[f
 
 def _integral(body: Callable[[float], float], lower: float, upper: float) -> float:
     """By double-exponential quadrature, trusted only where half of the nodes give the same."""
+
+    def mirrored(x: float) -> float:
+        return body(-x)
+
     if lower == -math.inf:
-        middle = min(upper, 0) if upper == math.inf else upper
-        return _integral(lambda x: body(-x), -middle, math.inf) + (_integral(body, 0, upper) if middle < upper else 0)
+        middle = 0 if upper == math.inf else upper
+        return _integral(mirrored, -middle, math.inf) + (_integral(body, 0, upper) if middle < upper else 0)
     values = []
     for u, weight in _NODES:
         if upper == math.inf:

@@ -8,7 +8,7 @@ from itertools import chain, count, islice
 
 from symgum.documents.context import Context, Equation, Use, is_name
 from symgum.documents.outline import Entry
-from symgum.documents.screening import screen
+from symgum.documents.screening import evaluations, screen
 from symgum.proof.equations import Rule, isolate, rewrite, unknowns
 from symgum.proof.judging import looks_equal
 from symgum.terms import (
@@ -34,6 +34,7 @@ from symgum.terms import (
 )
 
 _TRIES, _EXPANSIONS, _DEPTH, _GROWTH = 24, 10, 6, 300
+_EXACT_TRIALS = 12
 
 
 @dataclass(frozen=True)
@@ -178,9 +179,19 @@ def identities(
 ) -> Iterator[Rewritten]:
     """Rewritings whose sides agree numerically. They are proposals, still to be proved."""
     scaled = (state for equation in context.recent(entry, 3) for state in multiples(equation, claim))
+    patience = _EXACT_TRIALS
     for state in chain(rewritings(context, entry, claim, anywhere), scaled):
-        if agrees(state.claim, assumptions):
+        found = False if lonely(state.claim) else screen(state.claim, assumptions)
+        if found is None and patience > 0:
+            patience -= effort(state.claim)
+            found = looks_equal(state.claim.left, state.claim.right, assumptions)
+        if found:
             yield state
+
+
+def effort(claim: Rel) -> int:
+    """Roughly what an exact test costs, so that searches can be bounded by work and not by the clock."""
+    return (1 + size(claim) // 40) * (4 if evaluations(claim) > 16 else 1)
 
 
 def agrees(claim: Rel, assumptions: Sequence[Formula]) -> bool:

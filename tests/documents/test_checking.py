@@ -153,6 +153,7 @@ def test_a_line_that_breaks_both_its_links_is_blamed_once(steps):
         align("V &= t^2 + 3t", "&= 4t") + "This needs a fact. We show later that $t^2 = t$.",
         r"It is a mistake to write \[ (u + w)^2 = u^2 - 2uw + w^2 \]",
         r"Hence \[ 0 = 1 \]",
+        "Since $t$ is a coin's face," + align("V &= t^2 + 3t", "&= 4t"),
         "Each $t$ is binary. So" + align("V &= t^2 + 3t", "&= 4t"),
         r"For $t \in \{0, 1\}$," + align("V &= t^2 + 3t", "&= 4t"),
     ],
