@@ -25,11 +25,13 @@ from symgum.terms import (
     Apply,
     Bind,
     Call,
+    Const,
     Eq,
     Expr,
     Formula,
     Index,
     Kind,
+    Num,
     Pow,
     Rel,
     Sym,
@@ -129,9 +131,14 @@ def _counterexample(link: Link, known: Sequence[Formula] = ()) -> Finding | None
 
 
 def _false_numbers(link: Link) -> Finding | None:
-    """A bare `0 = 1` is how a proof by contradiction ends."""
-    is_bare = max(size(link.claim.left), size(link.claim.right)) <= 2
-    found = None if is_bare else _counterexample(link)
+    """A bare `0 = 1` is how a proof by contradiction ends. An angle may be in degrees, and 100/6 may be given as 17."""
+    claim = link.claim
+    is_bare = max(size(claim.left), size(claim.right)) <= 2
+    has_angles = any(isinstance(node, Call) and node.name in ("sin", "cos", "tan") for node in walk(claim))
+    in_degrees = has_angles and Const("pi") not in walk(claim)
+    is_whole = claim.op == "==" and isinstance(claim.right, Num) and claim.right.value >= 10
+    is_rounded = is_whole and judge(2 * abs(claim.left - claim.right) <= 1).verdict is Verdict.PROVED
+    found = None if is_bare or in_degrees or is_rounded else _counterexample(link)
     return found and refuted(link, found, identity_fix(link))
 
 
@@ -176,7 +183,11 @@ def _false_link(link: Link) -> Finding | None:
     if (fix := identity_fix(link)) is None:
         found = _counterexample(link) if link.in_chain and not link.opens else None
         return found and replace(found, verdict=Verdict.OPEN, reason="it is no identity, but no small edit mends it")
-    if (not link.in_chain and _is_rearrangement(_mended(claim, fix))) or _only_moments(claim):
+    first = link.context.term(link.entry.chain.sides[0])
+    is_calculation = link.in_chain and (
+        len(link.entry.chain.relations) > 2 or (isinstance(first, Expr) and is_name(first))
+    )
+    if (not is_calculation and _is_rearrangement(_mended(claim, fix))) or _only_moments(claim):
         return None
     if doubt := _said_in_words(link, fix):
         return doubt

@@ -154,6 +154,8 @@ def test_a_line_that_breaks_both_its_links_is_blamed_once(steps):
         r"It is a mistake to write \[ (u + w)^2 = u^2 - 2uw + w^2 \]",
         r"Hence \[ 0 = 1 \]",
         "Since $t$ is a coin's face," + align("V &= t^2 + 3t", "&= 4t"),
+        r"\[ u^2 + 2u = u^2 - 2u = 0 \]",
+        r"\[ V = \sin 30 = \frac12 \] \[ W = \frac{100}{6} = 17 \]",
         "Each $t$ is binary. So" + align("V &= t^2 + 3t", "&= 4t"),
         r"For $t \in \{0, 1\}$," + align("V &= t^2 + 3t", "&= 4t"),
     ],
