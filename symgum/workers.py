@@ -9,13 +9,15 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
 from time import monotonic
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
 T = TypeVar("T")
 _pool: "ContextVar[ProcessPoolExecutor | None]" = ContextVar("pool", default=None)
+_allowance = ContextVar("allowance", default=0.0)
+_GRACE_SECONDS = 0.5
 
 
 @contextmanager
@@ -123,3 +125,51 @@ def _work_through(function: Callable[[int], Any], share: Sequence[int], sender: 
     gc.set_threshold(100_000)
     for number in share:
         sender.send(function(number))
+
+
+def last_in_time(stages: Iterator[T], seconds: float) -> T | None:
+    """The last of these ever fuller outputs that is ready in time. They are made in a process that ends itself."""
+    import pickle
+
+    if not hasattr(os, "fork"):
+        return [None, *stages][-1]
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            os.close(reading)
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            _allowance.set(seconds + _GRACE_SECONDS)
+            renew_time()
+            _send(stages, os.fdopen(writing, "wb"))
+        finally:
+            os._exit(0)
+    os.close(writing)
+    last = None
+    try:
+        with os.fdopen(reading, "rb") as pipe, suppress(EOFError, pickle.UnpicklingError):
+            while not isinstance(last, Exception):
+                last = pickle.load(pipe)
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+    if isinstance(last, Exception):
+        raise last
+    return last
+
+
+def renew_time() -> None:
+    """Within `last_in_time`, start its clock again: for a command whose limit holds for each result."""
+    if seconds := _allowance.get():
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
+def _send(stages: Iterator[object], pipe: BinaryIO) -> None:
+    import pickle
+
+    try:
+        for stage in stages:
+            pickle.dump(stage, pipe)
+            pipe.flush()
+    except Exception as error:
+        pickle.dump(error, pipe)
+        pipe.flush()

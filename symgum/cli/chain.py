@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from symgum.cli.frame import add_output_options, emit, save_plot
-from symgum.cli.problems import last_in_time
 from symgum.errors import InputError, SymgumError
 from symgum.markov import front
 from symgum.proof.record import Record
+from symgum.workers import last_in_time
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

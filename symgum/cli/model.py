@@ -2,11 +2,16 @@
 
 import argparse
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from symgum.cli.frame import add_output_options, emit, save_plot
-from symgum.errors import InputError
-from symgum.proof.record import Figure
+from symgum.errors import InputError, SymgumError
+from symgum.proof.record import Figure, Record
+from symgum.workers import last_in_time
+
+# A result that runs out of time is `open`. This backstop is for a step that never looks at the clock.
+_STEPS_A_RESULT, _SECONDS_FOR_CHECKS = 3, 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +29,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    seconds = _STEPS_A_RESULT * arguments.timeout + _SECONDS_FOR_CHECKS
+    if (record := last_in_time(_reports(arguments), seconds)) is None:
+        raise SymgumError(f"one result took more than {seconds:g} s", "raise --timeout, or simplify the coefficients")
+    for block in record.blocks:
+        if isinstance(block, Figure):
+            save_plot(block.drawing, arguments.plot)
+    return emit(record, arguments)
+
+
+def _reports(arguments: argparse.Namespace) -> Iterator[Record]:
     from symgum.gaussian.front import comparison_report, model_report
     from symgum.gaussian.reading import read_model, read_values  # the engine, which --help does without
 
@@ -37,13 +52,9 @@ def run(arguments: argparse.Namespace) -> int:
     if values:
         models = [m.at(**{p.name: values[p.name] for p in m.parameters if p.name in values}) for m in models]
     if models[1:]:
-        record = comparison_report(models[0], models[1], arguments.reach or (1, 2), bool(arguments.plot))
+        yield comparison_report(models[0], models[1], arguments.reach or (1, 2), bool(arguments.plot))
     else:
-        record = model_report(models[0], arguments.lags, arguments.reach or (), bool(arguments.plot))
-    for block in record.blocks:
-        if isinstance(block, Figure):
-            save_plot(block.drawing, arguments.plot)
-    return emit(record, arguments)
+        yield model_report(models[0], arguments.lags, arguments.reach or (), bool(arguments.plot))
 
 
 def _lags(text: str) -> tuple[int, ...]:

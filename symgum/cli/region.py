@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symgum.cli.frame import add_output_options, chosen_format, emit, save_plot
-from symgum.cli.problems import add_formula, cross_checked, given_formula, last_in_time, shows_proof
+from symgum.cli.problems import add_formula, cross_checked, given_formula, shows_proof
 from symgum.errors import InputError, SymgumError
 from symgum.proof.drawings import PlaneSets, Window
 from symgum.proof.record import Record, Result, Verdict
 from symgum.regions.eliminate import Region, out_of_time, region
 from symgum.syntax.plain_printer import plain
 from symgum.terms import Expr, Formula, Iff
+from symgum.workers import last_in_time
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

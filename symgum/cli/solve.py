@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symgum.cli.frame import add_output_options, emit
-from symgum.cli.problems import add_formula, cross_checked, given_formula, last_in_time, shows_proof
+from symgum.cli.problems import add_formula, cross_checked, given_formula, shows_proof
 from symgum.proof.record import Record, Result, Verdict
 from symgum.regions.eliminate import out_of_time
 from symgum.regions.solve import solve
 from symgum.terms import Formula
+from symgum.workers import last_in_time
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

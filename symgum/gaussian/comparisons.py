@@ -7,8 +7,9 @@ from typing import Any
 from symgum.gaussian import describing, families
 from symgum.gaussian.checking import check_inclusion, check_reach, check_same_law
 from symgum.gaussian.describing import assignments
-from symgum.gaussian.model import LinearModel, left_side
+from symgum.gaussian.model import LinearModel
 from symgum.gaussian.pictures import sets_figure
+from symgum.gaussian.shortening import left_side
 from symgum.proof.record import Block, Heading, Paragraph, Prose, Record, Result
 from symgum.terms import (
     Formula,

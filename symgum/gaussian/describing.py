@@ -9,7 +9,7 @@ from symgum.gaussian.predictor import Predictor
 from symgum.proof.linear.riccati import definitions, riccati_equations, shown, symbols
 from symgum.proof.linear.systems import Equations
 from symgum.proof.record import Block, Display, Paragraph, Prose, Ref, Verdict
-from symgum.terms import ZERO, Cov, Draw, Eq, Expr, Kind, Sym, Term, all_of, substitute
+from symgum.terms import ZERO, Cov, Draw, Eq, Expr, Kind, Sym, Term, all_of, conjuncts, free_symbols, substitute
 
 LARGEST_SHOWN = 6  # rows of a matrix
 _MOST_EQUATIONS = 20
@@ -46,6 +46,8 @@ def statement_of(model: LinearModel, label: str = "model") -> Iterator[Block]:
         yield Paragraph(
             (f"where {'the noises are' if laws[1:] else 'the noise is'} white{independent}: ", *listed(laws), ".")
         )
+    if domain := [c for c in conjuncts(equations.well_defined) if free_symbols(c)]:
+        yield Paragraph(("The coefficients are defined where ", all_of(domain), "."))
     if specification.values:
         yield Paragraph(("We have put ", assignments(specification.values), "."))
     if specification.constraints:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from symgum.algebra.ring import constant_value, factor, normal
 from symgum.algebra.work import OutOfTime, OutOfWork
 from symgum.errors import InputError, SymgumError
-from symgum.gaussian.model import LinearModel, right_side, shortened, without_redundancy
-from symgum.gaussian.specification import quickly
+from symgum.gaussian.model import LinearModel
+from symgum.gaussian.shortening import quickly, right_side, shortened, without_redundancy
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.proof.linear import stationary

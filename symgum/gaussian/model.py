@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -13,9 +13,9 @@ from symgum import limits
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError, LimitError, SymgumError
 from symgum.gaussian.lyapunov import moment_annihilator, state_covariance
-from symgum.gaussian.specification import SMALL_QUESTION, Specification, quickly
+from symgum.gaussian.shortening import connected, quickly, right_side, simpler_stability, with_short_premise
+from symgum.gaussian.specification import Specification
 from symgum.proof import kernel
-from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact
 from symgum.proof.linear.recurrences import Branch
 from symgum.proof.linear.stability import restated, stability
@@ -23,34 +23,26 @@ from symgum.proof.linear.stationary import Pair, Stationary
 from symgum.proof.linear.systems import Dynamics
 from symgum.proof.linear.transient import Transient
 from symgum.proof.record import Result, Verdict
-from symgum.regions.shortening import shortest
-from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read_expr, read_formula
 from symgum.terms import (
     FALSE,
     TRUE,
-    And,
-    Bind,
-    Call,
+    ZERO,
     Expr,
     Formula,
-    Iff,
-    Implies,
     Matrix,
     Not,
-    Rel,
     Sym,
     Term,
-    Truth,
     all_of,
     conjuncts,
     expr,
     formula,
-    free_symbols,
-    walk,
+    substitute,
 )
+from symgum.workers import renew_time
 
-_SHORTENING, _LONGEST_TRIED, _MOST_SIMPLIFIED = 100_000, 400, 6
+_CLOSED_FORM_WORK = 1_000_000
 _CLOSED_FORM_DEGREES = {True: 13, False: 4}  # of the dynamics, for numbers and for parameters
 
 
@@ -109,6 +101,7 @@ class LinearModel:
     def working(self) -> Iterator[Work]:
         field = self.dynamics.field
         field.work = Work(self.timeout)
+        renew_time()
         try:
             yield field.work
         finally:
@@ -122,8 +115,8 @@ class LinearModel:
     def _stability(self) -> Result:
         def derive() -> tuple[Formula, Fact]:
             fact = self._schur_cohn
-            for group in _connected(conjuncts(right_side(fact))):
-                for same in _simpler_stability(group):
+            for group in connected(conjuncts(right_side(fact))):
+                for same in simpler_stability(group):
                     fact = restated(fact, same)
             return right_side(fact), fact
 
@@ -140,7 +133,9 @@ class LinearModel:
     @cached_property
     def law(self) -> Stationary:
         """The checked stationary law. It raises `OutOfWork` or `OutOfTime` if it is too large."""
-        if right_side(self._schur_cohn) == FALSE:
+        stable = right_side(self._schur_cohn)
+        at_the_origin = substitute(stable, dict.fromkeys(self.parameters, ZERO))  # which spares most models a search
+        if not kernel.decide(at_the_origin) and quickly(Not(stable)):
             raise SymgumError("the model is never stable, so it has no stationary law", "ask for variance_at_time()")
         if self._failure:
             raise self._failure
@@ -185,7 +180,8 @@ class LinearModel:
     def closed_form(self, later: str | None = None, earlier: str | None = None) -> list[Result]:
         """The autocovariance in `tau`, one result for each case. There is none if the poles are not readable."""
         pair = self._pair(later, earlier)
-        return self._branches(*self._named("closed_form", "the closed form", pair), lambda: self.law.closed_forms(pair))
+        label, title = self._named("closed_form", "the closed form", pair)
+        return self._branches(label, title, lambda: _possible(self.law.closed_forms(pair)))
 
     def spectral_density(self, series: str | None = None) -> Result:
         """The sum of the autocovariances times cos(tau*omega) over all whole tau, in `omega`."""
@@ -208,11 +204,11 @@ class LinearModel:
             transient, found = self._transient, []
             field = transient.field
             field.work = self.dynamics.field.work
-            with field.work.attempt(10 * _SHORTENING):
+            with field.work.attempt(_CLOSED_FORM_WORK):
                 characteristic = transient.system.characteristic
                 if characteristic.degrees()[-1] <= _CLOSED_FORM_DEGREES[field.numeric] or not variance:
                     annihilator = moment_annihilator(field, characteristic, variance)
-                    found = transient.closed_forms(pair[0], variance, annihilator)
+                    found = _possible(transient.closed_forms(pair[0], variance, annihilator))
             return found or [transient.matrix_form(pair[0], variance)]
 
         word = "variance" if variance else "mean"
@@ -222,7 +218,7 @@ class LinearModel:
         found: list[tuple[Branch, Fact]] = []
 
         def every_case() -> tuple[None, Fact]:
-            found.extend(pair for pair in derive() if pair[0].when == TRUE or not quickly(Not(pair[0].when)))
+            found.extend(derive())
             return None, kernel.regroup(TRUE, [])
 
         if (outcome := self.attempt(label, title, every_case)).verdict is Verdict.OPEN:
@@ -233,7 +229,7 @@ class LinearModel:
             results.append(
                 Result(
                     name,
-                    _with_short_premise(fact).claim,
+                    with_short_premise(fact).claim,
                     Verdict.PROVED,
                     title=(heading,),
                     cites=fact.cites,
@@ -258,68 +254,5 @@ class LinearModel:
         return Matrix(rows) if self.observed[1:] else values[0]
 
 
-def left_side(claim: Formula) -> Formula:
-    return claim.left if isinstance(claim, Iff) else claim
-
-
-def right_side(fact: Fact) -> Formula:
-    return fact.claim.right if isinstance(fact.claim, Iff) else fact.claim
-
-
-def shortened(claim: Formula, units: int = _SHORTENING) -> Fact | None:
-    """That the claim is equivalent to a polynomial formula that reads better, if a little work finds one."""
-    work = Work()
-    with suppress(InputError), work.attempt(units):
-        answer, fact = shortest(Elimination(claim, work), work)
-        awkward = [n for n in walk(answer) if isinstance(n, Bind | Call) and n not in set(walk(claim))]
-        if isinstance(answer, Truth) or (not awkward and _length(answer) < _length(claim)):
-            return fact
-    return None
-
-
-def without_redundancy(parts: Sequence[Formula], context: Formula = TRUE) -> list[Formula]:
-    """Without the parts that a little work shows to follow from the others, the longest first."""
-    kept = list(parts)
-    for part in sorted(parts, key=_length, reverse=True):
-        others = [other for other in kept if other != part]
-        if _length(part) < _LONGEST_TRIED and quickly(Implies(all_of([context, *others]), part)):
-            kept = others
-    return kept
-
-
-def _simpler_stability(parts: Sequence[Formula]) -> Iterator[Fact]:
-    """The test's own inequalities are the familiar ones, so another form must be shorter by a whole inequality."""
-    whole = all_of(parts)
-    if len(free_symbols(whole)) > _MOST_SIMPLIFIED:
-        return
-    kept = all_of(without_redundancy(parts))
-    if kept != whole and (same := quickly(Iff(whole, kept), _SHORTENING)):
-        whole = kept
-        yield same
-    if isinstance(whole, Truth) or (same := shortened(whole)) is None:
-        return
-    relations = [node for node in walk(right_side(same)) if isinstance(node, Rel)]
-    is_strict = all(relation.op in ("<", ">") for relation in relations)
-    if len(free_symbols(whole)) < 2 or (is_strict and len(relations) < len(conjuncts(whole))):
-        yield same
-
-
-def _with_short_premise(fact: Fact) -> Fact:
-    if isinstance(fact.claim, Implies) and (same := shortened(fact.claim.premise, SMALL_QUESTION)):
-        premise = right_side(same)
-        if follows := quickly(Implies(premise, fact.claim.premise)):
-            return kernel.discharge(kernel.detach(fact, kernel.detach(follows, kernel.assume(premise))), premise)
-    return fact
-
-
-def _length(claim: Formula) -> int:
-    return len(plain(claim)) + 8 * sum(isinstance(node, Rel) for node in walk(claim))
-
-
-def _connected(parts: Sequence[Formula]) -> list[list[Formula]]:
-    """In groups that share no symbol."""
-    groups: list[list[Formula]] = []
-    for part in parts:
-        touching = [g for g in groups if set(free_symbols(part)) & set(free_symbols(And(tuple(g))))]
-        groups = [*(g for g in groups if not any(g is t for t in touching)), [*(p for g in touching for p in g), part]]
-    return groups
+def _possible(cases: list[tuple[Branch, Fact]]) -> list[tuple[Branch, Fact]]:
+    return [(branch, fact) for branch, fact in cases if branch.when == TRUE or not quickly(Not(branch.when))]

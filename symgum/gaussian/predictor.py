@@ -14,8 +14,8 @@ from symgum.algebra.work import OutOfTime
 from symgum.errors import RuleError
 from symgum.gaussian.matrices import state_space
 from symgum.gaussian.model import LinearModel
+from symgum.gaussian.shortening import quickly
 from symgum.gaussian.simulation import Simulation, typical
-from symgum.gaussian.specification import quickly
 from symgum.numeric.balls import Array
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import kernel

@@ -174,6 +174,8 @@ class _Reader:
         if found := _OBSERVE.fullmatch(text):
             for item in re.findall(r"[^\s,\[({]+(?:[\[({][^\])}]*[\])}])?", re.sub(r"\band\b", ",", found[1])):
                 self.observed.append(self.series(item))
+                if self.time_of(item) != 0:
+                    raise InputError(f"{item} is not a series at the present time", "give it an equation of its own")
         elif found := _ASSUME.fullmatch(text):
             self.assume(found[1])
         elif found := _COVARIANCE.fullmatch(text):
@@ -204,6 +206,11 @@ class _Reader:
             known = ", ".join(x.name for x in self.sides)
             raise InputError(f"{name} is not a series with an equation", f"choose among {known}" if known else _EXAMPLE)
         return self.processes[name]
+
+    def time_of(self, text: str) -> int | None:
+        """How far ahead of the present a series or a noise is named; None at a fixed time."""
+        index = None if text in self.processes else self.target(text)[1]
+        return 0 if index is None else self.offset(self.expr(index)) if self.moves(index) else None
 
     def offset(self, index: Expr, moves: bool = True) -> int:
         value = constant_value(index - self.time if moves else index)
@@ -236,6 +243,8 @@ class _Reader:
         ) not in ("", "iid"):
             raise InputError(f"{right} is not a Gaussian law", "write N(mean, variance)")
         name, index = self.target(left)
+        if name not in self.processes:
+            raise InputError(f"{name} is not a series with an equation", _EXAMPLE)
         process, (mean, variance) = self.processes[name], self.gaussian(found[0][2])
         if process in self.sides and self.moves(index):
             self.equation(left, f"{mean} + N(0, {found[0][2][1]})", "=")
@@ -258,6 +267,11 @@ class _Reader:
         pair = tuple(self.processes.get(self.target(name)[0]) for name in names)
         match pair:
             case (Sym() as u, Sym() as v) if u != v and u not in self.sides and v not in self.sides:
+                if (time := self.time_of(names[0])) is None or time != self.time_of(names[1]):
+                    raise InputError(
+                        "noises may be correlated only at equal times, and alike at every time",
+                        f"write Cov({u.name}, {v.name}) = ..., and put any lag in the equations",
+                    )
                 self.once(Mul(tuple(sorted((u, v), key=plain))), "this covariance")
                 self.noises[u, v] = self.fixed(value, "the covariance")
                 self.lines.setdefault(self.noises[u, v], self.line or 0)

@@ -10,9 +10,10 @@ from symgum.gaussian import describing, families
 from symgum.gaussian.checking import Checker
 from symgum.gaussian.comparisons import correlations_defined, reach_result
 from symgum.gaussian.describing import LARGEST_SHOWN
-from symgum.gaussian.model import LinearModel, left_side
+from symgum.gaussian.model import LinearModel
 from symgum.gaussian.pictures import law_figure, sets_figure
 from symgum.gaussian.predictor import steady_state
+from symgum.gaussian.shortening import left_side
 from symgum.proof.linear.riccati import symbols
 from symgum.proof.record import Block, Heading, Paragraph, Prose, Record, Ref, Result, Verdict
 from symgum.syntax.plain_printer import plain

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NoReturn
@@ -12,11 +11,8 @@ from symgum import limits
 from symgum.algebra.domain import defined
 from symgum.algebra.grids import Field
 from symgum.algebra.ring import constant_value
-from symgum.algebra.work import OutOfWork, Work
 from symgum.errors import InputError, LimitError
-from symgum.proof import kernel
-from symgum.proof.elimination import valid
-from symgum.proof.kernel import Fact
+from symgum.gaussian.shortening import quickly
 from symgum.proof.linear.systems import Equations
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
@@ -35,28 +31,10 @@ from symgum.terms import (
     all_of,
     expr,
     free_symbols,
-    implies,
     rational_value,
     substitute,
     walk,
 )
-
-SMALL_QUESTION = 30_000
-
-
-def quickly(claim: Formula, units: int = SMALL_QUESTION) -> Fact | None:
-    """The claim, if a little work proves it. Of a sine, a cosine or an exponential, only the range is used."""
-    waves = dict.fromkeys(n for n in walk(claim) if isinstance(n, Call) and n.name in ("sin", "cos", "exp"))
-    names = {call: Sym(f"#{n}") for n, call in enumerate(waves)}
-    ranges = all_of(x > 0 if call.name == "exp" else (x >= -1) & (x <= 1) for call, x in names.items())
-    work, fact = Work(), None
-    with suppress(InputError, OutOfWork), work.attempt(units):
-        fact = valid(implies(ranges, substitute(claim, names)), work)
-    if fact is None or not names:
-        return fact
-    fact = kernel.instantiate(fact, {x: call for call, x in names.items()})
-    premise = kernel.decide(substitute(ranges, {x: call for call, x in names.items()}))
-    return kernel.detach(fact, premise) if premise and not fact.hyps else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +58,12 @@ class Specification:
             if rational_value(term) is None and defined(term) != TRUE and quickly(Not(defined(term))):
                 self._fail(term, f"{plain(term)} is undefined", "look for a division by zero or the root of a negative")
         for variance in self._variances:
-            sign = constant_value(variance)
-            if sign < 0 if sign is not None else not isinstance(variance, Sym) and quickly(variance <= 0):
+            if _is_negative(variance):
                 self._fail(
                     variance, f"the variance {plain(variance)} is negative", "N(mean, variance) needs variance >= 0"
                 )
-        if self._correlated and not any(map(free_symbols, equations.noises.values())) and self.signs == FALSE:
+        few = len({symbol for value in equations.noises.values() for symbol in free_symbols(value)}) <= 2
+        if self._correlated and few and quickly(Not(self.signs)):
             self._fail(
                 self._correlated[0], "the noises' covariance matrix is not positive semidefinite", "lower a covariance"
             )
@@ -100,6 +78,8 @@ class Specification:
                 self._fail(
                     claim, f"{plain(argument)} is not one series", "write Var(x[t]), E(x[t]) or Cov(x[t], x[t-1])"
                 )
+            if self.equations.start and isinstance(argument, Index) and not free_symbols(argument.indices[0]):
+                self._fail(claim, "a constraint is about the stationary law, not one time", "write Var(x[t])")
         for symbol in free_symbols(substitute(claim, dict.fromkeys(moments, ZERO))):
             if symbol.kind is not Kind.REAL or symbol not in self.equations.parameters:
                 self._fail(
@@ -166,3 +146,10 @@ class Specification:
         earlier = {symbol: put(value) for symbol, value in self.values.items()}
         written = tuple(substitute(equation, values) for equation in self.written) if not values else ()
         return Specification(changed, constraints, written, self.file, lines, earlier | dict(values))
+
+
+def _is_negative(variance: Expr) -> bool:
+    """A formula that is never positive, such as -s**2, is taken for a slip too."""
+    if (value := constant_value(variance)) is not None:
+        return value < 0
+    return not isinstance(variance, Sym) and bool(quickly(variance <= 0 if free_symbols(variance) else variance < 0))

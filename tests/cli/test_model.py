@@ -1,4 +1,5 @@
 import json
+import signal
 
 import pytest
 
@@ -58,3 +59,10 @@ def test_a_plot_is_the_same_on_every_run(words, tmp_path):
 def test_bad_input_exits_with_2(words, message, capsys):
     assert main(["model", *words.split()]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_step_that_never_looks_at_the_clock_is_stopped(monkeypatch, capsys):
+    monkeypatch.setattr("symgum.cli.model._SECONDS_FOR_CHECKS", 0)
+    monkeypatch.setattr("symgum.gaussian.front.model_report", lambda *_: signal.pause())
+    assert main(["model", "ar.txt", "--timeout", "0.01"]) == 1
+    assert "raise --timeout" in capsys.readouterr().err

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from symgum.cli.main import main
-from symgum.cli.problems import last_in_time
 from symgum.errors import InputError
+from symgum.workers import last_in_time
 
 
 def reply(capsys, *words):

@@ -23,6 +23,11 @@ def test_other_spellings_give_the_same_model(text):
     assert plain(same_law(linear_model(text), linear_model(CLEAN)).answer) == "True"
 
 
+def test_a_covariance_may_name_one_time():
+    model = linear_model("x[t] = u[t] + v[t]; u, v ~ N(0, 1); Cov(u_t, v[t]) = 1/2; observe x[t]")
+    assert plain(model.autocovariance(0).answer) == "3"
+
+
 def test_a_file_from_windows(tmp_path):
     (file := tmp_path / "noisy.txt").write_bytes(CLEAN.replace("\n", " \r\n").encode("utf-8-sig"))
     assert read_model(file).autocovariance(0).answer == linear_model(CLEAN).autocovariance(0).answer
@@ -63,6 +68,15 @@ def test_names_that_other_tools_reserve_are_parameters():
         ("x[t] = e[t]; observe y", "y is not a series"),
         ("x[t] = e[t]; assume b > 0", "b is not a parameter"),
         ("x[t] = e[t] + u[t]; u ~ N(0, 1); Cov(u, e) = 2", "not positive semidefinite"),
+        ("x[t] = e[t] + u[t]; u ~ N(0, q); Cov(u, e) = q + 1", "not positive semidefinite"),
+        ("x[t] = e[t] + u[t-1]; u ~ N(0, 1); Cov(e[t], u[t-1]) = 1/2", "only at equal times"),
+        ("x[t] = e[t] + u[t]; u ~ N(0, 1); Cov(e[0], u[0]) = 1/2", "only at equal times"),
+        ("x[t] = e[t]; y[t] = x[t]; observe x[t], y[t-1]", "not a series at the present time"),
+        ("x[t] = a*x[t-1] + e[t]; x[0] = 0; assume Var(x[2]) == 1", "not one time"),
+        ("x[t] = e[t]/sin(pi)", "undefined"),
+        ("x[t] = e[t]*log(log(1/2))", "undefined"),
+        ("x[t] = e[t] + N(0, log(1/2))", "is negative"),
+        ("x[t] = e[t]; y[0] ~ N(0, 1)", "y is not a series"),
         ("(1 - a*B)*x[t] = e[t]", "backshift"),
         ("x[t] = e[t]; my model", "not an equation"),
     ],

@@ -66,7 +66,7 @@ def riccati_equations(system: System) -> list[Formula]:
 
 
 def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
-    """Sigma, K, B and A = F - K*H. The fact: a solution that makes A stable has these values."""
+    """Sigma, K, B and A = F - K*H. The fact: a symmetric solution that makes A stable has these values."""
     field, F, H = system.field, system.F, system.H
     error, s, gain, k = found.error, found.error_bottom, found.gain, found.gain_bottom
     variance, loop = H * error * H.transpose() + system.R * s, F * k - gain * H
@@ -90,6 +90,7 @@ def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
         given += [field.term(found.margin) > 0, field.term(variance[0, 0], s) > 0]
     matrix = names["F"] - names["K"] * names["H"]
     hyps = [*definitions(system), *riccati_equations(system), is_stable(system.model, matrix)]
+    hyps += [Eq(sigma, sigma.T)] if (sigma := names["Sigma"]).shape else []
     claim = all_of(Eq(names[name], shown(value, names[name])) for name, value in values.items())
     fact = derive(claim, hyps=hyps, given=conjuncts(all_of(given)), cites=[STEADY_STATE, SCHUR_COHN])
     return values | {"A": field.matrix(loop, k)}, fact

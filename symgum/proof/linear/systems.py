@@ -26,6 +26,7 @@ from symgum.terms import (
     forall,
     free_symbols,
     implies,
+    rational_value,
 )
 from symgum.terms.tidy import product, shifted, total
 
@@ -94,7 +95,7 @@ class Equations:
 
     @cached_property
     def well_defined(self) -> Formula:
-        return all_of(defined(term) for term in self.coefficients if free_symbols(term))
+        return all_of(defined(term) for term in self.coefficients if rational_value(term) is None)
 
 
 class System:

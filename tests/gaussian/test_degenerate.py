@@ -1,0 +1,32 @@
+"""Models whose coefficients hide a constant, a unit root or a condition."""
+
+import pytest
+
+from symgum import SymgumError, linear_model, model_report, plain, render
+
+NOISE = "; e ~ N(0, 1)"
+
+
+@pytest.mark.parametrize("pole", ["cos(0)", "pi", "exp(1)", "log(3)", "(1 + a^2)"])
+def test_a_model_that_is_never_stable_has_no_stationary_formula(pole):
+    model = linear_model(f"x[t] = {pole}*x[t-1] + e[t]{NOISE}")
+    with pytest.raises(SymgumError, match="never stable"):
+        model.autocovariance(0)
+    assert plain(model.stability().answer) == "False"
+
+
+@pytest.mark.parametrize("side", ["exp(-1/2)*x[t-1]", "9/5*cos(pi/7)*x[t-1] - 0.81*x[t-2]"])
+def test_stability_is_decided_for_constants_that_are_not_algebraic(side):
+    assert plain(linear_model(f"x[t] = {side} + e[t]{NOISE}").stability().answer) == "True"
+
+
+def test_a_unit_root_behind_a_division_still_has_a_variance_at_each_time():
+    report = model_report(linear_model(f"x[t] = a*y[t-1] + e[t]; y[t] = x[t]/a; observe x{NOISE}"))
+    assert report.data["autocovariances"] is None
+    (variance,) = (result for result in report.results if result.label == "variance_at_time")
+    assert variance.verdict == "proved" and variance.numeric.agrees is not False
+    assert "defined where a != 0" in render(report, "text")
+
+
+def test_a_variance_may_be_zero_in_disguise():
+    assert linear_model("x[t] = e[t]; e ~ N(0, sin(w)^2)").at(w=0).autocovariance(0).verdict == "proved"
