@@ -47,6 +47,7 @@ class Mode:
 
 def powers(matrix: Matrix, modes: Sequence[Mode], t: Sym) -> Fact:
     """A**t as the sum of A**t*P over projectors P that add up to the identity."""
+    require(t.kind is Kind.NATURAL, "the power must be a natural number")
     require(t not in free_symbols(matrix), f"{t.name} occurs in the matrix")
     used = [entry for m in (matrix, *(mode.projector for mode in modes)) for row in m.rows for entry in row]
     used += [mode.centre for mode in modes]
@@ -57,10 +58,11 @@ def powers(matrix: Matrix, modes: Sequence[Mode], t: Sym) -> Fact:
         shifted = combined(grid, -field(mode.centre), field.identity(size))
         chain = [field.grid(mode.projector.rows)]
         rest = combined(rest, -field.one, chain[0])
-        while len(chain) <= max(size, 2) and not is_zero(chain[-1]):
+        while len(chain) <= size and not is_zero(chain[-1]):
             chain.append(field.product(shifted, chain[-1]))
         if mode.spread:
-            require(is_zero(combined(chain[2], -field(expr(mode.spread)), chain[0])), "the pair is not a mode")
+            square = field.product(shifted, field.product(shifted, chain[0]))
+            require(is_zero(combined(square, -field(expr(mode.spread)), chain[0])), "the pair is not a mode")
             weights = list(_pair(mode, t))
         else:
             require(is_zero(chain.pop()), "the centre is not an eigenvalue there")

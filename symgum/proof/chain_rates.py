@@ -1,9 +1,10 @@
 """Rules for how fast a chain forgets. Floats only rule out candidates, by a margin that covers their rounding."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt, log
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from symgum.terms import ONE, ZERO, Eq, Expr, Formula, decimal, expr, sqrt
 
 BIRKHOFF_FORMULA = "Birkhoff's formula for his coefficient"
 SUBMULTIPLICATIVE = "the submultiplicativity of Dobrushin's coefficient"
-_MARGIN = 1e-9  # the rounding is below 1e-11 for 10,000 states and numbers of 4,000 digits
+_MARGIN = 1e-9  # the rounding of a distance is below 1e-11 for 10,000 states
 _EXACT_POWER_BITS = 50_000_000
 _PLACES = 15
 
@@ -55,9 +56,10 @@ def birkhoff(matrix: Exact) -> tuple[Expr, Fact]:
     if all(len(row) == matrix.size for row in rows):
         logs, phi = np.array([list(map(log, row)) for row in rows]), Fraction(1)
         spreads = [np.ptp(logs[i + 1 :] - logs[i], axis=1) for i in range(len(rows) - 1)]
-        for i, j in _near_the_top(spreads, _MARGIN):
+        margin = _MARGIN + logs.max() * 2.0**-46  # a row's common denominator can have any length
+        for i, j in _near_the_top(spreads, margin):
             ratio = logs[i] - logs[j]
-            ends = (ratio <= ratio.min() + _MARGIN, ratio >= ratio.max() - _MARGIN)
+            ends = (ratio <= ratio.min() + margin, ratio >= ratio.max() - margin)
             low, high = ({(rows[i][k], rows[j][k]) for k in np.flatnonzero(end).tolist()} for end in ends)
             phi = min(phi, min(Fraction(*pair) for pair in low) / max(Fraction(*pair) for pair in high))
         value = _contraction(phi)
@@ -113,18 +115,25 @@ def leading_eigenvalues(matrix: Exact) -> tuple[list[Eigenvalue], Fact]:
     with ctx.workprec(96):
         factors = _rational(matrix).charpoly().factor()[1]
         roots = [root for factor, times in factors for root in _roots(factor) * times]
-        # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
-        perron = max(roots, key=lambda root: root[0].real.mid())
         moduli = [_bounds(abs(ball)) if exact is None else (abs(exact), abs(exact)) for ball, exact in roots]
         found, claims = list[Eigenvalue](), list[Formula]()
         for name in (RADIUS(A), abs(SECOND(A)))[: matrix.size]:
             # The k-th largest modulus lies between the k-th largest lower and upper bounds.
             low, high = (sorted(ends)[-1 - len(found)] for ends in zip(*moduli, strict=True))
-            ball, exact = max(roots, key=lambda root: (abs(root[0]).mid(), root[0].imag.mid())) if found else perron
-            roots.pop(next(n for n, root in enumerate(roots) if root[0] is ball))
+            # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
+            ball, exact = _take_largest(roots, abs if found else attrgetter("real"))
             found.append(Eigenvalue(complex(ball), (low, high), exact))
             claims.append(_between(name, low, high))
     return found, matrix.fact(claims[0] & claims[1] if claims[1:] else claims[0])
+
+
+def _take_largest(roots: list[tuple[acb, Fraction | None]], size: Callable[[Any], Any]) -> tuple[acb, Fraction | None]:
+    """A rational root keeps its exact value only if it is certain that no other is larger."""
+    ranks = [(size(ball).mid(), ball.imag.mid(), size(exact or 0)) for ball, exact in roots]
+    ball, exact = roots.pop(ranks.index(max(ranks)))
+    if exact is None or all(size(b) < size(ball) if e is None else size(e) <= size(exact) for b, e in roots):
+        return ball, exact
+    return ball, None
 
 
 def _roots(factor: fmpq_poly) -> list[tuple[acb, Fraction | None]]:

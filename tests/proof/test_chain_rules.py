@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from symgum import markov_chain, read
+from symgum import markov_chain, nonnegative_matrix, read
 from symgum.errors import RuleError
 from symgum.proof import chain_powers, chain_rates, chain_structure
 from symgum.proof.chain_powers import Mode
@@ -67,3 +67,20 @@ def test_wrong_products():
     assert chain_powers.products(factor, t, 1, right)
     assert not chain_powers.products(factor, t, 1, shifted)
     assert not chain_powers.products(factor, t, 1, scaled)
+
+
+def test_a_power_is_natural():
+    with pytest.raises(RuleError, match="natural"):
+        chain_powers.powers(read("[[-1]]"), [Mode(read("[[1]]"), read("-1"))], Sym("t"))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_eigenvalues_closer_than_the_working_precision_keep_their_order(sign):
+    one, other = F(1, 2), F(1, 2) + F(sign, 10**40)
+    matrix = nonnegative_matrix([[one, 0], [0, other]])
+    assert (matrix.perron_root.exact, matrix.second_eigenvalue.exact) == (max(one, other), min(one, other))
+
+
+def test_a_rational_root_is_not_called_the_largest_beside_a_larger_irrational_one():
+    matrix = nonnegative_matrix([[1, 0, 0], [0, 0, 1], [0, 1 + F(1, 10**40), 0]])
+    assert matrix.perron_root.exact is None
