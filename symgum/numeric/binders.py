@@ -2,13 +2,34 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from symgum.numeric.balls import EPSILON, Array, Ball, choose, rounded, stack
+from symgum.numeric.balls import EPSILON, TIE, Array, Ball, choose, rounded, stack
 from symgum.numeric.outcome import Unsupported
-from symgum.terms import Add, Bind, Div, Expr, Mul, Neg, Num, Pow, Sym, free_symbols, is_integer
+from symgum.terms import (
+    ONE,
+    ZERO,
+    Add,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Expr,
+    Index,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    Term,
+    free_symbols,
+    is_integer,
+    substitute,
+    walk,
+)
 
 if TYPE_CHECKING:
     from symgum.numeric.scope import Scope
@@ -16,11 +37,17 @@ if TYPE_CHECKING:
 _MOST_TERMS = 2000
 _SERIES_TERMS = 128
 _SETTLED = 1e-8
+_MOST_VALUES = 2_000_000
+# Where to look for a change that begins only beyond the places that give the value.
+_LATER_TERMS = np.rint(_SERIES_TERMS * 1.25 ** np.arange(1, 50))[:, None]
+_CLOSER = 10.0 ** np.array([7, 10, 15, 30, 60])[:, None]
 
 
 def bound_value(term: Bind, scope: Scope) -> Ball:
     first, last = scope.value(term.args[0]), scope.value(term.args[-1])
     match term.op:
+        case "sum" if np.isneginf(first.mid).all():
+            return scope.value(_from_below(term))
         case "sum" | "product":
             return (
                 _series(term, first, scope) if np.isposinf(last.mid).all() else _accumulated(term, first, last, scope)
@@ -37,14 +64,30 @@ def bound_value(term: Bind, scope: Scope) -> Ball:
     return _root(term, first, scope)
 
 
+def _from_below(term: Bind) -> Expr:
+    """A sum from minus infinity, as sums towards infinity."""
+    endless, upper = Const("inf"), term.args[1]
+    mirrored = replace(term, body=substitute(term.body, {term.variable: -term.variable}))
+    if upper != endless:
+        return replace(mirrored, args=(-upper, endless))
+    return replace(mirrored, args=(ONE, endless)) + replace(term, args=(ZERO, endless))
+
+
 def _at_many(term: Bind, places: Ball, scope: Scope) -> Ball:
     """The body at a row of `places` for each point. The places become the axis before the last."""
     count = len(places.mid)
+    if count * scope.size > _MOST_VALUES:
+        raise Unsupported("its integrals, series or limits are nested too deeply")
     flat = places.spread((count, scope.size)).each(np.ravel)
     inner = scope.bind({term.variable: flat}, np.tile(np.arange(scope.size), count))
     value = inner.value(term.body)
     value = value.spread(np.broadcast_shapes(np.shape(value.mid), (inner.size,)))
     return value.each(lambda part: part.reshape(*part.shape[:-1], count, scope.size))
+
+
+def _reaches_far(term: Bind) -> bool:
+    """Whether the body costs the same at any place."""
+    return not any(isinstance(node, Bind | Index) for node in walk(term.body))
 
 
 def _settled(value: Ball, change: Array, scope: Scope) -> Ball:
@@ -82,6 +125,13 @@ def _series(term: Bind, lower: Ball, scope: Scope) -> Ball:
     # Even counts alone would give 1 - 1 + 1 - ... a sum.
     drift = drift + abs(guess.mid - _extrapolated(Ball(partial[..., counts - 2, :]), 1 / (counts - 1))[0].mid)
     direct = change <= drift
+    if _reaches_far(term):
+        sizes = [
+            abs(t.mid - (term.op == "product"))
+            for t in (terms, _at_many(term, rounded(lower.mid + _LATER_TERMS), scope))
+        ]
+        later = np.where(np.isfinite(sizes[1]), sizes[1], 0.0).max(axis=-2)
+        scope.give_up(later > 2 * sizes[0][..., -32:, :].max(axis=-2) + error)
     scope.give_up(~(np.fmin(change, drift) <= 1e-4 * abs(partial).max(axis=-2)))  # tiny terms that are still growing
     return _settled(Ball(np.where(direct, last, guess.mid), error), np.where(direct, change, drift), scope)
 
@@ -110,16 +160,37 @@ def _integral(term: Bind, lower: Ball, upper: Ball, scope: Scope) -> Ball:
     kinds = [np.broadcast_to(kind, from_end.shape) for kind in kinds]
     x = np.select(kinds, [np.sinh(u), a + np.exp(u), b - np.exp(u)], np.where(t < 0, a + from_end, b - from_end))
     weights = slope * np.select(kinds, [np.cosh(u), np.exp(u), np.exp(u)], (b - a) / 2 / np.cosh(u) ** 2)
-    terms = _at_many(term, rounded(x), scope) * rounded(weights * np.sign(upper.mid - lower.mid))
+    signed = rounded(weights * np.sign(upper.mid - lower.mid))
+    terms = _at_many(term, rounded(x), scope) * signed
     # Far out, overflow and rounding onto an end spoil terms. They may go if the terms next to them are negligible.
     spoiled = ~np.isfinite(terms.mid + terms.error) & (abs(t) > 1.5)
     terms = terms.each(lambda part: np.where(spoiled, 0.0, part))
     edge = np.roll(spoiled, 1, axis=-2) | np.roll(spoiled, -1, axis=-2) | (abs(t) == t.max())
     total = terms.each(lambda part: part.sum(axis=-2))
-    coarse = 2 * terms.mid[..., ::2, :].sum(axis=-2)
-    # A narrow peak between the places shows only as tiny terms that disagree, or as none.
-    scope.give_up(~(abs(total.mid - coarse) < 1e-4 * abs(terms.mid).sum(axis=-2)) & (a != b))
-    return _settled(total, abs(total.mid - coarse) + (abs(terms.mid) * edge).sum(axis=-2), scope)
+    # A narrow peak between the places shows only as tiny terms that disagree, or as none. A wider one can hide it.
+    parts = [_at_many(replace(term, body=part), rounded(x), scope) * signed for part in _peaks(term)]
+    for part in (terms.mid, *(np.where(spoiled, 0.0, part.mid) for part in parts)):
+        scope.give_up(~(_unresolved(part) < 1e-4 * abs(part).sum(axis=-2)) & (a != b))
+    return _settled(total, _unresolved(terms.mid) + (abs(terms.mid) * edge).sum(axis=-2), scope)
+
+
+def _unresolved(terms: Array) -> Array:
+    """How much the sum changes when every other place is left out."""
+    return abs(terms.sum(axis=-2) - 2 * terms[..., ::2, :].sum(axis=-2))
+
+
+def _peaks(term: Bind) -> list[Expr]:
+    """The terms of a mixture that may be all but zero over most of the range."""
+    parts = term.body.terms if isinstance(term.body, Add) else ()
+    calls = {part: [node for node in walk(part) if term.variable in free_symbols(node)] for part in parts}
+    return [part for part, nodes in calls.items() if any(map(_may_vanish, nodes))]
+
+
+def _may_vanish(term: Term) -> bool:
+    match term:
+        case Call("exp" | "min" | "max" | "abs" | "sign") | Pow(Const("euler")):
+            return True
+    return False
 
 
 def _derivative(term: Bind, place: Ball, scope: Scope) -> Ball:
@@ -148,7 +219,13 @@ def _limit(term: Bind, place: Ball, scope: Scope, side: int, approach: bool = Fa
     guess, drift = _extrapolated(values, 1 / abs(far[:, 0]) if np.isinf(place.mid).all() else steps)
     last = values.each(lambda part: part[..., -1, :])
     change = abs(values.mid[..., -3:, :] - last.mid[..., None, :]).max(axis=-2)
-    return _settled(choose(change <= drift, last, guess), np.fmin(change, drift), scope)
+    value = choose(change <= drift, last, guess)
+    if _reaches_far(term):
+        closer = np.where(np.isinf(place.mid), np.sign(place.mid) * _CLOSER, place.mid + side / _CLOSER)
+        beyond = _at_many(term, rounded(closer), scope)
+        gap = abs(beyond.mid - value.mid[..., None, :]) - TIE * beyond.error
+        scope.give_up(((gap > 1e-4 * (1 + abs(value.mid[..., None, :]))) & (closer != place.mid)).any(axis=-2))
+    return _settled(value, np.fmin(change, drift), scope)
 
 
 def _coefficients(term: Expr, x: Sym, scope: Scope) -> list[Ball]:

@@ -10,7 +10,7 @@ from symgum.numeric.balls import Array, rounded
 from symgum.numeric.branches import flattened, negated, opened
 from symgum.numeric.comparisons import LIKELY, SURE
 from symgum.numeric.covariances import is_endless, is_toeplitz
-from symgum.numeric.definitions import searchable, without_definitions
+from symgum.numeric.definitions import searchable, with_families_built, without_definitions
 from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import split_laws
 from symgum.numeric.matrices import has_matrix, lowered, size_names
@@ -25,6 +25,7 @@ from symgum.terms import (
     MOMENTS,
     TRUE,
     And,
+    Bind,
     Call,
     Formula,
     Iff,
@@ -33,6 +34,7 @@ from symgum.terms import (
     Not,
     Quant,
     Rel,
+    Term,
     conjuncts,
     expr,
     free_symbols,
@@ -51,7 +53,7 @@ REACHING = "sampled points are reached"
 NO_WITNESS = "a search finds no solution"
 WITNESS = "a search finds a solution"
 
-_SEARCHED_POINTS = 48
+_SEARCHED_POINTS, _NESTED_POINTS = 48, 12
 _SIMULATED_POINTS, _RUNS = 3, 2000
 _SUSPECTS = 6
 _NO_POINT = "no point that meets the assumptions was found"
@@ -61,6 +63,7 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
     """Whether `claim` holds for all values of its free symbols that meet the `assumptions`, as far as samples show."""
     with np.errstate(all="ignore"):
         try:
+            claim, assumptions = with_families_built(claim, assumptions)
             parts = [claim, *assumptions]
             if not any(map(has_matrix, parts)):
                 return _crosscheck(claim, assumptions)
@@ -68,8 +71,8 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
             claim, assumptions = without_definitions(claim, assumptions)
             # Sizes differ from one another, so that a missing transpose does not go unnoticed.
             choices = [{name: 2 + (n + shift) % 2 for n, name in enumerate(names)} for shift in range(1 + bool(names))]
-            return _combined(
-                _crosscheck(lowered(claim, s), searchable([lowered(a, s) for a in assumptions])) for s in choices
+            return _where_testable(
+                [_crosscheck(lowered(claim, s), searchable([lowered(a, s) for a in assumptions])) for s in choices]
             )
         except (Unsupported, LimitError) as error:
             return CrossCheck(None, detail=error.message)
@@ -96,10 +99,13 @@ def _decomposed(claim: Formula, premises: tuple[Formula, ...], taken: set[str], 
             landing = (LANDING,) if any(map(is_search, conjuncts(premise))) else ()
             return _decomposed(conclusion, more, names, methods + landing)
         case And(parts) if any(isinstance(part, Quant | Iff | Implies | Named) for part in parts):
-            outcomes = [_decomposed(part, premises, names, methods) for part in parts]
-            # An implication whose premise cannot be met leaves nothing to test, and does not spoil the other parts.
-            return _combined([outcome for outcome in outcomes if outcome.detail != _NO_POINT] or outcomes)
+            return _where_testable([_decomposed(part, premises, names, methods) for part in parts])
     return _check(premises, claim, methods)
+
+
+def _where_testable(outcomes: list[CrossCheck]) -> CrossCheck:
+    """A part or a size at which the premises cannot be met leaves nothing to test, and does not spoil the others."""
+    return _combined([outcome for outcome in outcomes if outcome.detail != _NO_POINT] or outcomes)
 
 
 def _combined(checks: Iterable[CrossCheck]) -> CrossCheck:
@@ -161,6 +167,8 @@ def _points(premises: tuple[Formula, ...], conclusion: Formula) -> Scope:
     size = max(base.size, POINTS // 2 if premises else 2 * POINTS) if extra else base.size
     if not free_symbols(conclusion):
         size = 1
+    elif any(map(_is_double_integral, walk(conclusion))):
+        size = _NESTED_POINTS
     elif any(map(is_search, walk(conclusion))):
         size = _SEARCHED_POINTS if extra else min(size, _SEARCHED_POINTS)
     elif not premises:
@@ -172,6 +180,15 @@ def _points(premises: tuple[Formula, ...], conclusion: Formula) -> Scope:
     return base.bind(values, np.arange(size) % base.size)
 
 
+def _is_double_integral(term: Term) -> bool:
+    integrals = (
+        [node for node in walk(term) if isinstance(node, Bind) and node.op == "integral"]
+        if isinstance(term, Bind)
+        else []
+    )
+    return len(integrals) > 1
+
+
 def _methods(
     premises: Sequence[Formula], conclusion: Formula, points: Scope, known: tuple[str, ...]
 ) -> tuple[str, ...]:
@@ -181,7 +198,8 @@ def _methods(
         closed = WITNESS if is_search(conclusion) else NO_WITNESS
         found.append(REACHING if free_symbols(conclusion) and not isinstance(conclusion, Not) else closed)
     inner = [split_laws(flattened([n.body], set()), n.variables)[0] for n in _quantifiers([*premises, conclusion])]
-    if entries := [entry for laws in (points.laws, *inner) for entry in laws.entries]:
+    entries = [entry for laws in (points.laws, *inner) for entry in laws.entries]
+    if any(entry.row != entry.column for entry in entries):
         found.append(TOEPLITZ if all(map(is_toeplitz, entries)) else EIGENVALUES)
     if not found:
         found.append(SUBSTITUTION if free_symbols(conclusion) or has_quantifier(conclusion) else INSTANCE)

@@ -1,26 +1,69 @@
-"""Meets assumptions on matrices by construction, since a search over their many entries is slow."""
+"""Meets assumptions by construction where a search is slow or hopeless: on matrices, functions and sequences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar, cast
 
 from symgum.numeric.outcome import Unsupported
 from symgum.terms import (
+    ZERO,
+    Apply,
+    Bind,
     Call,
     Div,
     Expr,
     Formula,
+    Index,
     Kind,
     Pow,
     Pred,
+    Quant,
     Rel,
     Sym,
+    Term,
+    bound_by,
     conjuncts,
+    expr,
     free_symbols,
     is_random,
     substitute,
     walk,
 )
 
+T = TypeVar("T", bound=Term)
+Family = tuple[Sym, Callable[[Expr], Expr]]  # a function or a sequence, and what each of its members gives way to
 _MOST_EQUATIONS = 24
+
+
+def with_families_built(claim: Formula, assumptions: Sequence[Formula]) -> tuple[Formula, Sequence[Formula]]:
+    """A function that is defined everywhere gives way to its formula, and a sequence is scaled to its stated sum."""
+    parts = [part for assumption in assumptions for part in conjuncts(assumption)]
+    built: set[Sym] = set()
+    for n in range(len(parts)):
+        if (family := _family(parts[n])) and family[0] not in built:
+            bound = {symbol.name for part in (claim, *parts) for node in walk(part) for symbol in bound_by(node)}
+            if bound.isdisjoint(symbol.name for symbol in free_symbols(parts[n])):  # nothing can be captured
+                built.add(family[0])
+                claim, *parts = (_rebuilt(part, family) for part in (claim, *parts))
+    return claim, parts if built else assumptions
+
+
+def _family(claim: Formula) -> Family | None:
+    match claim:
+        case Quant("forall", variables, Rel("==", Apply(function, args), value)) if args == variables:
+            if function not in free_symbols(value) and all(v.kind is Kind.REAL for v in variables):
+                return function, lambda at: substitute(value, dict(zip(variables, cast(Apply, at).args, strict=True)))
+        case Rel("==", Bind("sum", i, Index(Sym(_, Kind.REAL, ()) as sequence, (index,))) as whole, value):
+            if index == i and sequence not in free_symbols(value):
+                count = replace(whole, body=expr(1))
+                return sequence, lambda member: member - whole / count if value == ZERO else member * value / whole
+    return None
+
+
+def _rebuilt(term: T, family: Family) -> T:
+    term = term.map(lambda child: _rebuilt(child, family))
+    is_member = isinstance(term, Apply | Index) and term.children()[0] == family[0]
+    return cast(T, family[1](cast(Expr, term))) if is_member else term
 
 
 def without_definitions(claim: Formula, assumptions: Sequence[Formula]) -> tuple[Formula, list[Formula]]:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from symgum.errors import InputError
+from symgum.numeric.arrays import Algebra
 from symgum.numeric.balls import Array, rounded
-from symgum.numeric.laws import Laws, model_rules
-from symgum.numeric.matrices import entries, lowered
+from symgum.numeric.laws import Laws, model_rules, sequences_in
+from symgum.numeric.matrices import entries, lowered, size_names
 from symgum.numeric.scope import Scope
 from symgum.numeric.spaces import Trajectories
 from symgum.numeric.truth import truth
@@ -19,13 +20,20 @@ def evaluate(term: Expr | Formula, values: Mapping[Sym, Array], model: Model | N
 
     An expression is NaN where it is undefined or did not settle. A formula gives booleans, and takes sides
     that differ only by rounding for equal. A matrix adds two axes at the end.
+
+    A sequence takes an array, which is indexed as the term is written. With values for matrices, nothing broadcasts.
     """
+    if isinstance(term, Expr) and any(symbol.shape for symbol in values):
+        return Algebra(values, evaluate).value(term)
+    members = {s: np.asarray(value, dtype=float) for s, value in values.items() if s in sequences_in(term)}
+    values = {symbol: value for symbol, value in values.items() if symbol not in members}
     arrays = np.broadcast_arrays(*[np.asarray(value, dtype=float) for value in values.values()])
     shape = arrays[0].shape if arrays else ()
     laws = Laws(tuple(model_rules(model)) if model is not None else ())
     scope = Scope(
         {s: rounded(array.ravel()) for s, array in zip(values, arrays, strict=True)}, int(np.prod(shape)), laws
     )
+    scope.members = members
 
     def number(part: Expr) -> Array:
         value = scope.value(part).mid
@@ -44,7 +52,10 @@ def evaluate(term: Expr | Formula, values: Mapping[Sym, Array], model: Model | N
 def to_function(term: Expr | Formula, symbols: Sequence[Sym], model: Model | None = None) -> Callable[..., Array]:
     """`term` as a function of one number or array for each of the `symbols`. See `evaluate`."""
     drawn = [draw.target.base for draw in model.body] if model is not None else []
-    if missing := [s.name for s in free_symbols(term) if s not in symbols and s not in drawn]:
+    needed = [
+        s for s in free_symbols(term) if s not in drawn and s.name not in size_names(s for s in symbols if s.shape)
+    ]
+    if missing := [s.name for s in needed if s not in symbols]:
         raise InputError(f"the formula also depends on {', '.join(missing)}", "list every symbol, or substitute it")
 
     def function(*arguments: Array) -> Array:

@@ -53,6 +53,7 @@ class Entry(NamedTuple):
 class Laws(NamedTuple):
     rules: tuple[Rule, ...] = ()
     entries: tuple[Entry, ...] = ()
+    means: tuple[Rule, ...] = ()  # of the random sequences that no rule defines
 
     @property
     def drawn(self) -> tuple[Sym, ...]:
@@ -66,6 +67,7 @@ class Laws(NamedTuple):
         return Laws(
             (*(rule for rule in self.rules if rule.sequence not in replacing), *other.rules),
             (*(entry for entry in self.entries if entry.sequence not in replacing), *other.entries),
+            (*(mean for mean in self.means if mean.sequence not in replacing), *other.means),
         )
 
 
@@ -99,7 +101,10 @@ def split_laws(parts: Iterable[Formula], unknowns: Collection[Sym]) -> tuple[Law
     found = {part: _entry(part) for part in rest}
     open_entries = {part: e for part, e in found.items() if e and e.sequence in unknowns and e.sequence not in defined}
     entries += open_entries.values()
-    return Laws(tuple(rules), tuple(entries)), [part for part in rest if part not in open_entries]
+    means = {m.sequence: m for m in map(_mean, rest) if m and m.sequence in unknowns and m.sequence not in defined}
+    return Laws(tuple(rules), tuple(entries), tuple(means.values())), [
+        part for part in rest if part not in open_entries
+    ]
 
 
 def _overlaps(new: Rule, rules: list[Rule]) -> bool:
@@ -137,6 +142,14 @@ def _recursion(part: Formula) -> Rule | None:
         case Rel("==", Index(Sym(shape=()) as sequence, (index,)) as member, value) if member not in walk(value):
             if (position := _position(index, time)) and position[0] == time:
                 return Rule(sequence, *position, value)
+    return None
+
+
+def _mean(part: Formula) -> Rule | None:
+    match part:
+        case Quant("forall", (time,), Rel("==", Call("E", (Index(Sym(_, Kind.RANDOM) as y, (index,)),)), value)):
+            if index == time and all(symbol.kind is not Kind.RANDOM for symbol in free_symbols(value)):
+                return Rule(y, time, 0, value)
     return None
 
 

@@ -28,8 +28,10 @@ from symgum.terms import (
     Term,
     all_of,
     expr,
+    fresh,
     is_matrix,
     rational_value,
+    substitute,
     sum_of,
     walk,
 )
@@ -134,12 +136,23 @@ def entries(term: Expr, sizes: Sizes) -> Rows:
         case Call("Var" | "Cov", args):
             left, right = ([_single([row]) for row in entries(arg, sizes)] for arg in (args[0], args[-1]))
             return [[Call("Cov", (u, v)) for v in right] for u in left]
+        case Bind("derivative", variable, body, (place,)) if is_matrix(variable):
+            return _gradient(lowered(body, sizes), entries(variable, sizes), entries(place, sizes))
         case Bind(op, variable, body, args) if not is_matrix(variable) and op not in ("product", "root"):
             bounds = tuple(lowered(arg, sizes) for arg in args)
             return [[Bind(op, variable, entry, bounds) for entry in row] for row in entries(body, sizes)]
         case Call() | Pow():
             return [[term.map(lambda child: _lowered(child, sizes))]]
     raise Unsupported("this operation on a matrix has no numerical form")
+
+
+def _gradient(body: Expr, variables: Rows, place: Rows) -> Rows:
+    _require_same_shape(variables, place)
+    point = {v: value for pair in zip(variables, place, strict=True) for v, value in zip(*pair, strict=True)}
+    moved = fresh(Sym("#moved"), [node.name for node in walk(body) if isinstance(node, Sym)])
+    return [
+        [Bind("derivative", moved, substitute(body, point | {v: moved}), (point[v],)) for v in row] for row in variables
+    ]
 
 
 def _from_blocks(rows: tuple[tuple[Expr, ...], ...], sizes: Sizes) -> Rows:

@@ -7,6 +7,7 @@ from functools import reduce
 
 import numpy as np
 
+from symgum.errors import InputError
 from symgum.numeric import functions
 from symgum.numeric.balls import Array, Ball, rounded
 from symgum.numeric.binders import bound_value
@@ -33,6 +34,7 @@ class Scope:
         self.unsettled: Array = np.False_
         self.tied: Array = np.False_
         self.origin: Array = slice(None)  # where these points are among those of the space
+        self.members: dict[Sym, Array] = {}  # of the sequences that are given as data
         self._root = self
         self._space: Space | None = None
         self._known: dict[Expr, Ball] = {}
@@ -124,6 +126,8 @@ class Scope:
                 return self._in_range(result, Const("euler") if name == "exp" else None)
             case Const(name):
                 return rounded(_CONSTANTS[name])
+            case Index(Sym() as sequence, indices) if sequence in self._root.members:
+                return _member(sequence, self._root.members[sequence], [self.value(index).mid for index in indices])
             case Index(Sym(shape=()) as sequence, indices):
                 return self.space.member(sequence, [self.value(index).mid for index in indices], self)
             case Apply(function, args):
@@ -150,6 +154,14 @@ class Scope:
                 lost = lost | ((size < 1 / _HUGE) & ~self.value(base).is_zero())
             self.doubt = self.doubt | _by_point(lost)
         return value
+
+
+def _member(sequence: Sym, data: Array, indices: list[Array]) -> Ball:
+    places = [np.rint(index).astype(int) for index in indices]
+    if len(places) != data.ndim or any(np.any((p < 0) | (p >= n)) for p, n in zip(places, data.shape, strict=True)):
+        problem = f"an index of {sequence.name} is outside its array of shape {data.shape}"
+        raise InputError(problem, "arrays count from 0, so pad one whose formula counts from 1")
+    return rounded(data[tuple(places)])
 
 
 def _by_point(marks: Array) -> Array:

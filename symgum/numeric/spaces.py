@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from symgum.numeric.covariances import filled
 from symgum.numeric.explicit import sequence_value, uniform
 from symgum.numeric.laws import Rule
 from symgum.numeric.outcome import Unsupported
-from symgum.terms import Add, Bind, Div, Expr, Index, Kind, Mul, Neg, Sym, is_random
+from symgum.terms import Add, Bind, Cov, Div, E, Expr, Index, Kind, Mul, Neg, Num, Pow, Sym, is_random
 
 if TYPE_CHECKING:
     from symgum.numeric.scope import Scope
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 STANDARD_ERRORS = 5
 _LATEST_TIME = 128
 _FREE_NOISES = 3
+_SECOND_MOMENTS_ONLY = "only first and second moments follow from the draws and covariances"
 
 
 class BeyondHorizon(Exception):
@@ -69,7 +71,19 @@ class Space(ABC):
         value = self._unruled(variable, (), scope)
         return scope.values[location] + scope.values[scale] * value if location in scope.values else value
 
+    def _mean(self, value: Ball, scope: Scope) -> Ball:
+        return value.each(lambda part: part.mean(axis=0))
+
     def member(self, sequence: Sym, indices: Sequence[Array], scope: Scope) -> Ball:
+        value = self._as_drawn(sequence, indices, scope)
+        for rule in self.scope.laws.means:
+            if rule.sequence == sequence and rule.time and len(indices) == 1:
+                here = self.scope.bind({}, np.arange(self.scope.size)[scope.origin])
+                mean = here.value_with(rule.mean, {rule.time: rounded(indices[0])})
+                value = value - self._mean(value.spread((self.outcomes, scope.size)), scope) + mean
+        return value
+
+    def _as_drawn(self, sequence: Sym, indices: Sequence[Array], scope: Scope) -> Ball:
         if len(indices) > 1 or sequence not in self.scope.laws.sequences:
             return self._unruled(sequence, indices, scope)
         (index,) = indices
@@ -120,17 +134,16 @@ class Finite(Space):
 
     outcomes = 4
 
-    def moment(self, name: str, args: Sequence[Expr], scope: Scope) -> Ball:
+    def _mean(self, value: Ball, scope: Scope) -> Ball:
         weights = uniform("#probability", scope.values, self._free_outcomes()) + 0.05
-        weights = rounded(weights / weights.sum(axis=0))
+        return (value * rounded(weights / weights.sum(axis=0))).each(lambda part: part.sum(axis=0))
 
-        def mean(value: Ball) -> Ball:
-            return (value * weights).each(lambda part: part.sum(axis=0))
-
+    def moment(self, name: str, args: Sequence[Expr], scope: Scope) -> Ball:
         values = scope.random_values(*args)
         if name == "E":
-            return mean(values[0])
-        return mean((values[0] - mean(values[0])) * (values[-1] - mean(values[-1])))
+            return self._mean(values[0], scope)
+        left, right = (value - self._mean(value, scope) for value in (values[0], values[-1]))
+        return self._mean(left * right, scope)
 
 
 class Loadings(Space):
@@ -177,11 +190,16 @@ class Loadings(Space):
     def _defined(self, sequence: Sym, time: int) -> Ball:
         return self._unit(self._slot(sequence, time)) if sequence in self._stated else super()._defined(sequence, time)
 
+    def _mean(self, value: Ball, scope: Scope) -> Ball:
+        return value.each(lambda part: part[0])
+
     def moment(self, name: str, args: Sequence[Expr], scope: Scope) -> Ball:
         if not all(map(_is_linear, args)):
-            raise Unsupported("only moments of linear terms follow from the draws and covariances")
+            if name != "E":
+                raise Unsupported(_SECOND_MOMENTS_ONLY)
+            return scope.value(_quadratic_mean(args[0]))
         values = scope.random_values(*args)
-        means = [value.each(lambda part: part[0]) for value in values]
+        means = [self._mean(value, scope) for value in values]
         if name == "E":
             return means[0]
         loadings = [value - mean for value, mean in zip(values, means, strict=True)]
@@ -244,6 +262,24 @@ def _is_linear(term: Expr) -> bool:
         case Div(top, bottom):
             return _is_linear(top) and not is_random(bottom)
     return isinstance(term, Sym | Index) or not is_random(term)
+
+
+def _quadratic_mean(term: Expr) -> Expr:
+    """The mean of a term of degree two, from moments of linear terms."""
+    match term:
+        case Add() | Neg():
+            return term.map(E)
+        case Div(top, bottom) if not is_random(bottom):
+            return E(top) / bottom
+        case Bind("sum", _, body):
+            return replace(term, body=E(body))
+        case Pow(base, Num(value)) if value == 2:
+            return _quadratic_mean(Mul((base, base)))
+        case Mul(factors) if len(random := list(filter(is_random, factors))) <= 2:
+            first, last = random[0], random[-1]
+            mean = E(first) if len(random) == 1 else Cov(first, last) + E(first) * E(last)
+            return Mul((*(factor for factor in factors if not is_random(factor)), mean))
+    raise Unsupported(_SECOND_MOMENTS_ONLY)
 
 
 def space_for(scope: Scope) -> Space:

@@ -49,6 +49,14 @@ def check(claim, *assumptions):
 
 # A true claim, its assumptions, and replacements that each make it false.
 CASES = [
+    ("E(sum(x[i], i, 1, n)) == n*a", ["forall(i, E(x[i]) == a)"], [("n*a", "a")]),
+    ("E((x[t] - b)^2) == v + (a - b)^2", ["forall(i, E(x[i]) == a and Var(x[i]) == v)"], [("a - b", "a + b")]),
+    ("sum(w[i]*(a + w[i]), i, 1, n) == a + sum(w[i]^2, i, 1, n)", ["sum(w[i], i, 1, n) == 1"], [("== a", "== n*a")]),
+    ("sum((w[i] - a)^2, i, 1, n) >= n*a^2", ["sum(w[i], i, 1, n) == 0"], [("n*a", "2*n*a")]),
+    ("f(a + 1) - f(a) == 2*a + 1", ["forall(u, f(u) == u^2)"], [("2*a", "a")]),
+    ("derivative(transpose(V)*M*V, V, V) == (M + transpose(M))*V", [], [("transpose(M)", "M")]),
+    ("sum(a^abs(k), k, -inf, inf) == (1 + a)/(1 - a)", ["0 < a < 1"], [("1 + a", "2")]),
+    ("integral(integral(a*u*v, v, 0, u), u, 0, 1) == a/8", [], [("a/8", "a/4")]),
     ("(a + b)^2 == a^2 + 2*a*b + b^2", [], [("2*a*b", "2.000001*a*b")]),
     ("a^2 + b^2 >= 2*a*b", [], [(">=", ">")]),
     ("sqrt(a^2) == abs(a)", [], [("abs(a)", "a"), ("sqrt(a^2)", "sqrt(a)^2")]),
@@ -149,9 +157,14 @@ def test_corrupted_claims_are_rejected(claim, assumptions):
         ("b == b", ["a^2 == -1"], "no point"),
         ("Var(x[1]) == 5", [MODEL, "beta < 0"], "no point"),
         ("Var(y[1]) == 5", [SPEC, "T == 3 and A == 0 and B == 1"], "no point"),
-        ("E(x[1]^4) == 3*Var(x[1])^2", [MODEL], "linear"),
+        ("E(x[1]^4) == 3*Var(x[1])^2", [MODEL], "second moments"),
         ("7*a^2 != 3", [], "rounding"),
         ("M*V == V*M", [], "sizes"),
+        ("limit(u/(u + 10^12), u, inf) == 1", [], "do not decide"),
+        ("limit(max(0, 1 - 1000*abs(u)), u, 0) == 1", [], "do not decide"),
+        ("sum(binomial(k, 200)/2^k, k, 0, inf) == 2", [], "do not decide"),
+        ("integral(exp(-(u - 1000)^2) + exp(-u^2), u, -inf, inf) == 2*sqrt(pi)", [], "do not decide"),
+        ("integral(integral(integral(a*u*v*w, w, 0, 1), v, 0, 1), u, 0, 1) == a/8", [], "nested"),
     ],
 )
 def test_what_cannot_be_tested_is_not_decided(claim, assumptions, reason):
