@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, Self
 
-from symgum.algebra.ring import Ring, canonical, factor
+from symgum.algebra.ring import Ring, canonical
 from symgum.analysis.moments import expand_moments
 from symgum.authoring import rewriting
+from symgum.authoring.failures import StepError
+from symgum.authoring.instances import replacements
 from symgum.authoring.narrative import located
-from symgum.authoring.scopes import By, Scopes, equations_in
+from symgum.authoring.scopes import By, Scopes, listed
 from symgum.authoring.statements import Statement
-from symgum.errors import InputError, RuleError
+from symgum.errors import InputError, RuleError, SymgumError
 from symgum.gaussian.covariance import Calculus
 from symgum.gaussian.unrolling import moments_in, rewritten
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Chain, Link, Prose
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Bind, Expr, Rel, Relation, substitute, walk
+from symgum.terms import Expr, Formula, Rel, Relation, conjuncts, is_matrix, substitute
 
 
 class Calc(Statement):
@@ -53,32 +56,54 @@ class Calc(Statement):
         return self._link(">", term, by, self._scopes._reason(note, by))
 
     def expand(self, note: str = "expanding") -> Self:
-        return self.eq(rewriting.expanded(self.last), note=note)
+        """Multiply out, also through sums, integrals, moments, traces and logarithms of positive factors."""
+        return self._rewritten([rewriting.expanded(self.last, self._scopes._holds)], note)
 
     def factor(self, note: str = "factoring") -> Self:
-        return self.eq(factor(self.last), note=note)
+        return self._rewritten([rewriting.factored(self.last)], note)
 
     def collect(self, *symbols: Any, note: str = "collecting terms") -> Self:
-        return self.eq(rewriting.collected(self.last, [canonical(self._scopes.expr(s)) for s in symbols]), note=note)
+        atoms = [atom if is_matrix(atom) else canonical(atom) for atom in map(self._scopes.expr, symbols)]
+        return self._rewritten([rewriting.collected(self.last, atoms)], note)
 
     def complete_square(self, symbol: Any, note: str = "completing the square") -> Self:
-        return self.eq(rewriting.square_completed(self.last, self._scopes.expr(symbol)), note=note)
+        return self._rewritten([rewriting.square_completed(self.last, self._scopes.expr(symbol))], note)
 
     def substitute(self, equations: By, note: str = "") -> Self:
         """Replace the left side of each equation, where it stands as written, by its right side."""
-        changed = substitute(self.last, {equation.left: equation.right for equation in equations_in(equations)})
-        if changed == self.last:
+        found = [pair for equation in listed(equations) for pair in replacements(equation.claim, self.last)]
+        if (changed := substitute(self.last, dict(found))) == self.last:
             raise located(InputError(f"no left side of these equations stands in {plain(self.last)}", "use .eq(...)"))
         return self.eq(changed, equations, note)
 
     def differentiate(self, note: str = "differentiating") -> Self:
-        """Carry out the derivatives."""
-        slopes = [node for node in walk(self.last) if isinstance(node, Bind) and node.op == "derivative"]
-        return self.eq(substitute(self.last, {node: rewriting.by_sympy(node, "doit") for node in slopes}), note=note)
+        """Carry out the derivatives and gradients."""
+        return self._rewritten(
+            [rewriting.differentiated(self.last, self._scopes._assumptions(), self._scopes._holds)], note
+        )
 
     def evaluate(self, note: str = "evaluating") -> Self:
-        """Carry out the sums, integrals, limits and determinants, as far as SymPy can."""
-        return self.eq(rewriting.by_sympy(self.last, "doit"), note=note)
+        """Carry out the sums, integrals, limits, and operations on explicit matrices."""
+        from symgum.authoring.closed_forms import values  # imports SymPy
+
+        return self._rewritten(values(self.last, self._scopes._assumptions(), self._scopes._holds), note)
+
+    def simplify(self, note: str = "simplifying") -> Self:
+        """The shortest form that can be found and proved."""
+        from symgum.authoring.closed_forms import shorter_forms
+
+        return self._rewritten(shorter_forms(self.last, self._scopes._assumptions(), self._scopes._holds), note)
+
+    def _rewritten(self, candidates: Iterable[Expr], note: str) -> Self:
+        """Continue with the first candidate that can be proved. A line that is unchanged is not repeated."""
+        failures: list[SymgumError] = []
+        for candidate in candidates:
+            try:
+                return self if candidate == self.last and self.chain.links else self.eq(candidate, note=note)
+            except (StepError, RuleError) as failure:
+                failures.append(failure)
+        nothing = RuleError(f"no closed form of {plain(self.last)} was found", "write the next line with .eq(...)")
+        raise failures[0] if failures else located(nothing)
 
     def unfold(self, times: int = 100) -> Self:
         """Rewrite the moments through the draws of their later variables, a link for each round."""
@@ -101,11 +126,19 @@ class Calc(Statement):
         whole = links[0] if len(links) == 1 else kernel.decide(overall, [self.fact, links[-1]])
         if whole is None:
             raise located(RuleError("the links hold, but could not be joined", "split the chain"))
-        self._scopes._check_given(whole.given, self._scopes._assumptions(), overall)
+        whole = whole if len(links) == 1 else self._scopes._with_sound_conditions(whole)
         self.chain, self._links = chain, links
         self.establish(whole)
         self._on_link(self)
         return self
+
+
+def links_in(written: Formula) -> list[Rel]:
+    """The links of a chain that was written as one formula, such as `a = b <= c`."""
+    links = [part for part in conjuncts(written) if isinstance(part, Rel) and part.op != "!="]
+    if links != conjuncts(written) or any(one.right != other.left for one, other in pairwise(links)):
+        raise located(InputError(f"{plain(written)} is not a chain", "prove it with have"))
+    return links
 
 
 def _overall(ops: set[Relation]) -> Relation:

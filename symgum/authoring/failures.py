@@ -9,11 +9,11 @@ from symgum.errors import SymgumError
 from symgum.gaussian.covariance import support
 from symgum.gaussian.unrolling import Unroller, counterexample
 from symgum.proof import kernel, tactics
-from symgum.proof.judging import refute
+from symgum.proof.judging import judge, refute
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Verdict
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Expr, Formula, Implies, Kind, Model, Ne, Quant, Rel, Term, conjuncts, free_symbols
+from symgum.terms import Bind, Expr, Formula, Implies, Kind, Model, Ne, Quant, Rel, Term, conjuncts, free_symbols, walk
 
 _HINTED_SYMBOLS = 8
 
@@ -27,6 +27,7 @@ class StepError(SymgumError):
         residual: Expr | None = None,
         counterexample: Mapping[Any, Term] | None = None,
         hint: Formula | None = None,
+        plausible: bool = False,
     ) -> None:
         self.claim, self.residual, self.counterexample, self.hint = claim, residual, counterexample, hint
         self.verdict = Verdict.OPEN if counterexample is None else Verdict.REFUTED
@@ -38,6 +39,9 @@ class StepError(SymgumError):
         remedy = f"it would hold if {plain(hint)}" if hint is not None else None
         if counterexample is None and hint is None:
             remedy = "name the results that it needs with by=, or take smaller steps"
+            if plausible:
+                lines.append("it holds at every point sampled, but no law proves it")
+                remedy = "take smaller steps, or take it on trust with cite(claim, theorem)"
         super().__init__("\n  ".join(lines), remedy)
 
 
@@ -53,14 +57,16 @@ def explain(claim: Formula, facts: Sequence[Fact]) -> StepError:
             if tactics.prove(part, facts, support) is None:
                 return explain(part, facts)
     residual = None
-    if isinstance(claim, Rel) and is_arithmetic(claim):
+    if isinstance(claim, Rel) and is_arithmetic(claim) and not any(isinstance(node, Bind) for node in walk(claim)):
         residual = factor(Unroller(facts)(claim.left - claim.right))
     # Derived facts follow from these, so a point that meets these meets them all.
     assumptions = list(dict.fromkeys(p for fact in tactics.connected(claim, facts) for p in fact.hyps + fact.given))
     hint = next((hint for hint in _hints(claim) if _mends(hint, claim, facts)), None)
     drawn = any(isinstance(assumption, Model) for assumption in assumptions)
     found = None if drawn else refute(claim, assumptions)
-    return StepError(claim, residual, counterexample(claim, assumptions) if found is None else found, hint)
+    point = counterexample(claim, assumptions) if found is None else found
+    plausible = point is None and not drawn and judge(claim, assumptions).verdict is Verdict.NUMERIC
+    return StepError(claim, None if plausible else residual, point, hint, plausible)
 
 
 def _hints(claim: Formula) -> Iterator[Formula]:

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
+from symgum.authoring.sizes import ANY_IDENTITY, with_identities_sized
 from symgum.errors import InputError, SymgumError
 from symgum.proof.drawings import Drawing
 from symgum.proof.record import Display, Figure, Heading, Paragraph, Prose, Ref, Table
@@ -17,6 +18,7 @@ T = TypeVar("T", bound=Term)
 Size = int | str | Sym
 Place = tuple[str, int]
 _ENGINE = Path(__file__).parent.parent
+_IDENTITY = Sym("I", shape=("?", "?"))
 _MARKUP = re.compile(r"`([^`]+)`|\[\[([^\]]+)\]\]")
 
 
@@ -48,6 +50,17 @@ def sentence(text: Prose) -> Prose:
     first, last = text[0], text[-1]
     opening = first[0].upper() + first[1:] if isinstance(first, str) else first
     return opening, *text[1:], *["."] * (not isinstance(last, str) or not last.endswith((".", "?", "!", ":")))
+
+
+class Declared(tuple[Sym, ...]):
+    """New symbols, to unpack. A plain tuple would take `2 * x` for repetition."""
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        names = ", ".join(symbol.name for symbol in self) + "," * (len(self) == 1)
+        raise located(InputError("a declaration gives a tuple of symbols", f"unpack it, as in ({names}) = ..."))
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _refuse
+    __pow__ = __rpow__ = __neg__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
 
 
 class Narrative:
@@ -95,7 +108,7 @@ class Narrative:
         self, names: str, kind: Kind, tex: Mapping[str, str] | None, shape: tuple[int | str, ...] = ()
     ) -> tuple[Sym, ...]:
         self.notation |= tex or {}
-        declared = tuple(Sym(name, kind, shape) for name in names.replace(",", " ").split())
+        declared = Declared(Sym(name, kind, shape) for name in names.replace(",", " ").split())
         for symbol in declared:
             if not symbol.name.isidentifier():
                 raise located(InputError(f"{symbol.name!r} is not a name", "name it plainly and set its notation"))
@@ -110,13 +123,25 @@ class Narrative:
     def formula(self, value: Any) -> Formula:
         return self._adopt(formula(self._read(value) if isinstance(value, str) else value))
 
-    def _read(self, text: str) -> Term:
+    def term(self, value: Any) -> Term:
+        """An expression or a formula."""
+        value = self._read(value) if isinstance(value, str) else value
+        if isinstance(value, Term):
+            return value
+        return self.formula(value) if getattr(value, "is_Relational", False) else self.expr(value)
+
+    def _read(self, text: str, names: Mapping[str, Any] | None = None) -> Term:
         if not re.search(r"[\\{$]", text):
-            return read(text, self.symbols)
+            return read(text, names or self.symbols)
         from symgum.syntax.latex_reader import read_latex  # large, and most scripts do without it
         from symgum.syntax.latex_symbols import SymbolTable
 
-        return read_latex(text.strip().strip("$"), SymbolTable.declaring(self.symbols.values(), self.notation))
+        symbols = self.symbols.values()
+        bare = [_IDENTITY] * (any(symbol.shape for symbol in symbols) and _IDENTITY.name not in self.symbols)
+        term = read_latex(text.strip().strip("$"), SymbolTable.declaring([*bare, *symbols], self.notation))
+        if bare and _IDENTITY in free_symbols(term):
+            return with_identities_sized(substitute(term, {_IDENTITY: ANY_IDENTITY}))
+        return term
 
     def _adopt(self, term: T) -> T:
         """One name is one symbol, since a reader sees only names."""
@@ -127,18 +152,23 @@ class Narrative:
         return substitute(term, {s: self.symbols[s.name] for s in free_symbols(term) if s != self.symbols[s.name]})
 
     def prose(self, text: str, **values: Any) -> Prose:
-        """`Backticks` hold plain formulas, in which `values` may be named; [[label]] refers to a result."""
+        """`Backticks` hold LaTeX, or plain formulas that may name `values`; [[label]] refers to a result."""
         names: dict[str, Any] = self.symbols | {k: v if isinstance(v, Term) else expr(v) for k, v in values.items()}
         parts: list[str | Term | Ref] = []
         for n, piece in enumerate(_MARKUP.split(re.sub(r"\s+", " ", text).strip())):
             if piece and n % 3 == 2:
                 self._references.setdefault(piece, script_place())
             if piece:
-                parts.append(piece if n % 3 == 0 else read(piece, names) if n % 3 == 1 else Ref(piece))
+                parts.append(piece if n % 3 == 0 else self._read(piece, names) if n % 3 == 1 else Ref(piece))
         return tuple(parts)
 
     def _add(self, block: Any) -> None:
         self._pages[-1].append(block)
+
+    def _lead_in(self, *words: str | Term) -> None:
+        """Says what the next block is, unless the author has just written something."""
+        if not (self._pages[-1] and isinstance(self._pages[-1][-1], Paragraph)):
+            self._add(Paragraph(words))
 
     def _claim_label(self, label: str | None, stem: str = "result") -> str:
         if label in self._labels:
@@ -155,9 +185,9 @@ class Narrative:
         for paragraph in re.split(r"\n\s*\n", text.strip()):
             self._add(Paragraph(self.prose(paragraph, **values)))
 
-    def display(self, *terms: Term, label: str | None = None, tag: str | None = None) -> None:
+    def display(self, *terms: Any, label: str | None = None, tag: str | None = None) -> None:
         """Show formulas without claiming them, as for a definition."""
-        shown = Display(terms, tag=tag)
+        shown = Display(tuple(map(self.term, terms)), tag=tag)
         self._add(replace(shown, label=self._claim_label(label, "display")) if label or tag else shown)
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str | Term]]) -> None:

@@ -53,6 +53,7 @@ class Processes(Proofs):
         self._require_new(*probability.drawing_order(model))
         needs = [hyp for hyp in existence.hyps if free_symbols(hyp) or not self._attempt(hyp, [])]
         self._suppose(all_of([model, *needs]), must_be_possible=True)
+        self._lead_in("Assume these draws, each with fresh noise:")
         for draw, line in zip(draws, lines, strict=True):
             self._origins[draw] = self._claim_label(None, "draw")
             self._add(Display((draw,), self._origins[draw], line.tag))
@@ -70,6 +71,7 @@ class Processes(Proofs):
         equations = tuple(part.body if isinstance(part, Quant) else part for part in conjuncts(body))
         label = self._claim_label(label, "definition")
         self._origins |= dict.fromkeys(equations, label)
+        self._lead_in("Define")
         self._add(Display(equations, label))
         return Statement(existence, label)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from symgum.authoring.chains import Calc
+from symgum.authoring.chains import Calc, links_in
 from symgum.authoring.narrative import enumeration, located, sentence
 from symgum.authoring.scopes import By, Scope, Scopes
 from symgum.authoring.statements import Statement
@@ -17,6 +17,7 @@ from symgum.terms import (
     FALSE,
     TRUE,
     And,
+    Eq,
     Formula,
     Implies,
     Kind,
@@ -42,6 +43,7 @@ class Proofs(Scopes):
             raise located(InputError("a proof cannot add an assumption", "use `with assuming(...)` for a case"))
         claim = self._assumption(claims, forall)
         statement = Statement(self._suppose(claim, must_be_possible=True))
+        self._lead_in("Assume that")
         self._add(Display((claim,), self._labelled(statement, label, "assumption"), tag))
         if len(self._scopes) > 1:
             description = self._scopes[-1].description
@@ -197,18 +199,22 @@ class Proofs(Scopes):
         return kernel.detach(rule(Implies(premise.claim, claim), name), premise)
 
     def calc(self, first: Any, label: str | None = None, title: str = "", tag: str | None = None) -> Calc:
-        """Start a chain. Continue it with `.eq`, `.le`, `.lt`, `.ge`, `.gt`, `.factor` and `.unfold`."""
+        """Start a chain, from its first term or from several lines in one formula. See `Calc` for the next lines."""
+        first = self.term(first)
+        links = links_in(self.formula(first)) if isinstance(first, Formula) else []
         known = self._scopes[-1].known if self._in_proof else []
 
         def on_link(chain: Calc) -> None:
             if chain not in known:
                 known.append(chain)
 
-        chain = Calc(self, self.expr(first), on_link, self._origin)
+        chain = Calc(self, links[0].left if links else self.expr(first), on_link, self._origin)
         if self._in_proof and label is None:
             self._add(chain)
         else:
             self._new_result(chain, label, title=title, tag=tag)
+        for link in links:
+            chain._link(link.op, link.right, (), ())
         return chain
 
     def _origin(self, definitions: list[Any]) -> Prose:
@@ -222,6 +228,7 @@ class Proofs(Scopes):
         with self._scope() as scope:
             scope.arbitrary.add(on)
             base = self._prove(substitute(claim, {on: expr(start)}), self._facts(by))
+            self._lead_in("We use induction on ", on, ", from ", Eq(on, start), ".")
             with self._towards(step, stepped, by, must_be_possible=False):
                 yield
             fact = kernel.induction(claim, on, start, base, stepped.fact)

@@ -9,16 +9,17 @@ from symgum.algebra.ring import Ring, factor, fraction, normal
 from symgum.errors import RuleError
 from symgum.gaussian.unrolling import moments_in
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Div, Expr, Formula, Ne, Sym, expr, free_symbols, product_of, substitute, sum_of, walk
+from symgum.terms import Bind, Div, Expr, Formula, Ne, Sym, expr, free_symbols, product_of, substitute, sum_of, walk
 from symgum.terms.sympy_bridge import from_sympy, to_sympy
 
 
 class _Translation:
-    """To SymPy and back, with each moment as a plain symbol."""
+    """To SymPy and back, with each moment, sum and integral as a plain symbol."""
 
     def __init__(self, terms: Sequence[Expr]) -> None:
         whole = sum_of(terms)
-        self.names = {moment: Sym(f"moment {n}") for n, moment in enumerate(moments_in(whole))}
+        whole_parts = [*moments_in(whole), *(node for node in walk(whole) if isinstance(node, Bind))]
+        self.names = {moment: Sym(f"moment {n}") for n, moment in enumerate(whole_parts)}
         self.symbols = free_symbols(whole)
 
     def out(self, term: Expr) -> Any:
@@ -36,7 +37,7 @@ def tidy(term: Expr) -> Expr:
 
 
 def solutions(zeros: Sequence[Expr], unknowns: Sequence[Expr], hidden: Sequence[Expr]) -> list[dict[Expr, Expr]]:
-    """Values of the unknowns that make every term zero, with the `hidden` ones eliminated."""
+    """Values of the unknowns that make every term zero, with the `hidden` ones eliminated if they can be."""
     translation = _Translation([*zeros, *unknowns])
     wanted = [translation.out(unknown) for unknown in unknowns]
     every = [*wanted, *(translation.out(term) for term in hidden if term not in unknowns)]
@@ -49,6 +50,8 @@ def solutions(zeros: Sequence[Expr], unknowns: Sequence[Expr], hidden: Sequence[
         for branch in found
         if all(symbol in branch and not branch[symbol].has(sympy.I) for symbol in wanted)
     ]
+    if not branches and hidden:
+        return solutions(zeros, unknowns, ())
     if not branches:
         raise RuleError(f"SymPy finds no solution for {', '.join(map(plain, unknowns))}", "try solve_cases")
     return branches

@@ -1,12 +1,32 @@
 """The next line of a calculation, written by the engine. Each is only a proposal."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from symgum.algebra.ring import Poly, Ring, factor
+from symgum.algebra.shapes import holds_matrix
+from symgum.authoring import linearity, matrix_forms
+from symgum.authoring.linearity import Holds, exponent_of, with_variances
+from symgum.authoring.normal_forms import normal_form
 from symgum.errors import InputError
 from symgum.syntax.plain_printer import plain
-from symgum.terms import ONE, ZERO, Add, Call, Expr, Var, free_symbols, is_matrix, sum_of
+from symgum.terms import (
+    MOMENTS,
+    ONE,
+    Bind,
+    Call,
+    Expr,
+    Formula,
+    Matrix,
+    Term,
+    exp,
+    free_symbols,
+    is_matrix,
+    substitute,
+    walk,
+)
+from symgum.terms.tidy import total
 
 
 def by_sympy(term: Expr, method: str) -> Expr:
@@ -15,18 +35,48 @@ def by_sympy(term: Expr, method: str) -> Expr:
     return cast(Expr, from_sympy(getattr(to_sympy(term), method)(), free_symbols(term)))
 
 
-def expanded(term: Expr) -> Expr:
-    if is_matrix(term):
-        return by_sympy(term, "expand")
-    ring = Ring.ordered(term)
-    top, bottom = ring.ratio(term)
-    if len(bottom) > 1:
-        return ring.term(top) / ring.term(bottom)
-    return sum_of(ring.factored(ring.context.from_dict({powers: scale}), bottom) for powers, scale in top.terms())
+def expanded(term: Expr, holds: Holds) -> Expr:
+    if any(isinstance(node, Matrix) for node in walk(term)):
+        return normal_form(term, ())
+    return matrix_forms.expanded(term) if is_matrix(term) else linearity.expanded(term, holds)
+
+
+def factored(term: Expr) -> Expr:
+    return matrix_forms.factored(term) if is_matrix(term) else with_variances(factor(term))
+
+
+def differentiated(term: Expr, known: Sequence[Formula], holds: Holds) -> Expr:
+    if not (isinstance(term, Bind) and term.op == "derivative"):
+        return term.map(lambda part: differentiated(part, known, holds))
+    if not holds_matrix(term):
+        return by_sympy(replace(term, body=_with_plain_moments(term.body, holds)), "doit")
+    slope = normal_form(term, [claim for claim in known if not _has_derivative(claim)])  # which may set it to zero
+    if _has_derivative(slope):
+        raise InputError(f"no rule gives {plain(term)}", "write the next line with .eq(...), or cite it")
+    return matrix_forms.expanded(slope) if is_matrix(slope) else slope
+
+
+def _has_derivative(term: Term) -> bool:
+    return any(isinstance(node, Bind) and node.op == "derivative" for node in walk(term))
+
+
+def entries(zero: Expr) -> list[Expr]:
+    """Of an explicit matrix; a number is its own."""
+    value = normal_form(zero, ()) if is_matrix(zero) else zero
+    return [entry for row in value.rows for entry in row] if isinstance(value, Matrix) else [zero]
+
+
+def _with_plain_moments(term: Expr, holds: Holds) -> Expr:
+    """SymPy does not know that moments are linear."""
+    if isinstance(term, Call) and term.name in MOMENTS:
+        return expanded(term, holds)
+    return term.map(lambda part: _with_plain_moments(part, holds))
 
 
 def collected(term: Expr, atoms: Sequence[Expr]) -> Expr:
     """A sum with one term for each power of the atoms, highest first."""
+    if is_matrix(term):
+        return matrix_forms.collected(term, atoms)
     ring = Ring.ordered(term, *atoms)
     rest, bottom = ring.ratio(term)
     parts = []
@@ -34,10 +84,15 @@ def collected(term: Expr, atoms: Sequence[Expr]) -> Expr:
         rest, *coefficients = _coefficients(ring, rest, bottom, atom)
         powers = [(power, poly) for power, poly in enumerate(coefficients, 1) if not poly.is_zero()]
         parts += [_times(ring.factored(poly, bottom), _power(atom, power)) for power, poly in reversed(powers)]
-    return _plus(parts, ring.term(rest) if bottom.is_one() else ring.factored(rest, bottom))
+    return total([*parts, ring.term(rest) if bottom.is_one() else ring.factored(rest, bottom)])
 
 
 def square_completed(term: Expr, variable: Expr) -> Expr:
+    """Inside any exponentials, as in a product of Gaussian densities."""
+    if powers := {node: power for node in walk(term) if (power := exponent_of(node)) and variable in walk(power)}:
+        return substitute(term, {node: exp(square_completed(power, variable)) for node, power in powers.items()})
+    if is_matrix(variable):
+        return matrix_forms.square_completed(term, variable)
     ring = Ring.ordered(term, variable)
     top, bottom = ring.ratio(term)
     if len(coefficients := _coefficients(ring, top, bottom, variable)) != 3:
@@ -46,7 +101,7 @@ def square_completed(term: Expr, variable: Expr) -> Expr:
     shift = factor(ring.term(linear) / ring.term(2 * square))
     centred = variable if linear.is_zero() else variable + shift
     lowest = factor(ring.term(4 * square * constant - linear**2) / ring.term(4 * square * bottom))
-    return _plus([_times(ring.factored(square, bottom), centred**2)], lowest)
+    return total([_times(ring.factored(square, bottom), centred**2), lowest])
 
 
 def _coefficients(ring: Ring, top: Poly, bottom: Poly, atom: Expr) -> list[Poly]:
@@ -61,14 +116,8 @@ def _coefficients(ring: Ring, top: Poly, bottom: Poly, atom: Expr) -> list[Poly]
 
 
 def _power(atom: Expr, power: int) -> Expr:
-    if isinstance(atom, Call) and atom.name == "Cov" and atom.args[0] == atom.args[1]:
-        atom = Var(atom.args[0])
-    return atom if power == 1 else atom**power
+    return with_variances(atom if power == 1 else atom**power)
 
 
 def _times(scale: Expr, term: Expr) -> Expr:
     return term if scale == ONE else -term if scale == -ONE else scale * term
-
-
-def _plus(parts: list[Expr], rest: Expr) -> Expr:
-    return sum_of([*parts, *(rest.terms if isinstance(rest, Add) else [rest] * (rest != ZERO))])

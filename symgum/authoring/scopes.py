@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from symgum.algebra.domain import is_scalar
+from symgum.algebra.solver import BUDGET
 from symgum.authoring.failures import explain
 from symgum.authoring.narrative import Narrative, T, enumeration, located
+from symgum.authoring.sizes import require_fit
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError, SymgumError
 from symgum.gaussian.covariance import support
@@ -33,7 +35,12 @@ class Scope:
 def listed(by: By) -> list[Statement]:
     statements = [by] if isinstance(by, Statement) or not isinstance(by, Iterable) else list(by)
     if not all(isinstance(statement, Statement) for statement in statements):
-        raise located(InputError("by= takes results that were proved or assumed", "prove or assume it first"))
+        raise located(
+            InputError(
+                "by= takes results that were proved or assumed",
+                'prove or assume it first, or find it by its label: d["label"]',
+            )
+        )
     return statements
 
 
@@ -100,6 +107,7 @@ class Scopes(Narrative):
         return facts
 
     def _suppose(self, claim: Formula, must_be_possible: bool) -> Fact:
+        require_fit(claim)
         parts = [kernel.assume(part) for part in (claim.parts if isinstance(claim, And) else [claim]) if part != TRUE]
         if must_be_possible and parts and cannot_hold([*self._assumptions(), claim]):
             others = ", ".join(map(plain, self._assumptions()))
@@ -131,8 +139,12 @@ class Scopes(Narrative):
     def _attempt(self, claim: Formula, facts: Sequence[Fact]) -> Fact | None:
         return tactics.prove(claim, facts, support)
 
+    def _holds(self, claim: Formula) -> bool:
+        return self._attempt(claim, self._facts()) is not None
+
     def _prove(self, claim: Formula, facts: Sequence[Fact]) -> Fact:
         """The claim, given that its sides are defined, or else an error that explains why not."""
+        require_fit(claim)
         facts = list(facts)
         for condition in tactics.domain_conditions(claim):
             if self._attempt(condition, facts) is None:
@@ -144,7 +156,16 @@ class Scopes(Narrative):
                 fact = self._attempt(claim, [*facts, *map(kernel.side_condition, wanted)])
             if fact is None:
                 raise located(explain(claim, facts))
-        self._check_given(fact.given, self._assumptions(), claim)
+        return self._with_sound_conditions(fact)
+
+    def _with_sound_conditions(self, fact: Fact) -> Fact:
+        """Its side conditions must be possible. Those that follow from the rest go, unless the rest presuppose them."""
+        self._check_given(fact.given, self._assumptions(), fact.claim)
+        presupposed = {condition for other in fact.given for condition in tactics.domain_conditions(other)}
+        for condition in [c for c in fact.given if c not in presupposed] if len(fact.given) > 1 else ():
+            others = [*self._in_sight(steps=False), *(kernel.side_condition(c) for c in fact.given if c != condition)]
+            if lemma := kernel.decide(condition, tactics.connected(condition, others), BUDGET // 100):
+                fact = kernel.cut(fact, lemma)
         return fact
 
     def _check_given(self, conditions: Sequence[Formula], assumptions: Sequence[Formula], claim: Formula) -> None:

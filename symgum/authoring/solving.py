@@ -4,46 +4,99 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from symgum.algebra.ring import canonical
-from symgum.authoring.narrative import enumeration
+from symgum.authoring import matrix_forms, rewriting
+from symgum.authoring.narrative import enumeration, located
 from symgum.authoring.processes import Processes
 from symgum.authoring.scopes import By, equations_in, listed
 from symgum.authoring.statements import Statement
+from symgum.errors import InputError
 from symgum.gaussian.unrolling import Unroller, moments_in
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
-from symgum.terms import Eq, Expr, Formula, Rel, Sym, all_of, any_of, substitute, sum_of
+from symgum.terms import (
+    TRUE,
+    Bind,
+    Eq,
+    Expr,
+    Formula,
+    Rel,
+    Sym,
+    all_of,
+    any_of,
+    is_matrix,
+    substitute,
+    sum_of,
+    walk,
+)
+
+
+def _one_or_more(items: Any) -> list[Any]:
+    return list(items) if isinstance(items, list | tuple) else [items]
+
+
+def _under(premise: Formula, fact: Fact) -> Fact:
+    return fact if premise == TRUE else kernel.discharge(fact, premise)
 
 
 class Solving(Processes):
-    def solve(self, equations: By, unknowns: Any, by: By = (), note: str = "", **options: Any) -> Statement:
-        """Solve known equations for symbols or moments. What it must divide by becomes a side condition.
+    def solve(self, equations: Any, unknowns: Any, by: By = (), note: str = "", **options: Any) -> Statement:
+        """Solve for symbols, moments or one matrix. What it must divide by becomes a side condition.
 
-        An equation in `by` that gives a symbol's value eliminates that symbol.
+        Equations that are formulas, not statements, become the premise of the result. An equation in `by` that gives
+        a symbol's value eliminates that symbol.
         """
+        wanted = [self.expr(unknown) for unknown in _one_or_more(unknowns)]
+        stated = [equation for equation in _one_or_more(equations) if isinstance(equation, Statement)]
+        premise = all_of(self.formula(e) for e in _one_or_more(equations) if not isinstance(e, Statement))
+        with self._scope():
+            supposed = self._suppose(premise, must_be_possible=True)
+            facts = self._facts([*listed(by), *stated])
+            stated += [Statement(supposed)] * (premise != TRUE)
+            claim, divisors = self._solution(equations_in(stated), wanted, facts, by)
+            facts += self._needed_divisors(claim, facts, divisors)
+            fact = _under(premise, self._prove(claim, facts))
+        statement = self._step(fact, self.prose(note) or ("solving for ", *enumeration(wanted)), **options)
+        if isinstance(claim, Rel):
+            self._restatable(statement, lambda answer: Eq(wanted[0], answer), facts, premise)
+        return statement
+
+    def _solution(
+        self, equations: Sequence[Rel], wanted: Sequence[Expr], facts: Sequence[Fact], by: By
+    ) -> tuple[Formula, list[Formula]]:
+        """The proposed claim, and the conditions that it may need."""
         from symgum.authoring import proposals  # imports SymPy
 
-        wanted = [self.expr(u) for u in (unknowns if isinstance(unknowns, list | tuple) else [unknowns])]
-        facts = self._facts([*listed(by), *listed(equations)])
+        if any(map(is_matrix, wanted)):
+            if len(wanted) != 1 or len(equations) != 1 or not isinstance(wanted[0], Sym):
+                raise located(InputError("solve takes one equation for one matrix", "solve for them in turn"))
+            zero = rewriting.differentiated(equations[0].left - equations[0].right, self._assumptions(), self._holds)
+            return Eq(wanted[0], matrix_forms.solution(zero, wanted[0])), []
         unroll = Unroller(tactics.split(facts))
         values = {eq.left: eq.right for eq in equations_in(by) if isinstance(eq.left, Sym)}
         # A moment to solve for gets a name, tied to it by one more equation.
         names = [u if isinstance(u, Sym) else Sym(f"unknown {n}") for n, u in enumerate(wanted)]
-        stated = [*equations_in(equations), *(Eq(n, u) for n, u in zip(names, wanted, strict=True) if n != u)]
-        zeros = [substitute(unroll(eq.left - eq.right), values) for eq in stated]
+        stated = [*equations, *(Eq(n, u) for n, u in zip(names, wanted, strict=True) if n != u)]
+        zeros = [self._laid_open(zero) for eq in stated for zero in rewriting.entries(eq.left - eq.right)]
+        words: dict[Expr, Expr] = {}
+        zeros = [matrix_forms.as_number(zero, words) if is_matrix(zero) else zero for zero in zeros]
+        zeros = [substitute(unroll(zero), values) for zero in zeros]
         branches = proposals.solutions(zeros, names, [canonical(m) for m in moments_in(sum_of(zeros))])
-        claim = any_of(all_of(Eq(u, b[n]) for u, n in zip(wanted, names, strict=True)) for b in branches)
-        candidates = proposals.divisors(zeros, names, [value for branch in branches for value in branch.values()])
-        facts += self._needed_divisors(claim, facts, candidates)
-        solving = ("solving for ", *enumeration(wanted))
-        statement = self._step(self._prove(claim, facts), self.prose(note) or solving, **options)
-        if isinstance(claim, Rel):
-            self._restatable(statement, lambda answer: Eq(wanted[0], answer), facts)
-        return statement
+        divisors = proposals.divisors(zeros, names, [value for branch in branches for value in branch.values()])
+        back = {name: word for word, name in words.items()}
+        cases = [all_of(Eq(u, substitute(b[n], back)) for u, n in zip(wanted, names, strict=True)) for b in branches]
+        possible = [case for case in cases if len(cases) == 1 or not self._attempt(~case, facts)]
+        return any_of(possible or cases), [substitute(divisor, back) for divisor in divisors]
+
+    def _laid_open(self, zero: Expr) -> Expr:
+        """With the unknowns brought out of derivatives and sums."""
+        if not any(isinstance(node, Bind) for node in walk(zero)):
+            return zero
+        return rewriting.expanded(rewriting.differentiated(zero, self._assumptions(), self._holds), self._holds)
 
     def _needed_divisors(self, claim: Formula, facts: Sequence[Fact], conditions: Sequence[Formula]) -> list[Fact]:
-        if self._attempt(claim, facts):
+        known, shown = [fact.claim for fact in facts], tactics.domain_conditions(claim)
+        if self._attempt(claim, [*facts, *map(kernel.side_condition, shown)]):
             return []
-        known = [fact.claim for fact in facts]
         kept = [kernel.side_condition(c) for c in conditions if tactics.may_be_given([c], known)]
         for condition in reversed(kept[:]):
             fewer = [other for other in kept if other is not condition]
@@ -70,11 +123,14 @@ class Solving(Processes):
 
         return proposals.geometric(ratio.answer, first.answer, n, start)
 
-    def _restatable(self, statement: Statement, claim_for: Callable[[Expr], Formula], facts: Sequence[Fact]) -> None:
+    def _restatable(
+        self, statement: Statement, claim_for: Callable[[Expr], Formula], facts: Sequence[Fact], premise: Formula = TRUE
+    ) -> None:
         def restate(value: Any) -> None:
             answer = self.expr(value)
             same = self._prove(Eq(statement.answer, answer), facts)
             statement.own_answer = answer
-            statement.establish(self._prove(claim_for(answer), [statement.fact, same]))
+            solved = statement.fact if premise == TRUE else kernel.detach(statement.fact, kernel.assume(premise))
+            statement.establish(_under(premise, self._prove(claim_for(answer), [solved, same])))
 
         statement.on_restate = restate

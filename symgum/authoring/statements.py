@@ -77,7 +77,10 @@ class Statement:
 
     def at(self, **values: Any) -> Statement:
         """The statement at these values of its symbols."""
-        fact, chosen = self.fact, {name: expr(value) for name, value in values.items()}
+        fact, chosen = (
+            self.fact,
+            {name: (self.source.expr if self.source else expr)(value) for name, value in values.items()},
+        )
         bound = fact.claim.variables if isinstance(fact.claim, Quant) and fact.claim.op == "forall" else ()
         free = [symbol for claim in (fact.claim, *fact.hyps, *fact.given) for symbol in free_symbols(claim)]
         for name in chosen.keys() - {symbol.name for symbol in (*bound, *free)}:
@@ -132,5 +135,6 @@ def _right_side(claim: Formula) -> Term | None:
     return None
 
 
-# Jupyter looks for this method, and `terms` may not import the printer.
+# `print` and Jupyter look for these methods, and `terms` may not import the printers.
+Term.__str__ = plain  # type: ignore[assignment, method-assign]
 Term._repr_latex_ = lambda term: rf"$\displaystyle {latex(term)}$"  # type: ignore[attr-defined]

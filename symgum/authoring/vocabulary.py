@@ -12,20 +12,27 @@ Gamma, Beta, factorial, binomial = map(builtin, ("gamma", "beta", "factorial", "
 Min, Max, trace, det = map(builtin, ("min", "max", "trace", "det"))
 
 
+def _bind(op: Any, variable: Sym, body: Any, *args: Any) -> Expr:
+    if not isinstance(variable, Sym):
+        remedy = "name it with a symbol of its own; for every entry at once, declare a vector with matrices"
+        raise InputError(f"the variable of this {op} must be a declared symbol, not {variable}", remedy)
+    return Bind(op, variable, expr(body), tuple(map(expr, args)))
+
+
 def Product(body: Any, variable: Sym, lower: Any, upper: Any) -> Expr:
-    return Bind("product", variable, expr(body), (expr(lower), expr(upper)))
+    return _bind("product", variable, body, lower, upper)
 
 
 def Integral(body: Any, variable: Sym, lower: Any, upper: Any) -> Expr:
-    return Bind("integral", variable, expr(body), (expr(lower), expr(upper)))
+    return _bind("integral", variable, body, lower, upper)
 
 
 def Derivative(body: Any, variable: Sym, at: Any = None) -> Expr:
-    return Bind("derivative", variable, expr(body), (variable if at is None else expr(at),))
+    return _bind("derivative", variable, body, variable if at is None else at)
 
 
 def Limit(body: Any, variable: Sym, to: Any) -> Expr:
-    return Bind("limit", variable, expr(body), (expr(to),))
+    return _bind("limit", variable, body, to)
 
 
 def matrix(rows: Iterable[Iterable[Any]]) -> Matrix:

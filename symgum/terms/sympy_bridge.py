@@ -42,6 +42,7 @@ from symgum.terms.nodes import (
     Truth,
     expr,
 )
+from symgum.terms.traversal import fresh, substitute
 
 _FUNCTIONS: dict[str, Any] = {
     **{name: getattr(sympy, name) for name in ("exp", "log", "sign", "floor", "gamma", "factorial", "erf", "beta")},
@@ -206,6 +207,15 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
             for variable in map(convert, node.variables):
                 slope = Bind("derivative", variable, slope, (variable,))
             return slope
+        case sympy.Subs() if isinstance(node.expr, sympy.Derivative) and len(node.variables) == 1:
+            dummy = fresh(Sym("u"), [symbol.name for symbol in node.expr.free_symbols])
+            at_dummy: Expr = convert(node.expr.xreplace({node.variables[0]: to_sympy(dummy)}))
+            return substitute(at_dummy, {known.get(dummy.name, dummy): convert(node.point[0])})
+        case sympy.Limit():
+            body, variable, place, side = node.args
+            if place.is_finite and str(side) != "+-":
+                raise InputError(f"{node} is one-sided, as SymPy's limits are by default", 'pass dir="+-"')
+            return Bind("limit", convert(variable), convert(body), (convert(place),))
         case sympy.polygamma() if node.args[0] == 0:
             return Call("digamma", (convert(node.args[1]),))
         case sympy.CRootOf() if node.is_real:
