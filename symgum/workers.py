@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
 T = TypeVar("T")
+_CALLS_A_PROCESS = 1_500  # then a new one takes over, so that caches cannot fill the memory
 _pool: "ContextVar[ProcessPoolExecutor | None]" = ContextVar("pool", default=None)
 _allowance = ContextVar("allowance", default=0.0)
 _GRACE_SECONDS = 0.5
@@ -88,7 +89,7 @@ def each(
     def start(share: deque[int]) -> None:
         if share:
             receiver, sender = Pipe(duplex=False)
-            process = Process(target=_work_through, args=(function, share, sender), daemon=True)
+            process = Process(target=_work_through, args=(function, _turn(share), sender), daemon=True)
             process.start()
             sender.close()
             running[receiver], deadlines[receiver] = (process, share), monotonic() + seconds
@@ -110,13 +111,17 @@ def each(
                 with suppress(EOFError):
                     results = [receiver.recv()] if receiver in ready else []
                 number, deadlines[receiver] = left.popleft(), monotonic() + seconds
-                if not (results and left):
+                if not (results and len(left) % _CALLS_A_PROCESS):
                     stop(receiver)
                     start(left)
                 yield number, results[0] if results else None
     finally:
         for receiver in list(running):
             stop(receiver)
+
+
+def _turn(share: deque[int]) -> list[int]:
+    return list(share)[: (len(share) - 1) % _CALLS_A_PROCESS + 1]
 
 
 def _work_through(function: Callable[[int], Any], share: Sequence[int], sender: Any) -> None:
