@@ -40,6 +40,7 @@ from symgum.terms import (
     Sym,
     Term,
     decimal,
+    per_node,
     substitute,
 )
 
@@ -295,6 +296,9 @@ class _Reader:
             need(BINDERS[name] + 2)
             kind = Kind.INTEGER if name in ("sum", "product") else Kind.REAL
             (variable,), operand = self.binding(arguments[1:2], self.as_kind(Expr, *arguments[0]), kind)
+            if _operator_depth(operand) >= limits.NESTED_OPERATORS:
+                problem = f"more than {limits.NESTED_OPERATORS} sums, integrals or the like inside each other"
+                self.fail(problem, "name the inner parts", token, LimitError)
             return Bind(name, variable, operand, self.values(arguments[2:]))
         if name in PREDICATES:
             need(PREDICATES[name])
@@ -311,6 +315,11 @@ class _Reader:
             symbol = Sym(term.name) if isinstance(term, Const) else self.as_kind(Sym, term, at)
             renamed[term] = symbol if symbol.name in self.symbols else Sym(symbol.name, kind)
         return tuple(renamed.values()), substitute(body, {old: new for old, new in renamed.items() if old != new})
+
+
+@per_node
+def _operator_depth(term: Term) -> int:
+    return isinstance(term, Bind) + max(map(_operator_depth, term.children()), default=0)
 
 
 def _joined(node: Callable[[Any], T], parts: list[T]) -> T:

@@ -58,7 +58,8 @@ LAWS = {
     "traces": """trace(M*N) = trace(N*M); det(M*N) = det(M)*det(N); det(transpose(M)) = det(M); det(x*M) = x**2*det(M)
         trace(M + N) = trace(M) + trace(N); det(M**(-1)) = 1/det(M); trace(M*N*A) = trace(N*M*A)
         transpose(v)*M*v = trace(M*v*transpose(v)); transpose(v)*M*w = transpose(w)*transpose(M)*v
-        transpose(v)*M*w = transpose(w)*M*v; trace(M**(-1)*N*M) = trace(N)""",
+        transpose(v)*M*w = transpose(w)*M*v; trace(M**(-1)*N*M) = trace(N)
+        sum(M[i, i], i, 1, 2) = trace(M); sum(M[1, i]*N[i, 2], i, 1, 2) = (M*N)[1, 2]; transpose(M)[1, 2] = M[2, 1]""",
     "matrices": """transpose(M*N) = transpose(N)*transpose(M); (M*N)**(-1) = N**(-1)*M**(-1); M*N = N*M
         M*(N + A) = M*N + M*A; M*M**(-1) = identity(2); (M + N)**2 = M**2 + 2*M*N + N**2; M**(n + 1) = M*M**n
         M**(-1) - N**(-1) = M**(-1)*(N - M)*N**(-1); transpose(M**(-1)) = transpose(M)**(-1); M**k*M**(-k) = M**0
@@ -68,7 +69,8 @@ LAWS = {
         sqrt(P) <= P; P < P + 1; 1/P > 1/(P + 1); L*H >= 0; sign(P) <= 1""",
     "bounds": """exp(P) >= 1 + P; log(P) <= P - 1; exp(P) > 0; sin(P) <= 1; cos(P) >= 1 - P**2/2; abs(atan(P)) < pi/2
         exp(P + Q**2) >= exp(P); log(P**2 + 1) >= 0; gamma(P) > 0; sum(F@i@**2, i, L, H) >= 0; Var(U) >= 0; P**Q > 0
-        Cov(U, V)**2 <= Var(U)*Var(V); E(U**2) >= E(U)**2; erf(P) < 1; sum(F@i@, i, 1, L) > 0""",
+        Cov(U, V)**2 <= Var(U)*Var(V); E(U**2) >= E(U)**2; erf(P) < 1; sum(F@i@, i, 1, L) > 0
+        sum(F@n@, n, k, H) >= 0; sum(F@i@, i, L, H) <= sum(G@i@, i, L, H); P/Q**2 + (1 - P)/(1 - Q)**2 > 0""",
 }
 LAWS = {
     kind: [re.split(r" (=|[<>!]=|[<>]) ", law.strip()) for law in re.split("[;\n]", text)]
@@ -83,10 +85,10 @@ PIECES = {
     "FG": "@;@**2;@ + x;x*@;1/@;1/(@ + 1);x**@;2**@;abs(@);sqrt(@);exp(@);log(@);x/@;sqrt(x*@);@*(@ - 1);sin(@)",
 }
 CONTEXTS = "@ + z;x*@;-@;@**2;1/@;abs(@);sqrt(@);exp(@);@/y;@**n".split(";")  # noqa: SIM905
-CONDITIONS = (
+CONDITIONS = (  # noqa: SIM905
     "x > 0;x > 0;y > 0;x < 0;x >= 0;x <= 0;y < 0;x == 0;x != 0;x == y;x*y > 0;x > 1;x < y;x**2 < 1;x == 1;x + y == 1;"
     "y == 0;n >= 1;n == 0;n == 1;k >= 0;k < 0;k == -1;n <= m;x*y == 0;x**2 == 1;x == -y;y == x**2;x*y == 1;z > x"
-).split(";")  # noqa: SIM905
+).split(";")
 MATRIX_CONDITIONS = ["A == transpose(A)", "A*B == B*A", "A*A == A", "B == transpose(A)", "A*B == 0", "A*v == w"]
 MUTATIONS = [
     *[(" + ", " - "), (" - ", " + "), ("2", "3"), ("1", "0"), ("1", "2"), (" >= ", " > "), (" <= ", " < ")],

@@ -3,6 +3,7 @@
 import ast
 import math
 import operator
+import re
 from fractions import Fraction
 from functools import cache, reduce
 
@@ -58,8 +59,10 @@ def whole(value):
 
 def mixed(operation, a, b):
     if isinstance(a, mp.mpf) or isinstance(b, mp.mpf):
-        value = operation(real(a), real(b))
-        return snapped(value) if operation in (operator.add, operator.sub) or abs(value) > 0.5 or not value else value
+        value, adds = operation(real(a), real(b)), operation in (operator.add, operator.sub)
+        if adds and min(abs(real(a)), abs(real(b))) > 1e9 * (1 + abs(value)):  # too many digits cancel
+            raise Unsure
+        return snapped(value) if adds or abs(value) > 0.5 or not value else value
     return operation(a, b)
 
 
@@ -198,6 +201,9 @@ class Point:
                 return -self.value(arg)
             case ast.List(rows):
                 return narrowed(np.array([[self.value(entry) for entry in row.elts] for row in rows]))
+            case ast.Subscript(base, ast.Tuple([i, j])):
+                row, column = (self.value(index) - 1 for index in (i, j))
+                return self.value(base)[int(row), int(column)]
             case ast.Subscript(ast.Name(name), index):
                 return self.lookup(f"{name}[{self.value(index)}]")
             case ast.Call(ast.Name(name), args) if hasattr(self, f"_{name}"):
@@ -277,7 +283,7 @@ class Point:
         match node:
             case ast.Compare(left, ops, rights):
                 sides = list(map(self.value, [left, *rights]))
-                return all(compare(op, a, b) for op, a, b in zip(ops, sides, sides[1:], strict=False))
+                return all(compare(*link, error_of(node)) for link in zip(ops, sides, sides[1:], strict=False))
             case ast.Constant(value):
                 return value
             case ast.BoolOp(op, parts):
@@ -295,7 +301,12 @@ class Point:
         raise TypeError(ast.unparse(node))
 
 
-def compare(op, a, b):
+@cache
+def error_of(node):
+    return 1e-9 if re.search("derivative|integral|limit|inf", ast.unparse(node)) else 1e-55
+
+
+def compare(op, a, b, error):
     holds = RELATIONS[type(op)]
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         return holds(int(np.any(a != b)), 0)
@@ -303,8 +314,8 @@ def compare(op, a, b):
         return holds(a, b)
     gap = real(a) - real(b)
     size = abs(gap) / (1 + abs(real(a)))
-    if size > 1e-7:
+    if size > 100 * error:
         return holds(gap, 0)
-    if size > 1e-9 or not holds(0, 0):  # it may be a real difference, or an error of the calculus
+    if size > error or not holds(0, 0):  # it may be a real difference, or only the error
         raise Unsure
     return True

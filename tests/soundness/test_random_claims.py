@@ -35,7 +35,9 @@ def drawing(pick):
     def draw(name):
         symbol = SYMBOLS.get(name, Sym(name))
         if symbol.shape:
-            return np.array([[Fraction(pick.choice([0, 0, 1, 1, -1, 2])) for _ in range(symbol.shape[1])] for _ in "ij"])
+            return np.array(
+                [[Fraction(pick.choice([0, 0, 1, 1, -1, 2])) for _ in range(symbol.shape[1])] for _ in "ij"]
+            )
         if symbol.kind is Kind.RANDOM:
             return pick.choices(REALS, k=OUTCOMES)
         whole = {Kind.NATURAL: [0, 0, 1, 1, 2, 3], Kind.INTEGER: [-2, -1, -1, 0, 1, 2]}
@@ -63,7 +65,9 @@ def check_refutation(claim, assumptions, found, draw):
     if any("root(" in plain(value) for value in found.counterexample.values()):
         return False
     blank = Point(draw, {})
-    point = Point(draw, {plain(name): blank.value(parsed(plain(value))) for name, value in found.counterexample.items()})
+    point = Point(
+        draw, {plain(name): blank.value(parsed(plain(value))) for name, value in found.counterexample.items()}
+    )
     try:
         assert all(point.truth(parsed(part)) for part in assumptions), f"no model: {point.values}"
         assert not point.strictly(parsed(claim)), f"false refutation: {point.values}"
