@@ -359,6 +359,12 @@ with gum.lemma("sufficiency", implies(in_S, always), kind="proposition", title="
 gum.have(
     Iff(always, in_S), by=[necessity, sufficiency], label="theorem1", kind="theorem", title="the paper's Theorem 1"
 )
+gum.text("""
+    No single size decides the question, but outside S the proof names one that fails, with its vector. If the slope
+    in [[growth]] is negative for one `sigma`, take the coefficients of `W[n]` at the first `n` that makes its variance
+    negative. Otherwise, if `abs(A) = 1`, take those of `V[n]` likewise; and if `abs(A) > 1`, the sum or difference of
+    `y[0]` and `y[n + 1]` at the first `n` with `abs(A**n*B) > 1`.
+""")
 
 
 def refuting_vector(A_value: Fraction, B_value: Fraction) -> tuple[int, Expr]:
@@ -457,7 +463,8 @@ def not_a_covariance(label: str, A_value: int, B_value: int, title: str) -> None
     size, entry = refuting_vector(Fraction(A_value), Fraction(B_value))
     point = {A: expr(A_value), B: expr(B_value), T: expr(size)}
     weights = [rational_value(substitute(entry, {i: expr(k)})) for k in range(size)]
-    combination = gum.expr(sum(weight * y[k] for k, weight in enumerate(weights) if weight))
+    parts = [y[k] if w == 1 else -y[k] if w == -1 else w * y[k] for k, w in enumerate(weights) if w]
+    combination = gum.expr(sum(parts))
     with gum.lemma(label, ~substitute(is_covariance, point), kind="counterexample", title=title):
         with gum.assuming(substitute(is_covariance, point), note="A vector with this matrix would have") as vector:
             gum.obtain(vector)
