@@ -157,7 +157,11 @@ class ChainFamily:
     @property
     def found_dobrushin(self) -> Found[Expr]:
         """Of one matrix A_t."""
-        return self._each.found_dobrushin
+        return self._coefficient_of(self._each)
+
+    def _coefficient_of(self, chain: ParametricChain) -> Found[Expr]:
+        """The chain's proof takes its entries to be defined and not negative, so they must be so at every time."""
+        return chain.found_dobrushin if self.stochastic else Found(chain.dobrushin)
 
     def _product_of(self, matrix: Matrix, guess: Matrix) -> Found[Matrix] | None:
         fact = chain_powers.products(matrix, self.t, self.start, guess)
@@ -190,7 +194,7 @@ class ChainFamily:
         """Dobrushin's coefficient of the product up to t. With two states it is |det|, so it equals the bound."""
         if self.size <= 2 or self.closed_form is None:
             return self.bound if self.size <= 2 else None
-        return ParametricChain(self.closed_form.value, self.t >= self.start).found_dobrushin
+        return self._coefficient_of(ParametricChain(self.closed_form.value, self.t >= self.start))
 
     @cached_property
     def limit(self) -> Found[Fraction] | None:
@@ -207,7 +211,7 @@ class ChainFamily:
         """Whether the products forget from every start, with the inequality that settles it."""
         t, each = self.t, self.found_dobrushin
         determinant = abs(Spectrum(self.matrix).determinant)
-        for scale in _SCALES if self.stochastic and each.fact else ():
+        for scale in _SCALES if each.fact else ():
             # The product's coefficient is at most that of the factors, and its (n - 1)-th power is at least |det|.
             for forgets, test in ((True, each.value <= 1 - 1 / (scale * t)), (False, determinant >= 1 - scale / t**2)):
                 if fact := self._from(scale, test):

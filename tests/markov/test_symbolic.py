@@ -94,6 +94,12 @@ def test_a_family_must_stay_stochastic():
         chain_family([["1 - t/5", "t/5"], [0, 1]])
 
 
+@pytest.mark.parametrize("leak", ["t/5000", "1/(t - 3000)**2"])
+def test_no_coefficient_is_proved_for_a_family_that_fails_at_a_late_time(leak):
+    report = chain_report(chain_family([[f"1 - {leak}", leak], [0, 1]]))
+    assert {result.label: result.verdict for result in report.results}["dobrushin"] == "open"
+
+
 def test_recursions_equal_the_sums_over_paths():
     moves = {"x": MATRICES[0], "y": [["c", "1 - c"], [0, 1]]}
     trellis = hmm(["s", "1 - s"], moves, [["e", "1 - e"], ["1/4", "3/4"]], [0, 1, 1], inputs="xyx")
