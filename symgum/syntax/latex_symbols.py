@@ -12,6 +12,7 @@ from symgum.terms import Add, Call, Expr, Index, Kind, Sym, Term, free_symbols, 
 
 Shape = tuple[int | str, ...]
 OPAQUE = "{}"  # ends the name of an opaque constant, and does not show
+_NO_WHOLE_ARRAY = re.compile(r"[#_*]|\\(?:star|ast)\b")  # a member of a sequence, or an optimum
 STEM = re.compile(r"(?:\\[a-z]+\{)*(\\?[a-zA-Z]+)")
 _PLACE = r"\varkappa"  # stands for #1, #2, ... while a notation is scanned
 
@@ -86,7 +87,7 @@ def can_refute(left: Expr, right: Expr) -> bool:
 
 def _has_loose_entries(term: Term) -> bool:
     """Whether x_i may be a row of an X that is there too, or an indexed array has a mean or an unknown size."""
-    arrays = {stem(s.name).lower() for s in free_symbols(term) if s.shape and "#" not in s.name and "_" not in s.name}
+    arrays = {stem(s.name).lower() for s in free_symbols(term) if s.shape and not _NO_WHOLE_ARRAY.search(s.name)}
     for node in walk(term) if arrays else ():
         match node:
             case Index(Sym(name)) if "#" in name and stem(name).lower() in arrays:

@@ -78,6 +78,11 @@ def test_rows_of_a_matrix_beside_it_have_no_counterexample():
     assert not can_refute(*readings([r"\sum_{k=1}^m z_k z_k^\top", r"Z^\top Z"])[0].terms)
 
 
+@pytest.mark.parametrize("best", ["w^*", r"w^\star"])
+def test_iterates_are_not_rows_of_their_optimum(best):
+    assert can_refute(*readings([rf"\|w_{{k+1}} - {best}\|^2", rf"\|w_k + {best}\|^2"])[0].terms)
+
+
 @pytest.mark.parametrize(
     ("document", "random", "fixed"),
     [
