@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, cast
 from zlib import crc32
 
@@ -140,8 +140,12 @@ def _compiled(term: Expr) -> Function:
             return lambda at: function(*[part(at) for part in parts])
         case Bind(op, variable) if op in _BINDERS and evaluations(term) <= _MOST_EVALUATIONS:
             body, ends = parts[1], parts[2:]
-            return lambda at: _BINDERS[op](lambda x: body({**at, variable.name: x}), *[end(at) for end in ends])
+            return lambda at: _BINDERS[op](partial(_bound, body, at, variable.name), *[end(at) for end in ends])
     raise NotImplementedError
+
+
+def _bound(body: Function, at: Point, name: str, value: float) -> float:
+    return body({**at, name: value})
 
 
 def _smooth(seed: float, args: Sequence[float]) -> float:
@@ -188,6 +192,10 @@ def _integral(body: Callable[[float], float], lower: float, upper: float) -> flo
     return total if abs(total) > 1e-4 * scale else 0
 
 
+def _slope(body: Callable[[float], float], x: float) -> float:
+    return (body(x + _STEP) - body(x - _STEP)) / (2 * _STEP)
+
+
 def _between(body: Callable[[float], float], lower: float, upper: float) -> float:
     near, far = (body(min(upper, end)) - body(max(lower, -end)) for end in (60.0, 120.0))
     if abs(near - far) > 1e-5:
@@ -198,7 +206,7 @@ def _between(body: Callable[[float], float], lower: float, upper: float) -> floa
 _BINDERS: dict[str, Callable[..., Any]] = {
     "sum": lambda *args: sum(_terms(*args)),
     "product": lambda *args: math.prod(_terms(*args)),
-    "derivative": lambda body, x: (body(x + _STEP) - body(x - _STEP)) / (2 * _STEP),
+    "derivative": _slope,
     "integral": _integral,
     "between": _between,
 }
