@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly, Ring, atoms_of, factor, fraction, scaled
 from symgum.algebra.work import OutOfWork, Work
 from symgum.terms import (
@@ -165,11 +166,8 @@ class Field:
 
     def coefficients(self, poly: Poly) -> list[Scalar]:
         """Of the powers of `z`, from the constant up."""
-        found = []
-        while poly:
-            poly, rest = divmod(poly, self.z)
-            found.append(rest.leading_coefficient() if self.numeric else rest)
-        return found
+        found = coefficients(poly, len(self.ring.atoms) - 1)
+        return [value.leading_coefficient() for value in found] if self.numeric else found
 
     def lag_factors(self, poly: Poly) -> list[tuple[Poly, int]]:
         """The irreducible factors of a polynomial that is 1 at z = 0, each scaled likewise, with their powers."""

@@ -1,4 +1,7 @@
-"""Small matrices of rational functions. An identity among them holds wherever their terms are defined."""
+"""Small matrices of rational functions. An identity among them holds wherever their terms are defined.
+
+Each entry has its own denominator, so that `==` compares values. For large matrices, `grids` avoids fractions instead.
+"""
 
 from __future__ import annotations
 

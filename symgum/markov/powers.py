@@ -2,6 +2,7 @@
 
 from functools import cached_property, reduce
 
+from symgum.algebra.projection import coefficients
 from symgum.algebra.quotients import Field, Grid, Quotient, combined, solved
 from symgum.algebra.ring import Poly
 from symgum.proof.chain_powers import Mode, powers
@@ -39,10 +40,7 @@ class Spectrum:
         return sorted((f for f in found if len(f[0]) > 1), key=lambda f: (bool(self.field.total(f[0])), len(f[0])))
 
     def _coefficients(self, poly: Poly) -> list[Quotient]:
-        place, x, found = self.field.ring.atoms.index(_X), self.field(_X).top, []
-        while not poly.is_zero():
-            found.append(poly.subs({place: 0}))
-            poly = (poly - found[-1]) / x
+        found = coefficients(poly, self.field.ring.atoms.index(_X))
         return [Quotient.of(coefficient, found[-1]) for coefficient in found]
 
     @property

@@ -12,6 +12,7 @@ from itertools import product as combinations
 from flint import fmpq_poly
 
 from symgum.algebra.grids import Field, Grid, Scalar
+from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly, Ring
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.linear.recurrences import LINEAR_RECURRENCES, Branch, Series, cos
@@ -254,13 +255,9 @@ def same_law(first: Stationary, second: Stationary) -> tuple[Formula, Fact]:
     differences = [mine - theirs for mine, theirs in zip(*means, strict=True)]
     for pair in (pair for pair in first.pairs if pair[0] <= pair[1]):
         differences.append(first.spectral_function(pair, z) - second.spectral_function(pair, z))
-    ring, equations = Ring.ordered(z, *differences), []
-    for difference in differences:
-        top = ring.ratio(difference)[0]
-        while top:
-            top, rest = divmod(top, ring.gens[z])
-            if rest:
-                equations.append(Eq(ring.factored(rest / rest.leading_coefficient()), 0))
+    ring = Ring.ordered(z, *differences)
+    parts = (part for gap in differences for part in coefficients(ring.ratio(gap)[0], ring.atoms.index(z)) if part)
+    equations = [Eq(ring.factored(part / part.leading_coefficient()), 0) for part in parts]
     # The second model's processes and its matrix are its own, whatever their names.
     own = (*second.equations.sides, *second.equations.sources, transition(second.model)[0])
     taken = {s.name for law in (first, second) for claim in law.hypotheses for s in free_symbols(claim)}
