@@ -13,7 +13,7 @@ from symgum.numeric.covariances import is_endless, is_toeplitz
 from symgum.numeric.definitions import searchable, with_families_built, without_definitions
 from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import split_laws
-from symgum.numeric.matrices import has_matrix, lowered, size_names
+from symgum.numeric.matrices import has_matrix, lowered, power_names, size_names
 from symgum.numeric.outcome import CrossCheck, Unsupported
 from symgum.numeric.sampling import POINTS, meets, sample, symbols_of, untidiness
 from symgum.numeric.scope import Scope
@@ -67,7 +67,7 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
             parts = [claim, *assumptions]
             if not any(map(has_matrix, parts)):
                 return _crosscheck(claim, assumptions)
-            names = size_names(parts)
+            names = list(dict.fromkeys([*size_names(parts), *power_names(parts)]))
             claim, assumptions = without_definitions(claim, assumptions)
             # Sizes differ from one another, so that a missing transpose does not go unnoticed.
             choices = [{name: 2 + (n + shift) % 2 for n, name in enumerate(names)} for shift in range(1 + bool(names))]

@@ -25,6 +25,7 @@ from symgum.terms import (
     conjuncts,
     expr,
     free_symbols,
+    is_matrix,
     is_random,
     substitute,
     walk,
@@ -77,7 +78,13 @@ def without_definitions(claim: Formula, assumptions: Sequence[Formula]) -> tuple
         if any(isinstance(node, Pow | Div) for node in walk(value)):
             pending.append(Pred("defined", (value,)))
         claim = substitute(claim, {symbol: value})
+    if any(isinstance(part, Quant) and _constrains_entries(part) for part in pending):
+        raise Unsupported("an assumption on every entry of a matrix is not sampled")
     return claim, pending
+
+
+def _constrains_entries(claim: Formula) -> bool:
+    return any(isinstance(node, Index) and len(node.indices) == 2 and is_matrix(node.base) for node in walk(claim))
 
 
 def _definition(claim: Formula) -> tuple[Formula, Sym, Expr] | None:

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from symgum.numeric.outcome import Unsupported
 from symgum.terms import (
     ONE,
+    WHOLE_KINDS,
     ZERO,
     Add,
     Bind,
@@ -15,6 +16,7 @@ from symgum.terms import (
     Expr,
     Formula,
     Index,
+    Kind,
     Matrix,
     Mul,
     Named,
@@ -27,6 +29,7 @@ from symgum.terms import (
     Sym,
     Term,
     all_of,
+    bound_by,
     expr,
     fresh,
     is_matrix,
@@ -52,6 +55,16 @@ def size_names(terms: Iterable[Term]) -> list[str]:
     sides = [side for node in nodes if isinstance(node, Sym) for side in node.shape if isinstance(side, str)]
     identities = [node.args[0] for node in nodes if isinstance(node, Call) and node.name == "identity"]
     return list(dict.fromkeys(sides + [size.name for size in identities if isinstance(size, Sym)]))
+
+
+def power_names(terms: Iterable[Term]) -> list[str]:
+    """The whole numbers in the exponents of matrices that are bound nowhere, and so can be fixed as a size is."""
+    nodes = [node for term in terms for node in walk(term)]
+    bound = {symbol for node in nodes for symbol in bound_by(node)}
+    powers = [node for node in nodes if isinstance(node, Pow) and is_matrix(node.base)]
+    counts = [s for power in powers for s in walk(power.exponent) if isinstance(s, Sym) and s.kind in WHOLE_KINDS]
+    sequences = {node.base for node in nodes if isinstance(node, Index)}
+    return [symbol.name for symbol in counts if symbol not in bound | sequences]
 
 
 def lowered(term: T, sizes: Sizes) -> T:
@@ -82,11 +95,22 @@ def _lowered(term: Term, sizes: Sizes) -> Term:
             return sum_of(row[n] for n, row in enumerate(_square(entries(arg, sizes))))
         case Call("det", (arg,)):
             return _determinant(entries(arg, sizes))
-        case Index(base, (_, _)) if is_matrix(base):
-            raise Unsupported("the entries of a matrix may be counted from 0 or from 1")
+        case Index(base, (row, column)) if is_matrix(base):
+            return _entry(entries(base, sizes), lowered(row, sizes), lowered(column, sizes))
         case Expr() if is_matrix(term):
             return _single(entries(term, sizes))
     return term.map(lambda child: _lowered(child, sizes))
+
+
+def _entry(rows: Rows, row: Expr, column: Expr) -> Expr:
+    """Counted from 1. Outside the matrix it is a sum with reversed bounds, from which nothing is concluded."""
+
+    def at(index: Expr, place: int) -> Expr:
+        return Call("max", (ZERO, 1 - abs(index - place)))
+
+    marks = [(at(row, i) * at(column, j), entry) for i, line in enumerate(rows, 1) for j, entry in enumerate(line, 1)]
+    inside = Bind("sum", Sym("#inside", Kind.INTEGER), ONE, (ONE, 2 * sum_of(mark for mark, _ in marks) - 1))
+    return inside * sum_of(mark * entry for mark, entry in marks)
 
 
 def _defined(term: Expr, sizes: Sizes) -> Formula:

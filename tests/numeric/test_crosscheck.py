@@ -49,6 +49,10 @@ def check(claim, *assumptions):
 
 # A true claim, its assumptions, and replacements that each make it false.
 CASES = [
+    ("sum(M[i, i], i, 1, m) == trace(M)", [], [("M[i, i]", "M[i, 1]")]),
+    ("(M*V)[i, 1] == sum(M[i, k]*V[k, 1], k, 1, m)", ["1 <= i <= m"], [("M[i, k]", "M[k, i]")]),
+    ("identity(m)[i, i] == 1", [], [("== 1", "== 0")]),
+    ("(M*N)^n*M == M*(N*M)^n", [], [("(N*M)", "(M*N)")]),
     ("E(sum(x[i], i, 1, n)) == n*a", ["forall(i, E(x[i]) == a)"], [("n*a", "a")]),
     ("E((x[t] - b)^2) == v + (a - b)^2", ["forall(i, E(x[i]) == a and Var(x[i]) == v)"], [("a - b", "a + b")]),
     ("sum(w[i]*(a + w[i]), i, 1, n) == a + sum(w[i]^2, i, 1, n)", ["sum(w[i], i, 1, n) == 1"], [("== a", "== n*a")]),
@@ -160,6 +164,7 @@ def test_corrupted_claims_are_rejected(claim, assumptions):
         ("E(x[1]^4) == 3*Var(x[1])^2", [MODEL], "second moments"),
         ("7*a^2 != 3", [], "rounding"),
         ("M*V == V*M", [], "sizes"),
+        ("trace(M) >= 0", ["forall(i, M[i, i] >= 0)"], "every entry"),
         ("limit(u/(u + 10^12), u, inf) == 1", [], "do not decide"),
         ("limit(max(0, 1 - 1000*abs(u)), u, 0) == 1", [], "do not decide"),
         ("sum(binomial(k, 200)/2^k, k, 0, inf) == 2", [], "do not decide"),
