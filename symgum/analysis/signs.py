@@ -170,7 +170,9 @@ class Signs:
                 a == b.T or a.T == b for a, b in zip(word, word[::-1], strict=True)
             ):
                 return NONNEGATIVE  # a sum of squares
-            case Bind("sum", _, body, (lower, upper)) if not (is_infinite(lower) or is_infinite(upper)):
+            case Bind("sum", index, body, (lower, upper)) if not (is_infinite(lower) or is_infinite(upper)):
+                if index.kind is Kind.NATURAL:  # the range decides its values, and may hold negative ones
+                    return EVERY
                 each = Signs().of(body) if not is_matrix(body) else EVERY  # by its form alone
                 empty = NULL if self.of(upper - lower) & NEGATIVE else 0
                 return EVERY if each & NEGATIVE else each | empty
