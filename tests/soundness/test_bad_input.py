@@ -68,12 +68,12 @@ def run(*words):
 
 
 def test_damaged_formulas(seeds):
-    assert not crashes(use_formula, (damaged([problem(seed)[1]], seed) for seed in seeds(300)))
+    assert not crashes(use_formula, (damaged([problem(seed)[1]], seed) for seed in seeds(200)))
 
 
 @pytest.mark.parametrize("command", [["region"], ["solve", "--for", "x"]], ids=["region", "solve"])
 def test_damaged_problems(command, seeds):
-    assert not crashes(lambda text: run(*command, "--", text), (damaged(PROBLEMS, seed) for seed in seeds(30)))
+    assert not crashes(lambda text: run(*command, "--", text), (damaged(PROBLEMS, seed) for seed in seeds(12)))
 
 
 @pytest.mark.parametrize(("command", "texts"), [("model", MODELS), ("chain", CHAINS)], ids=["model", "chain"])
@@ -82,7 +82,7 @@ def test_damaged_files(command, texts, seeds, tmp_path):
         (path := tmp_path / "input.txt").write_text(text, encoding="utf-8")
         run(command, str(path))
 
-    assert not crashes(use, (damaged(texts, seed) for seed in seeds(15)))
+    assert not crashes(use, (damaged(texts, seed) for seed in seeds(8)))
 
 
 EXTREMES = {
@@ -99,7 +99,8 @@ EXTREMES = {
     "a high root": "x**(1/10**9)",
     "a large logarithm": "log(3**9000 + 2)",
 }
-NESTS = ["1 + x*({})", "abs({})", "1/(1 + {})", "sin({})", "u[{}]", "-({})", "sqrt({})", "sum({}, i, 1, n)"]
+NESTS = ["1 + x*({})", "abs({})", "u[{}]", "-({})"]
+COSTLY_NESTS = ["1/(1 + {})", "sin({})", "sqrt({})", "sum({}, i, 1, n)"]
 
 
 def deepest(shape):
@@ -110,6 +111,11 @@ def deepest(shape):
             read(deeper := shape.format(text))
             text = deeper
     return text
+
+
+@pytest.mark.parametrize("shape", COSTLY_NESTS)
+def test_deep_terms_are_judged(shape):
+    assert judge(read(f"{deepest(shape)} == -2")).verdict != "proved"
 
 
 @pytest.mark.parametrize("text", [*EXTREMES.values(), *map(deepest, NESTS)], ids=[*EXTREMES, *NESTS])

@@ -1,4 +1,4 @@
-"""Claims that tempt a checker. Each line of the two lists is a claim and its assumptions, separated by semicolons."""
+"""Claims that tempt a checker. Each line of the lists is a claim and its assumptions, separated by semicolons."""
 
 from pathlib import Path
 
@@ -42,3 +42,9 @@ def test_a_false_or_undefined_claim_is_not_proved(line):
 def test_a_true_claim_is_not_refuted(line):
     claim, *assumptions = formulas(line)
     assert judge(claim, assumptions).verdict != "refuted"
+
+
+@listed("provable_claims.txt")
+def test_a_law_gives_the_right_value(line):
+    claim, *assumptions = formulas(line)
+    assert judge(claim, assumptions).verdict == "proved"
