@@ -31,7 +31,7 @@ from symgum.terms import Bind, Expr, Formula, Sym, expr, is_integer, sum_of
 # z3's own count of work, which unlike a clock gives the same verdicts under any load.
 BUDGET = 3_000_000
 _BACKSTOP_MILLISECONDS = 20_000
-_SMALL_VALUES, _SMALL_POINTS = [*map(fmpq, (0, 1, 1, 2, 3, 7, -1)), fmpq(1, 2)], 12
+_SMALL_VALUES, _SMALL_POINTS, _SMALL_DEGREE = [*map(fmpq, (0, 1, 1, 2, 3, 7, -1)), fmpq(1, 2)], 12, 100
 _STRATEGIES = (("qfnra-nlsat", 0.05), ("smt", 0.05), ("shuffled", 0.1), ("shuffled", 0.1), ("qfnra-nlsat", 0.7))
 
 
@@ -52,6 +52,8 @@ def _holds_at_a_small_point(node: Node) -> bool:
     """Most satisfiable questions have such an answer, at a hundredth of the cost of starting z3."""
     signs = [leaf for leaf in leaves(node) if isinstance(leaf, Sign)]
     flags = {part.key: part.holds for part in required(node) if isinstance(part, Flag)}
+    if any(leaf.poly.total_degree() > _SMALL_DEGREE for leaf in signs):
+        return False
     size, chance = signs[0].poly.context().nvars() if signs else 0, Random(0)
 
     def holds(part: Node, point: list[fmpq]) -> bool:

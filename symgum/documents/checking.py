@@ -18,7 +18,7 @@ from symgum.documents.tokens import Place, Problem, source, tokenize
 from symgum.errors import InputError, SymgumError
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_reader import read_latex
-from symgum.terms import Formula
+from symgum.terms import Formula, all_of, conjuncts, free_symbols
 from symgum.workers import cores, each
 
 _BATCH = 24  # neighbouring steps share their subterms, so they go to one process
@@ -78,7 +78,7 @@ def check_files(
         if progress:
             progress(len(findings), len(jobs))
     steps = [_step(job, findings[number]) for number, job in enumerate(jobs)]
-    return Checked(_blamed_once(steps), list(dict.fromkeys(problems)))
+    return Checked(_without_false_support(_blamed_once(steps)), list(dict.fromkeys(problems)))
 
 
 def _read(path: Path, macros: dict[str, Macro], assumed: Sequence[str]) -> _Document:
@@ -133,7 +133,15 @@ def _shares(jobs: Sequence[_Job]) -> list[list[int]]:
 
 def _step(job: _Job, finding: Finding) -> Step:
     relation, (left, right) = job.chain.relations[job.position], job.chain.sides[job.position : job.position + 2]
+    # That an unstated range of a sum is a range goes without saying, and its bounds have no names to print.
+    stated = [part for part in conjuncts(finding.given) if not _is_about_unstated_bounds(part)]
+    finding = replace(finding, given=all_of(stated))
     return Step(relation.place.file, relation.place.line, left, relation.latex, right, finding)
+
+
+def _is_about_unstated_bounds(condition: Formula) -> bool:
+    names = [symbol.name for symbol in free_symbols(condition)]
+    return bool(names) and all(name.startswith("?") for name in names)
 
 
 def _blamed_once(steps: list[Step]) -> list[Step]:
@@ -142,4 +150,23 @@ def _blamed_once(steps: list[Step]) -> list[Step]:
         if before.finding.spoils_next and step.verdict is not Verdict.PROVED:
             reason = f"it seems to hold once line {before.line} is mended"
             steps[n] = replace(step, finding=Finding(Verdict.OPEN, reason, step.finding.claim))
+    return steps
+
+
+def _without_false_support(steps: list[Step]) -> list[Step]:
+    """What follows from a refuted step is not proved, nor is what follows from that in turn."""
+    doubted = {
+        Place(step.file, step.line): Place(step.file, step.line) for step in steps if step.verdict is Verdict.REFUTED
+    }
+    size = -1
+    while size != len(doubted):
+        size = len(doubted)
+        for n, step in enumerate(steps):
+            origin = next((doubted[use.place] for use in step.finding.uses if use.place in doubted), None)
+            if origin and step.verdict is Verdict.PROVED:
+                reason = f"it rests on the refuted step at {origin}"
+                steps[n] = replace(
+                    step, finding=Finding(Verdict.OPEN, reason, step.finding.claim, uses=step.finding.uses)
+                )
+                doubted.setdefault(Place(step.file, step.line), origin)
     return steps

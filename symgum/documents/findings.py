@@ -8,7 +8,7 @@ from typing import Any, Literal
 from symgum.documents.context import Use
 from symgum.documents.tokens import Problem
 from symgum.proof.record import Block, Display, Paragraph, Prose, Record, Result, Verdict
-from symgum.syntax.latex_printer import latex
+from symgum.syntax.latex_reader import author_latex as latex
 from symgum.terms import TRUE, Expr, Formula, Named, Rel, Term
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from symgum.documents.findings import Checked, Step
 from symgum.proof.record import Verdict
-from symgum.syntax.latex_printer import latex
+from symgum.syntax.latex_reader import author_latex as latex
 from symgum.terms import TRUE, conjuncts
 
 _LONGEST_SIDE = 100

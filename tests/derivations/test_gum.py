@@ -4,9 +4,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from symgum.numeric.area import crosscheck_area
 
 from symgum import Derivation, InputError, StepError, expr, plain, rational_value, substitute
+from symgum.numeric.area import crosscheck_area
 from symgum.numeric.crosscheck import crosscheck
 from symgum.proof import kernel
 from symgum.terms import NEGATED, And, Iff, Implies, Named, Not, Or, Quant, Rel, conjuncts

@@ -53,3 +53,12 @@ def test_macros_strict_and_bad_input(capsys):
     assert main(["check", "notes.md", "--macros", "defs.tex", "--strict"]) == 1
     assert main(["check", "absent.tex"]) == 2
     assert "absent.tex: No such file" in capsys.readouterr().err
+
+
+def test_what_rests_on_a_refuted_step_is_not_proved(capsys):
+    later = "\\begin{equation}\nV + 2uw = u^2 + w^2\n\\end{equation}\n"
+    Path("paper.tex").write_text(PAPER + later)
+    main(["check", "paper.tex", "--format", "json"])
+    steps = json.loads(capsys.readouterr().out)["steps"]
+    assert [step["verdict"] for step in steps] == ["assumed", "refuted", "open"]
+    assert "rests on the refuted step at paper.tex:4" in steps[2]["reason"]

@@ -93,7 +93,7 @@ def test_each_row_of_an_equation_follows_from_the_one_before(steps):
     rows = (r"\frac{k}{t} &= \frac{m}{1 + t}", "k (1 + t) &= m t", "k &= (m - k) t", r"t &= \frac{k}{m - k}")
     assert verdicts(steps(align(*rows))) == "assumed proved proved proved"
     wrong = steps(align(*rows[:2], "k &= (m + k) t", r"t &= \frac{k}{m + k}"))
-    assert verdicts(wrong) == "assumed proved refuted proved"
+    assert verdicts(wrong) == "assumed proved refuted open"  # the last row follows, but from a false one
     assert latex(wrong[2].finding.fix.term) == latex(steps(align(*rows))[2].finding.claim.right)
 
 
