@@ -57,7 +57,7 @@ class Expander:
         while stack:
             token = stack.pop()
             text = token.text
-            if text[0] != "\\" or token.depth == _FINAL:
+            if text[0] != "\\" or token.depth == _FINAL or text == BROKEN:  # an unclosed name may have defined it
                 done.append(token)
             elif text in self.macros:
                 self._use(token, text)

@@ -62,3 +62,10 @@ def test_what_rests_on_a_refuted_step_is_not_proved(capsys):
     steps = json.loads(capsys.readouterr().out)["steps"]
     assert [step["verdict"] for step in steps] == ["assumed", "refuted", "open"]
     assert "rests on the refuted step at paper.tex:4" in steps[2]["reason"]
+
+
+def test_a_definition_with_an_unclosed_name_does_not_hang(capsys):
+    Path("paper.tex").write_text("\\def\\b{\\b\\b}\\renewcommand{+\\b\n\\[ 1 + 1 = 2 \\]\n")
+    main(["check", "paper.tex"])
+    out, err = capsys.readouterr()
+    assert "no closing }" in err and "1 proved" in out
