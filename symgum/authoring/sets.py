@@ -127,6 +127,8 @@ class Sets(Solving):
             Eq(name, found.value),
             found.verdict if not points.fact.holes else points.verdict,
             title=self.prose(title),
+            assumptions=points.fact.hyps,
+            given=points.given,
             cites=points.fact.cites,
             answer=found.value,
             proof=found.steps,

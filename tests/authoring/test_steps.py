@@ -181,3 +181,10 @@ def test_a_citation_stays_in_its_scope(d):
         cited = d.cite("f(x) > 0", "positivity")
     with pytest.raises(SymgumError, match="not known here"):
         d.have("f(x) > -1", by=cited)
+
+
+def test_an_area_keeps_the_conditions_of_its_set(d):
+    x, y, k, size = d.reals("x y k size")
+    with d.assuming(Eq(k, 1)):
+        square = d.have("iff(0 <= x <= k and 0 <= y <= 1, 0 <= x <= 1 and 0 <= y <= 1)")
+        assert d.area(square, x, y, size).assumptions == (Eq(k, 1),)
