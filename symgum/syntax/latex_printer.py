@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from symgum.syntax.latex_names import name_in_latex
-from symgum.syntax.precedence import Level, chains, digits, level
+from symgum.syntax.precedence import Level, chains, digits, is_one_chain, level
 from symgum.terms import (
     Add,
     And,
@@ -136,7 +136,7 @@ class _Printer:
             case And(parts):
                 return f" {AND} ".join(map(self.chain, chains(parts)))
             case Or(parts):
-                return f" {OR} ".join(self.show(p) if _is_one_chain(p) else self.at(p, Level.NOT) for p in parts)
+                return f" {OR} ".join(self.show(p) if is_one_chain(p) else self.at(p, Level.NOT) for p in parts)
             case Not(Named(template, args)) if re.findall(_SEPARATOR, template.replace(",", "")) == [r"\in"]:
                 return self.filled(re.sub(r"\\in\b", r"\\notin", template), args)
             case Not(arg):
@@ -277,7 +277,3 @@ class _Printer:
             return " " + shown if before[-1:].isalpha() else shown
 
         return re.sub(r"(?<!\\)#([1-9])", argument, template)
-
-
-def _is_one_chain(term: Term) -> bool:
-    return isinstance(term, And) and len(chains(term.parts)) == 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from symgum.syntax.precedence import Level, chains, digits, level
+from symgum.syntax.precedence import Level, chains, digits, is_one_chain, level
 from symgum.terms import (
     Add,
     And,
@@ -65,7 +65,7 @@ def plain(term: Term) -> str:
         case And(parts):
             return " and ".join(map(_chain, chains(parts)))
         case Or(parts):
-            return " or ".join(plain(p) if _is_one_chain(p) else _at(p, Level.NOT) for p in parts)
+            return " or ".join(plain(p) if is_one_chain(p) else _at(p, Level.NOT) for p in parts)
         case Not(arg):
             return "not " + _at(arg, Level.NOT)
         case Implies(left, right) | Iff(left, right):
@@ -98,7 +98,3 @@ def _listed(terms: Iterable[Term]) -> str:
 
 def _chain(links: list[Term]) -> str:
     return _at(links[0], Level.NOT) + "".join(f" {r.op} {plain(r.right)}" for r in links[1:] if isinstance(r, Rel))
-
-
-def _is_one_chain(term: Term) -> bool:
-    return isinstance(term, And) and len(chains(term.parts)) == 1

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn, TypeVar, cast
+from typing import NamedTuple, NoReturn, TypeVar, cast
 
 from symgum import limits
 from symgum.errors import InputError, LimitError
+from symgum.syntax.precedence import joined
 from symgum.terms import (
     ARITY,
     BINDERS,
@@ -153,14 +154,14 @@ class _Reader:
                 return links[0]
             found = [self.as_kind(Formula, link, start) for link in links]
             for _ in range(negations):
-                found = [Not(_joined(And, found))]
+                found = [Not(joined(And, found))]
             parts += found
             if self.take("and"):
                 continue
-            alternatives.append(_joined(And, parts))
+            alternatives.append(joined(And, parts))
             parts = []
             if not self.take("or"):
-                return _joined(Or, alternatives)
+                return joined(Or, alternatives)
 
     def comparison(self) -> list[Term]:
         start, left = self.next, self.sum()
@@ -206,9 +207,9 @@ class _Reader:
             factor = self.as_kind(Expr, self.power(), start)
             if sign == "/":
                 self.deepen()
-            factors = [*factors, factor] if sign == "*" else [Div(_joined(Mul, factors), factor)]
+            factors = [*factors, factor] if sign == "*" else [Div(joined(Mul, factors), factor)]
         self.depth = depth
-        return _joined(Mul, factors)
+        return joined(Mul, factors)
 
     def power(self) -> Term:
         if self.next.text in ("-", "+"):
@@ -320,7 +321,3 @@ class _Reader:
 @per_node
 def _operator_depth(term: Term) -> int:
     return isinstance(term, Bind) + max(map(_operator_depth, term.children()), default=0)
-
-
-def _joined(node: Callable[[Any], T], parts: list[T]) -> T:
-    return node(tuple(parts)) if len(parts) > 1 else parts[0]

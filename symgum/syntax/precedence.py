@@ -1,10 +1,14 @@
-"""What every printer shares: one precedence table, chains of comparisons, and digits."""
+"""What the readers and printers share: one precedence table, chains of comparisons, and digits."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from enum import IntEnum
+from typing import Any, TypeVar
 
 from symgum.terms import Add, And, Bind, Div, Iff, Implies, Model, Mul, Neg, Not, Num, Or, Pow, Quant, Rel, Term
+
+T = TypeVar("T", bound=Term)
+P = TypeVar("P", bound=Term)
 
 
 class Level(IntEnum):
@@ -45,6 +49,11 @@ def level(term: Term) -> Level:
     return _LEVELS.get(type(term), Level.ATOM)
 
 
+def joined(node: Callable[[Any], T], parts: Sequence[P]) -> T | P:
+    """One part stands for itself."""
+    return node(tuple(parts)) if len(parts) > 1 else parts[0]
+
+
 def chains(parts: Iterable[Term]) -> list[list[Term]]:
     """Group the parts of a conjunction so that `a <= b and b < c` can print as `a <= b < c`."""
     groups: list[list[Term]] = []
@@ -54,6 +63,10 @@ def chains(parts: Iterable[Term]) -> list[list[Term]]:
         else:
             groups.append([part])
     return groups
+
+
+def is_one_chain(term: Term) -> bool:
+    return isinstance(term, And) and len(chains(term.parts)) == 1
 
 
 def _continues(last: Term, part: Term) -> bool:

@@ -1,10 +1,10 @@
 """Relations, membership, connectives and quantifiers."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import pairwise
 from typing import Any
 
+from symgum.syntax.precedence import joined
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.arithmetic import Arithmetic
 from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, has, source, split
@@ -51,10 +51,6 @@ def is_condition(row: Row) -> bool:
     return has(row, _LOGIC) or any(atom.form is WORD and atom.text in (*_TRUTHS, "is defined") for atom in row[-1:])
 
 
-def _joined(node: Callable[[Any], Formula], parts: list[Formula]) -> Formula:
-    return node(tuple(parts)) if len(parts) > 1 else parts[0]
-
-
 class Conditions(Arithmetic):
     def term(self, row: Row) -> Term:
         if not is_condition(row):
@@ -87,14 +83,14 @@ class Conditions(Arithmetic):
         if arrows:
             parts = [self.formula(side, arrows[0]) for side in sides]
             links = zip(arrows, pairwise(parts), strict=True)
-            return _joined(And, [(Iff if arrow.sign == r"\iff" else Implies)(*pair) for arrow, pair in links])
+            return joined(And, [(Iff if arrow.sign == r"\iff" else Implies)(*pair) for arrow, pair in links])
         sides, signs = split(row, (r"\lor",))
         if signs:
             return Or(tuple(self.formula(_without_comma(side), signs[0]) for side in sides))
         trailing = next((n for n, atom in enumerate(row) if atom.sign == r"\forall"), 0)
         if trailing and row[trailing - 1].sign not in (r"\land", r"\lnot"):
             return self.quantified([*row[trailing:], Atom(row[trailing].form, ":", 0), *_without_comma(row[:trailing])])
-        return _joined(And, self.conjuncts(row))
+        return joined(And, self.conjuncts(row))
 
     def conjuncts(self, row: Row) -> list[Formula]:
         """`a, b > 0` says it of both; `a > 0, b > 0` is two conditions; `i = 1, ..., n` is one."""
@@ -146,7 +142,7 @@ class Conditions(Arithmetic):
             bounds = [Rel("<=", self.value(listed[0], owner), value)]
             bounds += [] if endless else [Rel("<=", value, self.value(listed[-1], owner))]
             return [*bounds, Pred("integer", (value,))]
-        return [_joined(Or, [Rel("==", value, self.value(piece, owner)) for piece in listed])]
+        return [joined(Or, [Rel("==", value, self.value(piece, owner)) for piece in listed])]
 
     def links(self, row: Row, subjects: list[Row]) -> list[Formula]:
         """One piece between commas. `subjects` share its first relation."""
@@ -179,7 +175,7 @@ class Conditions(Arithmetic):
         if not left or not right:
             fail(f"a value is missing at {sign.text}", sign.start)
         if sign.sign == r"\notin":
-            return [Not(_joined(And, self.related(left, sign.renamed(sign.form, r"\in"), right)))]
+            return [Not(joined(And, self.related(left, sign.renamed(sign.form, r"\in"), right)))]
         if sign.sign == r"\in" and (found := self.member(left, right)):
             return found
         if sign.sign not in (r"\in", r"\sim", r"\succeq", r"\succ", r"\preceq", r"\prec", r"\perp"):
@@ -260,8 +256,8 @@ class Conditions(Arithmetic):
             body = self.formula(row[cut + 1 :], head)
         bound = tuple(variable for _, variable in variables)
         if head.sign == r"\exists":
-            return Quant("exists", bound, _joined(And, [*conditions, body]))
-        return Quant("forall", bound, Implies(_joined(And, conditions), body) if conditions else body)
+            return Quant("exists", bound, joined(And, [*conditions, body]))
+        return Quant("forall", bound, Implies(joined(And, conditions), body) if conditions else body)
 
     def quantified_symbol(self, name: str, kind: Kind | None) -> Sym:
         own = (self.table.declared or {}).get(name) or Sym(name, self.table.kinds.get(name, Kind.REAL))
