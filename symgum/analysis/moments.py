@@ -1,10 +1,11 @@
-"""Linearity of expectation and bilinearity of covariance."""
+"""Moments of linear terms, by the covariance calculus."""
 
 from functools import lru_cache
 from typing import TypeVar, cast
 
 from symgum.algebra.domain import is_linear
 from symgum.algebra.ring import canonical
+from symgum.analysis.covariance import Linear, Terms
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
     MOMENTS,
@@ -46,6 +47,28 @@ def linear_parts(term: Expr) -> list[tuple[Expr, Expr | None]]:
     return [(ONE, canonical(term))]
 
 
+def mean_of(term: Expr) -> Expr:
+    line, symbols = _line(term)
+    return _entry(line.mean(Terms([[E(x)] for x in symbols])))
+
+
+def covariance_of(left: Expr, right: Expr, noise: Expr | None = None) -> Expr:
+    """With `noise`, one fresh noise of that variance is first added to both terms."""
+    (first, xs), (second, ys) = _line(left), _line(right)
+    between = Terms([[Cov(*sorted((x, y), key=plain)) for y in ys] for x in xs], len(ys))
+    return _entry(first.covariance(second, between, None if noise is None else Terms([[noise]])))
+
+
+def _line(term: Expr) -> tuple[Linear, list[Expr]]:
+    parts = linear_parts(term)
+    weights, constant = [scale for scale, x in parts if x], sum_of(scale for scale, x in parts if not x)
+    return Linear(Terms([weights], len(weights)), Terms([[constant]]), Terms([[ONE]])), [x for _, x in parts if x]
+
+
+def _entry(grid: Terms) -> Expr:
+    return grid.rows[0][0]
+
+
 def expand_moments(term: T) -> T:
     """Every moment of linear terms, outside binders, in terms of E and Cov of single symbols."""
     return cast(T, _expanded(term))
@@ -58,7 +81,4 @@ def _expanded(term: Term) -> Term:
     term = term.map(_expanded)
     if not (isinstance(term, Call) and term.name in MOMENTS and all(map(is_linear, term.args))):
         return term
-    left, right = linear_parts(term.args[0]), linear_parts(term.args[-1])
-    if term.name == "E":
-        return sum_of(scale if x is None else scale * E(x) for scale, x in left)
-    return sum_of(p * q * Cov(*sorted((x, y), key=plain)) for p, x in left for q, y in right if x and y)
+    return mean_of(term.args[0]) if term.name == "E" else covariance_of(term.args[0], term.args[-1])

@@ -16,7 +16,7 @@ from symgum.authoring.narrative import located
 from symgum.authoring.scopes import By, Scopes, listed
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError, SymgumError
-from symgum.gaussian.covariance import Calculus
+from symgum.gaussian.unfolding import Unfolder
 from symgum.gaussian.unrolling import moments_in, rewritten
 from symgum.proof import kernel, tactics
 from symgum.proof.kernel import Fact
@@ -107,10 +107,10 @@ class Calc(Statement):
 
     def unfold(self, times: int = 100) -> Self:
         """Rewrite the moments through the draws of their later variables, a link for each round."""
-        calculus = Calculus(tactics.split(self._scopes._facts()))
+        unfolder = Unfolder(tactics.split(self._scopes._facts()))
         for _ in range(times):
             current = expand_moments(self.last)
-            steps = {moment: step for moment in moments_in(current) if (step := calculus.step(canonical(moment)))}
+            steps = {moment: step for moment in moments_in(current) if (step := unfolder.step(canonical(moment)))}
             if not steps:
                 break
             following = substitute(current, {moment: rewritten(moment, fact) for moment, (fact, _) in steps.items()})

@@ -6,7 +6,7 @@ from typing import Any
 from symgum.algebra.domain import is_arithmetic
 from symgum.algebra.ring import factor
 from symgum.errors import SymgumError
-from symgum.gaussian.covariance import support
+from symgum.gaussian.unfolding import support
 from symgum.gaussian.unrolling import Unroller, counterexample
 from symgum.proof import kernel, tactics
 from symgum.proof.judging import judge, refute

@@ -11,7 +11,7 @@ from symgum.authoring.narrative import Narrative, T, enumeration, located
 from symgum.authoring.sizes import require_fit
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError, SymgumError
-from symgum.gaussian.covariance import support
+from symgum.gaussian.unfolding import support
 from symgum.gaussian.unrolling import cannot_hold
 from symgum.proof import kernel, tactics
 from symgum.proof.judging import judge

@@ -17,14 +17,15 @@ def state_covariance(system: System) -> tuple[Grid, Scalar]:
     d = field.coefficients(system.characteristic)
     g, bottom = _filter_covariances(field, d, n)
     d += [field.zero] * (n - len(d))
-    weights = [system.G]
+    loading = system.advance.loading
+    weights = [loading]
     for i in range(1, n):
-        weights.append(system.F * weights[-1] + system.G * d[i])
+        weights.append(system.F * weights[-1] + loading * d[i])
     stacked = field.grid(n, n * k, [entry for weight in weights for entry in weight.transpose().entries()])
     mixed = (
         field.grid(n, n, [d[i - j] if i >= j else field.zero for j in range(n) for i in range(n)]) * stacked
     ).entries()
-    inputs, moment = system.G * system.Q, system.W * field.zero
+    inputs, moment = loading * system.Q, system.W * field.zero
     half = moment
     for lag in reversed(range(n)):
         moment = system.F * moment + inputs * field.grid(k, n, mixed[lag * n * k : (lag + 1) * n * k])

@@ -107,8 +107,8 @@ def _candidates(model: LinearModel, system: System) -> Iterator[tuple[System, So
         lead, middle, _ = _quadratic(wider)
         field, margin = wider.field, wider.field.values[root]
         error, bottom = field.grid(1, 1, [margin - middle]), 2 * lead
-        gain = wider.F * error * wider.H + wider.S * bottom
-        yield wider, Solution(error, bottom, gain, (wider.H * error * wider.H + wider.R * bottom)[0, 0], margin)
+        gain = wider.advance.covariance(wider.output, error, noise := wider.Q * bottom)
+        yield wider, Solution(error, bottom, gain, wider.output.variance(error, noise)[0, 0], margin)
 
 
 def _quadratic(system: System) -> tuple[Scalar, Scalar, Scalar]:
@@ -135,9 +135,9 @@ def _by_discriminant(model: LinearModel, fact: Fact) -> tuple[Expr, Fact]:
 
 
 def _with_gain(system: System, error: Grid) -> Iterator[tuple[System, Solution]]:
-    field, H = system.field, system.H
-    variance, cross = H * error * H.transpose() + system.R, system.F * error * H.transpose() + system.S
-    outputs, tops, bottom = range(H.nrows()), [], field.one
+    field, output = system.field, system.output
+    variance, cross = output.variance(error, system.Q), system.advance.covariance(output, error, system.Q)
+    outputs, tops, bottom = range(variance.nrows()), [], field.one
     for i in range(system.size):
         row, bottom = field.solve([[variance[j, k] for k in outputs] for j in outputs], [cross[i, j] for j in outputs])
         tops += row

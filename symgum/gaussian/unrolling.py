@@ -8,7 +8,7 @@ from symgum.algebra.ring import Ring, atoms_of, canonical, constant_value, norma
 from symgum.algebra.solver import BUDGET, example
 from symgum.analysis.entailment import contradictory, entails, reduced
 from symgum.analysis.moments import expand_moments
-from symgum.gaussian.covariance import Calculus
+from symgum.gaussian.unfolding import Unfolder
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.terms import (
@@ -44,14 +44,14 @@ def moments_in(term: Term) -> list[Expr]:
 
 
 def rewritten(moment: Expr, equation: Fact) -> Expr:
-    """The other side of an equation from the calculus, with its moments expanded."""
+    """The other side of an unfolding, with its moments expanded."""
     claim = expand_moments(equation.claim)
     return claim.right if isinstance(claim, Rel) else moment
 
 
 class Unroller:
     def __init__(self, facts: Sequence[Fact]) -> None:
-        self.calculus = Calculus(facts)
+        self.unfolder = Unfolder(facts)
         self._values: dict[Expr, Expr] = {}
 
     def __call__(self, term: T) -> T:
@@ -62,7 +62,7 @@ class Unroller:
     def _value(self, moment: Expr) -> Expr:
         if moment not in self._values:
             self._values[moment] = moment  # an equation that leads back to it stops here
-            if step := self.calculus.step(canonical(moment)):
+            if step := self.unfolder.step(canonical(moment)):
                 self._values[moment] = normal(self(rewritten(moment, step[0])))
         return self._values[moment]
 

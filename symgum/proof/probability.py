@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from symgum.algebra.domain import defined, is_linear, is_scalar
 from symgum.algebra.ring import constant_value
-from symgum.analysis.moments import linear_parts
+from symgum.analysis.moments import covariance_of, linear_parts, mean_of
 from symgum.errors import RuleError
 from symgum.proof.kernel import Fact, derive, require
 from symgum.syntax.plain_printer import plain
@@ -126,11 +126,11 @@ def drawn_moment(law: Fact, draw: Draw, time: Expr, other: Expr | None) -> Fact:
     target, mean, hyps = drawn.target, drawn.mean, [time >= 0]
     match other:
         case None:
-            return derive(Eq(E(target), E(mean)), law, hyps=hyps)
+            return derive(Eq(E(target), mean_of(mean)), law, hyps=hyps)
         case Index() if other == target:
-            return derive(Eq(Var(target), Var(mean) + drawn.variance), law, hyps=hyps)
+            return derive(Eq(Var(target), covariance_of(mean, mean, drawn.variance)), law, hyps=hyps)
         case Index(Sym() as process, (index,)) if process in order and is_integer(index):
             sooner = order.index(process) < order.index(target.base)
             hyps += [index >= 0, index <= target.indices[0] if sooner else index < target.indices[0]]
-            return derive(Eq(Cov(target, other), Cov(mean, other)), law, hyps=hyps)
+            return derive(Eq(Cov(target, other), covariance_of(mean, other)), law, hyps=hyps)
     raise RuleError(f"{plain(other)} is not drawn in this model")

@@ -1,4 +1,4 @@
-"""The matrix rules for typed models agree with the calculus that unfolds a script's draws."""
+"""The calculus gives the same formulas for a typed model's whole state as for a script's draws, one at a time."""
 
 import pytest
 

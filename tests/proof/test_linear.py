@@ -41,7 +41,7 @@ def test_a_wrong_riccati_solution_is_refused():
 def test_the_other_root_of_the_riccati_equation_is_not_stabilising():
     system = linear_model("x[t] = e[t] + 2*e[t-1]; e ~ N(0, 1)").dynamics.whole
     one = system.field.one
-    assert certify(system, Solution(system.W * 0, one, system.G, one))[1].given == (FALSE,)
+    assert certify(system, Solution(system.W * 0, one, system.advance.loading, one))[1].given == (FALSE,)
 
 
 def test_a_wrong_recurrence_is_refused():

@@ -67,13 +67,14 @@ def riccati_equations(system: System) -> list[Formula]:
 
 def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
     """Sigma, K, B and A = F - K*H. The fact: a symmetric solution that makes A stable has these values."""
-    field, F, H = system.field, system.F, system.H
+    field, advance, output = system.field, system.advance, system.output
     error, s, gain, k = found.error, found.error_bottom, found.gain, found.gain_bottom
-    variance, loop = H * error * H.transpose() + system.R * s, F * k - gain * H
+    noise = system.Q * s
+    variance, loop = output.variance(error, noise), system.F * k - gain * system.H
     residuals = (
         error - error.transpose(),
-        gain * variance - (F * error * H.transpose() + system.S * s) * k,
-        (F * error * F.transpose() + system.W * s - error) * (k * k) - gain * variance * gain.transpose(),
+        gain * variance - advance.covariance(output, error, noise) * k,
+        (advance.variance(error, noise) - error) * (k * k) - gain * variance * gain.transpose(),
     )
     require(bool(field.reduced(s * k)) and all(map(field.vanishes, residuals)), "this does not solve the equation")
     values = {"Sigma": field.matrix(error, s), "K": field.matrix(gain, k), "B": field.matrix(variance, s)}

@@ -54,8 +54,8 @@ class Part:
     """One independent system, with its state covariance top/bottom. Its lags are numerators over that bottom."""
 
     def __init__(self, system: System, top: Grid, bottom: Scalar) -> None:
-        F, H = system.F, system.H
-        residual = top - F * top * F.transpose() - system.W * bottom
+        advance, output = system.advance, system.output
+        residual = top - advance.variance(top, system.Q * bottom)
         require(bool(bottom) and system.field.vanishes(residual), "the covariance does not solve the Lyapunov equation")
         if not system.field.numeric:  # so that the bottom has no factor that could vanish
             common = system.field.common([bottom, *top.entries()])
@@ -65,8 +65,8 @@ class Part:
             )
         self.system, self.top, self.bottom = system, top, bottom
         self.places = {member: n for n, member in enumerate(system.members)}
-        seen = top * H.transpose()
-        self._lags, self._ahead = [H * seen + system.R * bottom], F * seen + system.S * bottom
+        noise = system.Q * bottom
+        self._lags, self._ahead = [output.variance(top, noise)], advance.covariance(output, top, noise)
         self._series: dict[Pair, Series] = {}
 
     def lag(self, k: int) -> Grid:
@@ -75,8 +75,8 @@ class Part:
         if system.field.numeric and k > max(2 * system.size, len(self._lags)):
             return self._far(k)
         while len(self._lags) <= k:
-            self._lags.append(system.H * self._ahead)
-            self._ahead = system.F * self._ahead
+            self._lags.append(system.output.with_past(self._ahead))
+            self._ahead = system.advance.with_past(self._ahead)
         return self._lags[k]
 
     def _far(self, k: int) -> Grid:

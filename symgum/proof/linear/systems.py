@@ -9,8 +9,9 @@ from graphlib import TopologicalSorter
 from itertools import count
 
 from symgum.algebra.domain import defined
-from symgum.algebra.grids import Field, Grid, Scalar
+from symgum.algebra.grids import Field, Scalar
 from symgum.algebra.ring import Poly
+from symgum.analysis.covariance import Linear
 from symgum.proof.kernel import require
 from symgum.terms import (
     ZERO,
@@ -99,7 +100,7 @@ class Equations:
 
 
 class System:
-    """state[t + 1] = F*state[t] + G*noise[t] + drift, and observed[t] = H*state[t] + D*noise[t] + offset.
+    """state[t + 1] (`advance`) and observed[t] (`output`), each linear in state[t] and in a noise of variance Q.
 
     Whatever is not among `series` and `noises` counts as zero. A variable with a shift is read that many steps
     ahead, which changes no law. `members` names the state: each variable at t minus its lag.
@@ -130,17 +131,19 @@ class System:
                 for column, value in rows[member].items():
                     row[column] = row.get(column, field.zero) + scale * value
 
-        def split(members: Sequence[Member]) -> list[Grid]:
-            found, spans = [rows.get(m, {}) for m in members], (range(size), range(size, width), [width])
-            return [field.grid(len(found), len(s), [r.get(j, field.zero) for r in found for j in s]) for s in spans]
+        def linear(members: Sequence[Member]) -> Linear:
+            found, spans = [rows.get(m, {}) for m in members], (range(size), [width], range(size, width))
+            return Linear(
+                *(field.grid(len(found), len(s), [r.get(j, field.zero) for r in found for j in s]) for s in spans)
+            )
 
-        self.F, self.G, self.drift = split([(v, lag - 1) for v, lag in state])
-        self.H, self.D, self.offset = split([(x, 0) for x in equations.observed])
+        self.advance = advance = linear([(v, lag - 1) for v, lag in state])
+        self.output = output = linear([(x, 0) for x in equations.observed])
+        self.F, self.H = advance.weights, output.weights
         variances = [field.values[equations.covariance(u, v)] for u in noises for v in noises]
         self.Q = field.grid(len(noises), len(noises), variances)
-        self.W = self.G * self.Q * self.G.transpose()
-        self.S = self.G * self.Q * self.D.transpose()
-        self.R = self.D * self.Q * self.D.transpose()
+        self.W, self.S = advance.through_noise(advance, self.Q), advance.through_noise(output, self.Q)
+        self.R = output.through_noise(output, self.Q)
 
     @cached_property
     def characteristic(self) -> Poly:

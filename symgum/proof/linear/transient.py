@@ -1,10 +1,10 @@
 """The mean and the variance at time t, from an initial law. The model need not be stable."""
 
-from collections.abc import Callable
 from functools import cache
 
 from symgum.algebra.grids import Grid
 from symgum.algebra.ring import Poly, normal
+from symgum.analysis.covariance import Linear
 from symgum.analysis.moments import expand_moments, linear_parts
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.linear.recurrences import LINEAR_RECURRENCES, Branch, Series
@@ -88,19 +88,19 @@ class Transient:
 
     def closed_forms(self, n: int, variance: bool, annihilator: Poly) -> list[tuple[Branch, Fact]]:
         """If the annihilator is 0 at z = 1 and cancels the state's moments once, it does so at every later time."""
-        field, system, F = self.field, self.system, self.system.F
-        step: Callable[[Grid], Grid] = lambda X: F * X * F.transpose() + system.W if variance else F * X + system.drift  # noqa: E731
+        field, system = self.field, self.system
+
+        def moved(vector: Linear, of_state: Grid) -> Grid:
+            return vector.variance(of_state, system.Q) if variance else vector.mean(of_state)
+
         a, moments = field.coefficients(annihilator), [self.covariance if variance else self.mean]
         while len(moments) < len(a) + system.size:
-            moments.append(step(moments[-1]))
+            moments.append(moved(system.advance, moments[-1]))
         residual = moments[-1] * field.zero
         for weight, moment in zip(a, reversed(moments), strict=False):
             residual = residual + moment * weight
         require(a[0] == 1 and not sum(a) and field.vanishes(residual), "the moments do not obey this recurrence")
-        H = system.H
-        values = [
-            (H * X * H.transpose() + system.R)[n, n] if variance else (H * X + system.offset)[n, 0] for X in moments
-        ]
+        values = [moved(system.output, moment)[n, n if variance else 0] for moment in moments]
         series = Series.of(field, values, annihilator, field.one, self.first)
         return [(b, self._fact(n, variance, b, LINEAR_RECURRENCES)) for b in series.branches(self.equations.time)]
 
@@ -113,8 +113,8 @@ class Transient:
             inputs = Sum(trace(H * F**j * matrix(system.W) * (H * F**j).T), j, 0, steps - 1)
             start, own = trace(H * F**steps * matrix(self.covariance) * (H * F**steps).T), system.R[n, n]
         else:
-            inputs = Sum(trace(H * F**j * matrix(system.drift)), j, 0, steps - 1)
-            start, own = trace(H * F**steps * matrix(self.mean)), system.offset[n, 0]
+            inputs = Sum(trace(H * F**j * matrix(system.advance.constant)), j, 0, steps - 1)
+            start, own = trace(H * F**steps * matrix(self.mean)), system.output.constant[n, 0]
         value = total([start, inputs, self.field.term(own)])
         branch = Branch(TRUE, self.first, value)
         return branch, self._fact(n, variance, branch)

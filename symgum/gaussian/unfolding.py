@@ -1,4 +1,4 @@
-"""The covariance calculus: rewrites a moment through the draw, or the recursion, of its later variable."""
+"""Chooses the draw, or the recursion, through which to rewrite a moment: that of its later variable."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -27,7 +27,7 @@ from symgum.terms import (
 )
 
 
-class Calculus:
+class Unfolder:
     """Unfolds moments under some facts: models, equations between random variables, and bounds on indices."""
 
     def __init__(self, facts: Sequence[Fact]) -> None:
@@ -106,8 +106,8 @@ def _time_of(target: Expr, time: Sym | None, member: Expr) -> Expr | None:
 
 def support(claim: Formula, facts: Sequence[Fact]) -> list[Fact]:
     """The unfoldings and instances that bear on the moments in the claim and the facts."""
-    calculus, stated = Calculus(facts), [claim, *(fact.claim for fact in facts)]
-    unfolded = calculus.unfolding(indexed_atoms(stated))
+    unfolder, stated = Unfolder(facts), [claim, *(fact.claim for fact in facts)]
+    unfolded = unfolder.unfolding(indexed_atoms(stated))
     used = instances(indexed_atoms([*stated, *(fact.claim for fact in unfolded.values())]), facts)
-    unfolded |= calculus.unfolding(indexed_atoms(fact.claim for fact in used))
+    unfolded |= unfolder.unfolding(indexed_atoms(fact.claim for fact in used))
     return [*unfolded.values(), *used]
