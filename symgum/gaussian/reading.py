@@ -13,6 +13,7 @@ from symgum.algebra.ring import constant_value, normal
 from symgum.analysis.moments import linear_parts
 from symgum.errors import InputError, LimitError
 from symgum.gaussian import spelling
+from symgum.gaussian.backshift import Backshift
 from symgum.gaussian.model import LinearModel
 from symgum.gaussian.specification import Specification
 from symgum.proof.linear.systems import Equations, Member
@@ -111,7 +112,11 @@ class _Reader:
                 )
             if "\0" in text:
                 raise InputError("it is not UTF-8 text", "save it as UTF-8")
-        statements = list(spelling.statements(text))
+        typed, statements = list(spelling.statements(text)), []
+        self.backshift = Backshift([statement for _, statement in typed])
+        for line, statement in typed:
+            with self.at(line):
+                statements += [(line, solved) for solved in self.backshift.solved(statement)]
         series = self.declare(statements)
         self.taken = set(re.findall(spelling.NAME, text))
         self.sides = {self.processes[name]: {} for name in series}
@@ -187,8 +192,6 @@ class _Reader:
             self.equation(parts[1], parts[3], parts[2])
         elif re.search("[<>≤≥≠]|[=!]=", text) or re.match(r"(?:Var|E)\s*\(", text):
             self.assume(text)
-        elif parts and re.search(r"\b[BL]\b", parts[1]):
-            raise InputError("the backshift operator is not read", "multiply it out: x[t] - a*x[t-1] = e[t] + m*e[t-1]")
         else:
             raise InputError("this is not an equation for one series, a law or an observe line", _EXAMPLE)
 
@@ -307,6 +310,7 @@ class _Reader:
         term = substitute(
             term, {u: u[self.expr(index)] for u in self.bare(term)} | {n: n for n in walk(term) if isinstance(n, Index)}
         )
+        term = self.backshift.applied(term)
         self.written.append(Eq(series[self.expr(index)], term))
         self.collect(series, now, term)
         return None

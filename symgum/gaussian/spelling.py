@@ -22,9 +22,8 @@ _LATEX = (
 )
 _LAW = re.compile(r"\b(?:i\.?i\.?d\.?\s*)?(?:N|Normal|normal|Gaussian|WN|NID|IID|iid)\s*\(")
 _INDICES = (r"\s*\[([^][]*)\]", r"\s*\(([^()]*)\)", r"_\{([^{}]*)\}", r"_(-?\d+|[tnkij])")
-_SEVERAL_ON_THE_LEFT = re.compile(
-    rf"(?P<first>{NAME}(?:{'|'.join(_INDICES)}))\s*(?P<rest>[-+][^=~<>]*)=(?!=)(?P<right>.*)"
-)
+INDEXED = re.compile(rf"{NAME}(?:{'|'.join(_INDICES)})")
+_SEVERAL_ON_THE_LEFT = re.compile(rf"(?P<first>{INDEXED.pattern})\s*(?P<rest>[-+][^=~<>]*)=(?!=)(?P<right>.*)")
 _KEYWORDS = ("and", "or", "not")
 _JUXTAPOSED = re.compile(
     rf"(?P<value>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|{NAME}|[)\]])(?=(?P<gap>\s*)(?P<next>{NAME}|\()?)"

@@ -23,6 +23,23 @@ def test_other_spellings_give_the_same_model(text):
     assert plain(same_law(linear_model(text), linear_model(CLEAN)).answer) == "True"
 
 
+@pytest.mark.parametrize(
+    "text, equation",
+    [
+        ("(1 - a*B)*x[t] = (1 + m*B)*e[t]", "x[t] == a*x[t - 1] + e[t] + m*e[t - 1]"),
+        (r"(1 - \phi B)(1 - B^{12}) X_t = e_t", "X[t] == phi*X[t - 1] + X[t - 12] - phi*X[t - 13] + e[t]"),
+        ("(1 - aL - bL^2) x(n+1) = e(n)", "x[n + 1] == a*x[n] + b*x[n - 1] + e[n]"),
+        ("(1 - 0.5B)(x_t - mu) = e_t", "x[t] == 1/2*x[t - 1] + mu/2 + e[t]"),
+        ("p(B) = 1 - aB; q(B) = 1 + B; p(B) x_t = q(B) e_t", "x[t] == a*x[t - 1] + e[t] + e[t - 1]"),
+        ("lag operator D; x[t] = (1 + m*D^2)*e", "x[t] == e[t] + m*e[t - 2]"),
+        ("x[t] = (1 - L)*x[t-1] + L*e[t]", "x[t] == (1 - L)*x[t - 1] + L*e[t]"),
+        ("x[t] = A*x[t-1] + B*e[t]", "x[t] == A*x[t - 1] + B*e[t]"),
+    ],
+)
+def test_the_lag_operator_is_multiplied_out_and_told_from_a_parameter(text, equation):
+    assert list(map(plain, linear_model(text + "; e ~ N(0, s)").specification.written)) == [equation]
+
+
 def test_a_covariance_may_name_one_time():
     model = linear_model("x[t] = u[t] + v[t]; u, v ~ N(0, 1); Cov(u_t, v[t]) = 1/2; observe x[t]")
     assert plain(model.autocovariance(0).answer) == "3"
@@ -77,7 +94,12 @@ def test_names_that_other_tools_reserve_are_parameters():
         ("x[t] = e[t]*log(log(1/2))", "undefined"),
         ("x[t] = e[t] + N(0, log(1/2))", "is negative"),
         ("x[t] = e[t]; y[0] ~ N(0, 1)", "y is not a series"),
-        ("(1 - a*B)*x[t] = e[t]", "backshift"),
+        ("x[t] = (1 + m*B)*e[t]", "may be the lag operator or a parameter"),
+        ("(1 - aB) x[t] = (1 + mL) e[t]", "L may be the lag operator"),
+        ("(1 - B)^d x[t] = e[t]", "not a polynomial in B"),
+        ("backshift L; x[t] = e[t]/(1 - a*L)", "not a polynomial in L"),
+        ("phi(B) x[t] = e[t]", "phi(B) is not defined"),
+        ("(1 - B) x[t] = x[t-1]*e[t]", "is not linear"),
         ("x[t] = e[t]; my model", "not an equation"),
     ],
 )
