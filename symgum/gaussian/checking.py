@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -23,6 +24,8 @@ from symgum.terms import (
     FALSE,
     MOMENTS,
     TRUE,
+    ZERO,
+    Add,
     And,
     Apply,
     Bind,
@@ -31,18 +34,19 @@ from symgum.terms import (
     Formula,
     Implies,
     Index,
+    Matrix,
+    Mul,
     Not,
     Or,
+    Pow,
     Quant,
     Rel,
     Sym,
-    Term,
     all_of,
     conjuncts,
     expr,
     free_symbols,
     substitute,
-    sum_of,
     walk,
 )
 
@@ -144,9 +148,7 @@ class Checker:
                 continue
             names[node] = symbol = Sym(f"#moment{len(names)}")
             values[symbol] = value
-        return [
-            number(side, values) for side in _unrolled(substitute(equation, names)).children() if isinstance(side, Expr)
-        ]
+        return [_value(side, values) for side in substitute(equation, names).children() if isinstance(side, Expr)]
 
     def _member(self, member: Expr) -> tuple[Sym, int]:
         match member:
@@ -173,13 +175,25 @@ class Checker:
         return all(agreements) if agreements else None
 
 
-def _unrolled(term: Term) -> Term:
-    """With its sums written out, since NumPy takes only fixed powers of a matrix."""
+def _value(term: Expr, values: dict[Sym, Array]) -> Array:
+    """Traces of matrix powers, and sums of them, are multiplied out as arrays: a state may have hundreds of entries."""
+    if not any(isinstance(node, Matrix) for node in walk(term)):
+        return number(term, values)
     match term:
+        case Matrix(rows):
+            return np.array([[0 if entry == ZERO else number(entry, values) for entry in row] for row in rows], float)
+        case Add(terms):
+            return sum(_value(part, values) for part in terms)
+        case Mul(factors):
+            return reduce(np.matmul, (_value(factor, values) for factor in factors))
+        case Pow(base, exponent):
+            return np.linalg.matrix_power(_value(base, values), int(number(exponent, values)))
+        case Call("trace" | "transpose" as name, (argument,)):
+            return getattr(np, name)(_value(argument, values))
         case Bind("sum", variable, body, (low, high)):
-            values = range(int(constant_value(low) or 0), int(constant_value(high) or 0) + 1)
-            return sum_of(substitute(body, {variable: expr(value)}) for value in values)
-    return term.map(_unrolled)
+            indices = range(int(number(low, values)), int(number(high, values)) + 1)
+            return sum(_value(body, values | {variable: index}) for index in indices)
+    raise Unsupported(plain(term))
 
 
 def _outcome(method: str, failure: Simulation | None) -> CrossCheck:
@@ -249,6 +263,4 @@ def check_same_law(first: LinearModel, second: LinearModel, condition: Formula) 
 
 
 def _law(run: Simulation, lags: range) -> list[float]:
-    observed = run.equations.observed
-    means = [run.means[run.places[x]] for x in observed]
-    return means + [run.covariance(x, y, k) for x in observed for y in observed for k in lags]
+    return [run.means[run.places[x]] for x in run.equations.observed] + run.lags(lags)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from symgum.algebra.ring import normal
 from symgum.gaussian.model import LinearModel
-from symgum.gaussian.predictor import Predictor
+from symgum.gaussian.predictor import Predictor, same_moments
 from symgum.proof.linear.riccati import definitions, riccati_equations, shown, symbols
 from symgum.proof.linear.systems import Equations
-from symgum.proof.record import Block, Display, Paragraph, Prose, Ref, Verdict
+from symgum.proof.record import Block, Display, Paragraph, Prose, Ref, Result, Verdict
 from symgum.terms import ZERO, Cov, Draw, Eq, Expr, Kind, Sym, Term, all_of, conjuncts, free_symbols, substitute
 
 LARGEST_SHOWN = 6  # rows of a matrix
@@ -62,6 +62,26 @@ def initial_law(equations: Equations) -> Paragraph:
         return Paragraph(("No initial law is given, so each series that depends on past series is 0 up to time 0.",))
     rest = ", independent of the noises. Any other series that depends on past series is 0 until then."
     return Paragraph(("The model starts from ", *listed(laws), rest))
+
+
+def with_named_matrices(model: LinearModel, result: Result, series: int, variance: bool) -> Iterator[Block]:
+    """A moment at each time as a sum of matrix powers. Large matrices are named and not written out."""
+    equations, members = model.equations, model.transient.system.members
+    wishes = ("L M", "Phi Psi", *(("Pi Xi", "V U") if variance else ("mu nu", "d g")))
+    matrices = model.transient.matrices(series, variance)
+    names = [equations.name(w, shape=(len(m.rows), len(m.rows[0]))) for w, m in zip(wishes, matrices, strict=True)]
+    few = len(members) <= LARGEST_SHOWN
+    state = listed([equations.at(*member) for member in members]) if few else (f"the {len(members)} past values",)
+    moment = "variance" if variance else "mean"
+    yield Paragraph(
+        ("Take ", *state, " as the state. Let ", names[1], " move it, and let ", names[0], " give its part of ")
+        + (model.observed[series][equations.time], f". Its {moment} starts at ", names[2], ", and each step adds ")
+        + (names[3], ":" if few else ". They are too large to print.")
+    )
+    if few:
+        yield Display(tuple(map(Eq, names, matrices)))
+    short = substitute(result.statement, dict(zip(matrices, names, strict=True)))
+    yield replace(result, statement=short, proof=(Paragraph(("Write the recursion of the state's moments out.",)),))
 
 
 def state_space_form(model: LinearModel) -> Iterator[Block]:
@@ -136,14 +156,15 @@ def predictor_blocks(model: LinearModel, found: Predictor) -> Iterator[Block]:
     yield Display((Eq(p[t + 1], (F - K * H) * p[t] + K * x[t]), Eq(x[t], H * p[t] + e[t])), "innovations")
     if not model.never_stable:
         P = equations.name("P Pi", shape=F.shape)
-        yield Paragraph(
-            (
-                "This model has the same law. By ",
-                Ref("riccati"),
-                " its state covariance is ",
-                P - names["Sigma"],
-                ", which leaves the variance and ",
-                equations.name("N M"),
-                " unchanged, and with them every lag.",
-            )
+        lead = (
+            "Let ",
+            P,
+            " be the state covariance. By ",
+            Ref("riccati"),
+            ", the equations that give it, the variance",
         )
+        yield Paragraph(
+            (*lead, " and every later lag also hold for ", Ref("innovations"), ", at ", P - names["Sigma"], ".")
+        )
+        proof = (Paragraph(("Subtract ", Ref("riccati"), " from the Lyapunov equation.")),)
+        yield replace(same_moments(model, found), proof=proof)

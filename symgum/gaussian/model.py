@@ -196,12 +196,12 @@ class LinearModel:
         return self._at_time(self._pair(series, series), variance=False)
 
     @cached_property
-    def _transient(self) -> Transient:
+    def transient(self) -> Transient:
         return Transient(self.equations)
 
     def _at_time(self, pair: Pair, variance: bool) -> list[Result]:
         def derive() -> list[tuple[Branch, Fact]]:
-            transient, found = self._transient, []
+            transient, found = self.transient, []
             field = transient.field
             field.work = self.dynamics.field.work
             with field.work.attempt(_CLOSED_FORM_WORK):

@@ -21,7 +21,7 @@ from symgum.numeric.outcome import CrossCheck
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.proof.linear.recurrences import square_root
-from symgum.proof.linear.riccati import Solution, certify, nonzero, shown, symbols
+from symgum.proof.linear.riccati import Solution, certify, nonzero, riccati_equations, shown, symbols
 from symgum.proof.linear.systems import Dynamics, System
 from symgum.proof.record import Result, Verdict
 from symgum.terms import (
@@ -42,7 +42,7 @@ from symgum.terms import (
 from symgum.terms.tidy import total, unsigned
 
 _EXACT_WORK, _ITERATIONS, _DIGITS = 1_000_000, 5_000, 9
-_OPERATIONS = 2_000_000_000
+_OPERATIONS, _LARGEST_RUN = 2_000_000_000, 60
 _LABEL, _TITLE = "predictor", ("the steady-state predictor",)
 
 
@@ -89,6 +89,37 @@ def steady_state(model: LinearModel) -> Predictor:
         _LABEL, claim, Verdict.NUMERIC, title=_TITLE, reason=f"it was solved in floating point, to {_DIGITS} digits"
     )
     return _checked(model, result, matrices, run, dict(run.point))
+
+
+def same_moments(model: LinearModel, found: Predictor) -> Result:
+    """That P - Sigma solves the predictor's Lyapunov equation, and gives the model's variance and its N."""
+    system = model.dynamics.whole
+    F, H, W, S, R, Sigma, K, B = symbols(system).values()
+    P = model.equations.name("P Pi", shape=F.shape)
+    Ft, Ht, Kt = (symbol.T if symbol.shape else symbol for symbol in (F, H, K))
+    rest = P - Sigma
+    claim = all_of(
+        [
+            Eq(rest, F * rest * Ft + K * B * Kt),
+            Eq(H * P * Ht + R, H * rest * Ht + B),
+            Eq(F * P * Ht + S, F * rest * Ht + K * B),
+        ]
+    )
+    premises = [*riccati_equations(system), Eq(P, F * P * Ft + W)]
+    verdict = Verdict.PROVED if kernel.decide(claim, list(map(kernel.assume, premises))) else Verdict.OPEN
+    title = ("the predictor has the same law",)
+    return Result("predictor_law", claim, verdict, title=title, numeric=_same_lags(model, found))
+
+
+def _same_lags(model: LinearModel, found: Predictor) -> CrossCheck:
+    run = (
+        Simulation(model.equations, found.point) if found.point else typical(model.equations, True, found.result.given)
+    )
+    if run is None or not run.memory or model.dynamics.whole.size > _LARGEST_RUN:
+        return CrossCheck(None, detail="the predictor is too large, or forgets too slowly, to be run")
+    twin = Simulation(found.as_model().equations, run.point)
+    mine, theirs = (one.lags(range(2 * model.dynamics.whole.size + 1)) for one in (run, twin))
+    return CrossCheck(np.allclose(mine, theirs, 1e-5, 1e-6 * np.abs(mine).max()), ("both models' impulse responses",))
 
 
 def _candidates(model: LinearModel, system: System) -> Iterator[tuple[System, Solution]]:

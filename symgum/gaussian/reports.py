@@ -27,6 +27,7 @@ from symgum.terms import (
     Formula,
     Iff,
     Index,
+    Matrix,
     Sym,
     Term,
     all_of,
@@ -249,6 +250,10 @@ class _Account:
             ),
         )
         for key, derive in (("mean_at_time", model.mean_at_time), ("variance_at_time", model.variance_at_time)):
-            results = [self.check(result) for x in model.observed for result in derive(x.name)]
-            self.data[key] = results[0].answer
-            yield from (replace(result, proof=proof * bool(result.cites)) for result in results)
+            for n, x in enumerate(model.observed):
+                for result in map(self.check, derive(x.name)):
+                    self.data.setdefault(key, result.answer)
+                    if any(isinstance(node, Matrix) for node in walk(result.statement)):
+                        yield from describing.with_named_matrices(model, result, n, key == "variance_at_time")
+                    else:
+                        yield replace(result, proof=proof * bool(result.cites))

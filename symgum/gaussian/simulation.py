@@ -17,6 +17,7 @@ from symgum.terms import Div, Expr, Formula, Sym, expr, rational_value, substitu
 
 Point = Mapping[Sym, Expr]
 _LONGEST_RESPONSE, _SAMPLES, _TRIES = 20_000, 400_000, 300
+_EIGENVALUE_WORK = 400_000_000  # the cube of the state, summed over the points that are tried
 _BITS_IN_A_FLOAT = 53
 
 
@@ -123,6 +124,10 @@ class Simulation:
         ahead = self.response[lag:, self.places[later]]
         return float(np.sum(ahead * self.response[: len(ahead), self.places[earlier]]))
 
+    def lags(self, lags: range) -> list[float]:
+        observed = self.equations.observed
+        return [self.covariance(x, y, k) for x in observed for y in observed for k in lags]
+
     def density(self, series: Sym, frequencies: Array) -> Array:
         waves = np.exp(-1j * np.outer(frequencies, np.arange(len(self.response))))
         return np.sum(np.abs(waves @ self.response[:, self.places[series]]) ** 2, axis=1)
@@ -161,11 +166,12 @@ class Simulation:
         return paths[past:]
 
 
-def simulations(equations: Equations, tries: int = _TRIES) -> Iterator[Simulation]:
+def simulations(equations: Equations) -> Iterator[Simulation]:
     """At seeded points with short decimals, of many sizes. A symbol that is a variance is positive."""
     variances = {*equations.noises.values(), *(variance for _, variance in equations.start.values())}
     variances -= {value for (u, v), value in equations.noises.items() if u != v}
     random = Random(0)
+    tries = min(_TRIES, _EIGENVALUE_WORK // (1 + sum(equations.depths.values())) ** 3)
     for attempt in range(tries if equations.parameters else 1):
         reach, sign = (9, 9, 4, 15, 2, 30)[attempt % 6], 1 if attempt < 6 or attempt % 5 == 0 else 0
         point = {

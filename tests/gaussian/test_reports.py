@@ -8,6 +8,7 @@ from symgum import (
     SymgumError,
     compare_families,
     comparison_report,
+    kalman_predictor,
     linear_model,
     model_report,
     plain,
@@ -18,6 +19,7 @@ from symgum import (
     substitute,
 )
 from symgum.gaussian.checking import Checker
+from symgum.gaussian.predictor import same_moments
 
 AR1 = "x[t] = a*x[t-1] + N(0, s)"
 ARMA = "x[t] = a*x[t-1] + e[t] + m*e[t-1]; e ~ N(0, s)"
@@ -139,3 +141,18 @@ def test_same_law(first, second, expected):
 def test_a_comparison_is_cross_checked():
     record = comparison_report(linear_model(AR1, "AR"), linear_model(ARMA, "ARMA"))
     assert [(result.verdict, result.numeric.agrees) for result in record.results] == [("proved", True)] * 5
+
+
+def test_a_seasonal_random_walk_gets_a_checked_variance_in_named_matrices():
+    record = model_report(linear_model("(1 - B)(1 - B^12) x[t] = (1 + mB)(1 + nB^12) e[t]; e ~ N(0, s)"))
+    (variance,) = (result for result in record.results if result.label == "variance_at_time")
+    assert variance.numeric.agrees
+    assert "[[" not in plain(variance.statement)
+
+
+def test_a_predictor_with_other_lags_is_noticed():
+    model = linear_model("x[t] = e[t] + 2*e[t-1]; e ~ N(0, 1)")
+    found = kalman_predictor(model)
+    assert (same_moments(model, found).verdict, same_moments(model, found).numeric.agrees) == ("proved", True)
+    wrong = replace(found, matrices=found.matrices | {"B": found.matrices["K"]})
+    assert same_moments(model, wrong).numeric.agrees is False

@@ -1,8 +1,4 @@
-"""Certifies a solution of the Riccati equation, and with it a deterministic model of the same law.
-
-If Sigma solves it, P - Sigma solves the Lyapunov equation of the model driven by K times a noise of variance B,
-and both models have the same variance and the same N, so the same covariances.
-"""
+"""Certifies a solution of the Riccati equation."""
 
 from dataclasses import dataclass
 

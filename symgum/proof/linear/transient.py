@@ -104,18 +104,23 @@ class Transient:
         series = Series.of(field, values, annihilator, field.one, self.first)
         return [(b, self._fact(n, variance, b, LINEAR_RECURRENCES)) for b in series.branches(self.equations.time)]
 
+    def matrices(self, n: int, variance: bool) -> tuple[Matrix, ...]:
+        """The row that gives one series, the transition, the first state's moment, and what each step adds to it."""
+        system, matrix = self.system, self.field.matrix
+        moments = (self.covariance, system.W) if variance else (self.mean, system.advance.constant)
+        return Matrix((matrix(system.H).rows[n],)), *map(matrix, (system.F, *moments))
+
     def matrix_form(self, n: int, variance: bool) -> tuple[Branch, Fact]:
         """The recursion written out, for a model with no readable closed form."""
-        system, matrix, t = self.system, self.field.matrix, self.equations.time
+        system, t = self.system, self.equations.time
         j, steps = self.equations.name("j i", Kind.INTEGER), shifted(t, -self.first)
-        F, H = matrix(system.F), Matrix((matrix(system.H).rows[n],))
-        if variance:
-            inputs = Sum(trace(H * F**j * matrix(system.W) * (H * F**j).T), j, 0, steps - 1)
-            start, own = trace(H * F**steps * matrix(self.covariance) * (H * F**steps).T), system.R[n, n]
-        else:
-            inputs = Sum(trace(H * F**j * matrix(system.advance.constant)), j, 0, steps - 1)
-            start, own = trace(H * F**steps * matrix(self.mean)), system.output.constant[n, 0]
-        value = total([start, inputs, self.field.term(own)])
+        H, F, start, added = self.matrices(n, variance)
+
+        def seen(moment: Matrix, after: Expr) -> Expr:
+            return trace(H * F**after * moment * (H * F**after).T if variance else H * F**after * moment)
+
+        own = system.R[n, n] if variance else system.output.constant[n, 0]
+        value = total([seen(start, steps), Sum(seen(added, j), j, 0, shifted(t, -self.first - 1)), self.field.term(own)])
         branch = Branch(TRUE, self.first, value)
         return branch, self._fact(n, variance, branch)
 
