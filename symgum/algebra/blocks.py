@@ -88,9 +88,9 @@ class Piece(NamedTuple):
 _factorizations: dict[tuple[int, str], list[Piece]] = {}
 
 
-def pieces(poly: Poly, text: str | None = None) -> list[Piece]:
+def pieces(poly: Poly) -> list[Piece]:
     """The factors, each primitive with a positive leading coefficient."""
-    key = poly.context().nvars(), text or str(poly)
+    key = poly.context().nvars(), str(poly)
     if key not in _factorizations:
         if len(_factorizations) > _CACHED_FACTORIZATIONS:
             _factorizations.clear()
@@ -186,7 +186,7 @@ def _simplify_all(node: Node, known: Known) -> Node:
         parts, news = [], False
         for text, unit in units.items():
             own, inner[text] = inner[text], known.get(text, EVERY)
-            found = _simplify_sign(unit, inner) if unit.signs != EVERY else True
+            found = _simplify_sign(unit, inner)
             inner[text] = own
             if isinstance(found, Sign) and found.poly == unit.poly:
                 found = sign(unit.poly, own & found.signs)

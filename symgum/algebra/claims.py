@@ -13,9 +13,8 @@ Outcome = tuple[bool, Reasons]
 
 
 class Claim:
-    """A formula in a space. It is decided at points of this `depth`, and perhaps at shallower ones."""
+    """A formula in a space. It is decided at a point that has all its free variables, and perhaps sooner."""
 
-    depth: int
     cost: tuple[int, ...]  # cheap claims are tried first, since their reasons are cheap to project
 
     def at(self, point: Point, pinned: int) -> Outcome | None:
@@ -49,7 +48,6 @@ class Junction(Claim):
 
     def __init__(self, every: bool, parts: Iterable[Claim]) -> None:
         self.every, self.parts = every, sorted(parts, key=lambda part: part.cost)
-        self.depth = max((part.depth for part in self.parts), default=0)
         self.cost = self.parts[-1].cost if self.parts else ()
 
     def at(self, point: Point, pinned: int) -> Outcome | None:

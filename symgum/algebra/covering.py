@@ -23,9 +23,7 @@ _WORTH_RECALLING = 2  # with fewer variables, no two samples share a cell
 
 
 def add(reasons: Reasons, factors: Iterable[Factor], need: int) -> None:
-    for factor in factors:
-        if reasons.get(factor, 0) < need:
-            reasons[factor] = need
+    merge(reasons, dict.fromkeys(factors, need))
 
 
 def merge(reasons: Reasons, more: Reasons) -> None:
@@ -137,8 +135,8 @@ class Axis:
                 fitting = [cell for cell in self.cells if _reaches_past(cell, edge.value)]
             else:
                 fitting = [cell for cell in self.cells if _contains(cell, edge.value)]
-            endless = [cell for cell in fitting if cell.high is None]
-            chain.append(endless[0] if endless else max(fitting, key=lambda c: c.high.value if c.high else c.sample))
+            reach = {cell.high.value: cell for cell in reversed(fitting) if cell.high}
+            chain.append(next((cell for cell in fitting if cell.high is None), None) or reach[max(reach)])
         return chain
 
     def project_all(self, chain: list[Cell]) -> Reasons:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from random import Random
 from typing import NamedTuple
 
-from symgum.algebra.blocks import Block, block_of, pieces, signs_in, variables_in, variables_of
+from symgum.algebra.blocks import Block, block_of, variables_in, variables_of
 from symgum.algebra.claims import Atom, Claim, Junction, Outcome, Quantified, decided
 from symgum.algebra.covering import ROOTS, Axis, Memory, Reasons
+from symgum.algebra.ordering import variable_order
 from symgum.algebra.points import Point
 from symgum.algebra.presolve import apart
 from symgum.algebra.projection import Factor, Space
@@ -28,11 +28,12 @@ class Stretch(NamedTuple):
 
 
 Tree = bool | tuple[Stretch, ...]
+Arrange = Callable[[Node, Sequence[int]], list[int]]
 
 
 class Lookup(Claim):
-    def __init__(self, tree: Tree, depth: int) -> None:
-        self.tree, self.depth, self.cost = tree, depth, (depth,)
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
 
     def at(self, point: Point, pinned: int) -> Outcome | None:
         tree, reasons = self.tree, {}
@@ -65,16 +66,17 @@ class _Enough(Exception):
 
 
 class Decomposition:
-    """The free variables take their values in `order`. A nonzero `seed` shuffles the order of the bound ones."""
+    """The free variables take their values in `order`. `arrange` suggests one for those of each quantifier."""
 
-    def __init__(self, node: Node, order: Sequence[int], size: int, work: Work, seed: int = 0) -> None:
-        self.order, self.size = tuple(order), size
+    def __init__(
+        self, node: Node, order: Sequence[int], size: int, work: Work, arrange: Arrange = variable_order
+    ) -> None:
+        self.order, self._arrange = tuple(order), arrange
         self.space = Space(size, work)
         self.origin = Point(self.space)
         self.seen: dict[Factor, None] = {}  # the polynomials in the free variables that were reasons for something
-        self._shuffle = Random(seed) if seed else None
-        self.bound_orders: list[tuple[int, ...]] = []
-        self.claim = self._compile(node, {variable: level for level, variable in enumerate(order)})
+        self.levels = {variable: level for level, variable in enumerate(order)}
+        self.claim = self._compile(node, self.levels)
         self._stacks = [Memory(lambda base, pinned: self._stack(self._part, base, pinned)) for _ in order]
         self.tree: Tree | None = None
 
@@ -82,23 +84,12 @@ class Decomposition:
         """If this runs out of work, calling it again goes on from about where it stopped."""
         self.tree = self._part(self.origin, 0)[0]
 
-    def share_left(self) -> float:
-        """While it is being built, a guess at the ratio of what is left to what is done, by the first variable."""
-        roots = {root for factor in self.seen if factor.level == 0 for root in self.origin.roots(factor) or ()}
-        left = sum(min(root.degree, 4) ** 2 + 1 for root in roots if root not in self.origin.children)
-        return (left + 1) / max(len(self.origin.children), 1)
-
-    def learned_order(self) -> list[int]:
-        """An order for the free variables that suits the polynomials met so far."""
-        top = [factor.poly for factor in self.seen if factor.level == len(self.order) - 1]
-        return [self.order[level] for level in _by_weight(top, range(len(self.order)))]
-
     def holds(self, point: Point) -> bool:
         return decided(self._lookup(), point, 0)[0]
 
     def compare(self, answer: Node, enough: int = 1) -> tuple[bool, list[Point]]:
         """Whether the answer defines the same set, and the points tried. It stops after `enough` differences."""
-        claim = Agreement(self._lookup(), self._compile(answer, {n: level for level, n in enumerate(self.order)}))
+        claim = Agreement(self._lookup(), self._compile(answer, self.levels))
         samples: list[Point] = []
         differences: list[Point] = []
 
@@ -118,7 +109,7 @@ class Decomposition:
     def _lookup(self) -> Lookup:
         if self.tree is None:
             raise ValueError("the decomposition is not built")
-        return Lookup(self.tree, len(self.order))
+        return Lookup(self.tree)
 
     def _part(self, base: Point, pinned: int) -> tuple[Tree, Reasons]:
         return self.claim.at(base, pinned) or self._stacks[base.depth].at(base, pinned)
@@ -156,8 +147,7 @@ class Decomposition:
                 block = block_of(node)
                 if len(block.variables) != 1:
                     body = block.body
-                    self.bound_orders.append(order := tuple(variable_order(body, block.variables, self._shuffle)))
-                    for variable in reversed(order):
+                    for variable in sorted(block.variables, key=self._arrange(body, block.variables).index)[::-1]:
                         body = _narrow(variable, body)
                     return self._compile(body if holds else negate(body), levels)
                 depth = 1 + max((levels[n] for n in block.free), default=-1)
@@ -174,20 +164,3 @@ def _narrow(variable: int, body: Node) -> Node:
         return join(False, [_narrow(variable, part) for part in body.parts])
     outside, inside = apart(body, (variable,))
     return join(True, [outside, Flag(Block([variable], inside), True)])
-
-
-def variable_order(node: Node, variables: Sequence[int], shuffle: Random | None = None) -> list[int]:
-    """Brown's heuristic: last comes the variable of least degree, then in the lowest terms, then in the fewest."""
-    if shuffle:
-        return shuffle.sample(variables, len(variables))
-    return _by_weight({p.text: p.poly for leaf in signs_in(node) for p in pieces(leaf.poly)}.values(), variables)
-
-
-def _by_weight(polys: Iterable[Poly], variables: Sequence[int]) -> list[int]:
-    monomials = [powers for poly in polys for powers in poly.monoms()]
-
-    def weight(n: int) -> tuple[int, ...]:
-        having = [powers for powers in monomials if powers[n]]
-        return max((p[n] for p in having), default=0), max(map(sum, having), default=0), len(having)
-
-    return sorted(variables, key=weight, reverse=True)

@@ -1,18 +1,18 @@
 """First-order formulas over the reals as sign formulas. Roots, `abs` and the like become quantified variables."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import count, pairwise
 
 from symgum import limits
 from symgum.algebra.blocks import Block
-from symgum.algebra.domain import guarded, is_scalar
+from symgum.algebra.domain import defined, guarded, is_scalar
 from symgum.algebra.encoding import compared, connected, meaning
 from symgum.algebra.ring import Ring, atoms_of, constant_value
 from symgum.algebra.signs import Flag, Node, Sign, negate
 from symgum.errors import InputError, LimitError
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
+    TRUE,
     Add,
     And,
     Bind,
@@ -42,7 +42,6 @@ from symgum.terms import (
     exists,
     forall,
     free_symbols,
-    fresh,
     implies,
     substitute,
     walk,
@@ -50,38 +49,28 @@ from symgum.terms import (
 
 _REMEDY = "use + - * /, rational powers, abs, sqrt, min, max and root; give anything else a variable of its own"
 _HIGHEST_ROOT = 20
-_MARK = "#"  # no user can write it in a name
+MARK = "#"  # no user can write it in a name
 
 
 class FirstOrder:
-    """`node` says the same as the formula. The ring's first atoms are the `free` ones."""
+    """`node` says the same as the formula. The ring's atoms are the `free` ones, and then the `bound` ones."""
 
     def __init__(self, formula: Formula, leading: tuple[Expr, ...] = ()) -> None:
         self._numbers = count()
-        self._bound: dict[Sym, Sym] = {}
+        self.bound: dict[Sym, Sym] = {}  # each with the symbol that it stands for
         lifted = self._lift(formula)
         atoms = [atom for rel in walk(lifted) if isinstance(rel, Rel) for atom in _variables(rel)]
-        self.free = tuple(dict.fromkeys([*leading, *(atom for atom in atoms if atom not in self._bound)]))
-        self.ring = Ring([*self.free, *self._bound])
+        self.free = tuple(dict.fromkeys([*leading, *(atom for atom in atoms if atom not in self.bound)]))
+        self.ring = Ring([*self.free, *self.bound])
         self.node = self._node(lifted)
-
-    @cached_property
-    def names(self) -> list[Expr]:
-        """The ring's variables, all different and where possible as the user wrote them."""
-        names, taken = list(self.free), set(map(plain, self.free))
-        for written in self._bound.values():
-            like = Sym("z") if written.name.startswith(_MARK) else written
-            names.append(name := fresh(like, taken) if like.name in taken else like)
-            taken.add(name.name)
-        return names
 
     def polynomial(self, formula: Formula) -> Node:
         """Another formula in the same free variables, which must need no variables of its own."""
         return self._node(self._lift(formula))
 
     def _fresh(self, like: Sym) -> Sym:
-        variable = Sym(f"{_MARK}{next(self._numbers)}")
-        self._bound[variable] = like
+        variable = Sym(f"{MARK}{next(self._numbers)}")
+        self.bound[variable] = like
         return variable
 
     def _lift(self, claim: Formula) -> Formula:
@@ -106,7 +95,7 @@ class FirstOrder:
                 inner = next(self._operations(claim), None)
                 if inner is None:
                     return guarded(claim)
-                value = Sym(f"{_MARK}z{next(self._numbers)}")
+                value = Sym(f"{MARK}z{next(self._numbers)}")
                 definition, written = _definition(inner, value)
                 return self._lift(exists(value, definition & substitute(claim, {inner: written})))
         raise InputError(f"{plain(claim)} is not a formula of real algebra", _REMEDY)
@@ -116,7 +105,7 @@ class FirstOrder:
         match term:
             case Num():
                 return
-            case Sym() | Index() if is_scalar(term):
+            case Sym() | Index() if is_scalar(term) and defined(term) == TRUE:  # a guard could range over integers
                 return
             case Rel() | Add() | Mul() | Neg() | Div():
                 for child in term.children():
@@ -137,7 +126,7 @@ class FirstOrder:
                 if not any(variable in free_symbols(operation) for operation in inside):
                     yield from [*inside, term]
                     return
-        raise InputError(f"{plain(substitute(term, self._bound))} is not algebraic", _REMEDY)
+        raise InputError(f"{plain(substitute(term, self.bound))} is not algebraic", _REMEDY)
 
     def _node(self, claim: Formula) -> Node:
         return connected(claim, self._leaf)
@@ -152,7 +141,7 @@ class FirstOrder:
             case Quant(op, variables, body):
                 inside, some = self._node(body), op == "exists"
                 return Flag(Block(map(self.ring.atoms.index, variables), inside if some else negate(inside)), some)
-        raise InputError(f"{plain(substitute(claim, self._bound))} is not a formula of real algebra", _REMEDY)
+        raise InputError(f"{plain(substitute(claim, self.bound))} is not a formula of real algebra", _REMEDY)
 
 
 def _variables(comparison: Rel) -> Iterator[Expr]:

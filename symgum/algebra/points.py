@@ -8,9 +8,10 @@ from typing import Any
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
 
-from symgum.algebra.projection import Factor, Space, coefficients, resultant_cost
+from symgum.algebra.projection import Factor, Space, coefficients
 from symgum.algebra.reals import Real, between, real_roots
 from symgum.algebra.ring import Poly, primitive
+from symgum.algebra.work import resultant_cost
 
 _FIRST_BITS = 30
 
@@ -26,7 +27,7 @@ class Point:
         self.is_rational: bool = parent.is_rational and value.degree == 1 if parent and value else True
         self.children: dict[Real, Point] = {}
         self._reduced: dict[Factor, Poly] = {}
-        self._lines: dict[Factor, fmpz_poly] = {}
+        self._lines: dict[Factor, fmpq_poly] = {}
         self._signs: dict[Factor, int] = {}
         self._roots: dict[Factor, list[Real] | None] = {}
         # For a next coordinate, a polynomial that vanishes at it and whose leading coefficient is not zero here.
@@ -57,15 +58,15 @@ class Point:
             return (exact > 0) - (exact < 0)
         bits = _FIRST_BITS
         while (ball := _at_ball(line, value, bits)).contains(0):
-            if bits == _FIRST_BITS and (fmpq_poly(line) % value.poly).is_zero():
+            if bits == _FIRST_BITS and (line % value.poly).is_zero():
                 return 0
             bits *= 4
         return 1 if ball > 0 else -1
 
-    def _line(self, factor: Factor) -> fmpz_poly:
-        """Over a rational point, a positive multiple of the factor along the next axis."""
+    def _line(self, factor: Factor) -> fmpq_poly:
+        """Over a rational point, the factor along the next axis."""
         if (found := self._lines.get(factor)) is None:
-            found = self._lines[factor] = univariate(self.reduced(factor), self.depth)
+            found = self._lines[factor] = _dense(self.reduced(factor), self.depth)
         return found
 
     def roots(self, factor: Factor) -> list[Real] | None:
@@ -74,7 +75,7 @@ class Point:
         if factor not in point._roots:
             self.space.work.spend(4 + 8 * factor.degree)
             if point.is_rational:
-                point._roots[factor] = real_roots(line) if (line := point._line(factor)) else None
+                point._roots[factor] = real_roots(line.numer()) if (line := point._line(factor)) else None
             else:
                 point._roots[factor] = point._find_roots(point.reduced(factor))
         return point._roots[factor]
@@ -100,7 +101,7 @@ class Point:
         degrees = {n: int(degree) for n, degree in enumerate(poly.degrees()) if degree}
         if len(degrees) == 1:
             (n,) = degrees
-            if (fmpq_poly(univariate(poly, n)) % self.values[n].poly).is_zero():
+            if (_dense(poly, n) % self.values[n].poly).is_zero():
                 return 0
         poly = primitive(poly)
         gap = self._gap_bits(poly, degrees)
@@ -112,12 +113,13 @@ class Point:
         return 1 if ball > 0 else -1
 
     def _enclosure(self, poly: Poly, bits: int) -> arb:
+        """Of the value itself, since the coefficients of one polynomial are enclosed apart."""
         used = [n for n, degree in enumerate(poly.degrees()) if degree > 0]
         self.space.work.spend(
             (2 + len(poly) / 3 + sum(self.values[n].degree for n in used)) * (1 + (bits / 4000) ** 1.5)
         )
         if len(used) == 1 and len(poly) > 5:
-            return _at_ball(univariate(poly, used[0]), self.values[used[0]], bits)
+            return _at_ball(_dense(poly, used[0]), self.values[used[0]], bits)
         balls = {n: self.values[n].ball(bits) for n in used}
         with ctx.workprec(bits + 30):
             powers: dict[tuple[int, Any], arb] = {}
@@ -209,15 +211,19 @@ class Point:
         return norm
 
 
-def _at_ball(poly: fmpz_poly, value: Real, bits: int) -> arb:
+def _at_ball(poly: fmpq_poly, value: Real, bits: int) -> arb:
     ball = value.ball(bits)
     with ctx.workprec(bits + 30):
-        return arb(poly(ball))
+        return arb(poly.numer()(ball)) / poly.denom()
 
 
 def univariate(poly: Poly, variable: int) -> fmpz_poly:
     """A positive multiple of a polynomial in this variable alone."""
+    return _dense(poly, variable).numer()
+
+
+def _dense(poly: Poly, variable: int) -> fmpq_poly:
     dense = [fmpq(0)] * (int(poly.total_degree()) + 1)
     for exponents, coefficient in zip(poly.monoms(), poly.coeffs(), strict=True):
         dense[exponents[variable]] = coefficient
-    return fmpq_poly(dense).numer()
+    return fmpq_poly(dense)

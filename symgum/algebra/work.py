@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from math import inf
+from math import comb, inf, prod
 from time import monotonic
+
+from symgum.algebra.ring import Poly
 
 _SECONDS_A_UNIT = 3e-6  # roughly
 _WITHOUT_TIMEOUT = 20_000_000  # about a minute
@@ -45,3 +47,19 @@ class Work:
                 yield
         finally:
             self.limit = outer
+
+
+def resultant_cost(p: Poly, q: Poly, variable: int) -> float:
+    """An estimate made beforehand, since FLINT cannot be interrupted."""
+    ps, qs = list(map(int, p.degrees())), list(map(int, q.degrees()))
+    m, n = ps[variable], qs[variable]
+    degrees = [a * n + b * m for k, (a, b) in enumerate(zip(ps, qs, strict=True)) if k != variable]
+    dense = _dense_size(degrees, int(p.total_degree()) * n + int(q.total_degree()) * m - m * n)
+    # Sparse polynomials have sparse resultants.
+    fill = len(p) / _dense_size(ps, int(p.total_degree())) * len(q) / _dense_size(qs, int(q.total_degree()))
+    terms: float = dense * fill ** min(1, sum(map(bool, degrees)) / 4)
+    return 10 + terms * min(m, n) / 2 + terms**2 * min(m, n) ** 3 / 5_000
+
+
+def _dense_size(degrees: list[int], total: int) -> int:
+    return min(prod(d + 1 for d in degrees), comb(total + sum(map(bool, degrees)), total), 10**30)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from symgum.algebra.decision import decompose, is_satisfiable, is_true
+from symgum.algebra.decision import is_satisfiable, is_true
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.points import Point
 from symgum.algebra.presolve import presolve
+from symgum.algebra.race import decompose
 from symgum.algebra.signs import Node, negate
 from symgum.algebra.work import Work
 from symgum.proof.kernel import Fact, derive, require

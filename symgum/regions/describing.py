@@ -16,7 +16,7 @@ from symgum.algebra.work import OutOfWork, Work
 from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact
 from symgum.regions.fitting import Column, fit
-from symgum.regions.phrasing import Phrasing
+from symgum.regions.phrasing import Phrasing, names_in
 from symgum.syntax.plain_printer import plain
 from symgum.terms import FALSE, Formula
 
@@ -66,11 +66,11 @@ class _Learner:
     def __init__(self, elimination: Elimination, work: Work) -> None:
         self.elimination, self.work = elimination, work
         self.cells: Decomposition = elimination.cells()
-        self.phrasing = Phrasing(elimination.problem.names)
+        self.phrasing = Phrasing(names_in(elimination.problem))
         self.first = min(elimination.problem.free, key=plain)
         self.samples: dict[Point, bool] = {}
         self.columns: dict[Factor, Column] = {}
-        levels = {variable: level for level, variable in enumerate(self.cells.order)}
+        levels = self.cells.levels
         written = {str(leaf.poly): pieces(leaf.poly) for leaf in signs_in(elimination.node)}.values()
         free = ([p.poly for p in product if levels.keys() >= set(variables_of(p.poly))] for product in written)
         self.products = [

@@ -17,7 +17,7 @@ from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.proof.elimination import Elimination, valid
 from symgum.proof.record import Block, Case, Cases, Display, Paragraph, Prose
 from symgum.regions.describing import bounds_in, restored
-from symgum.regions.phrasing import Phrasing
+from symgum.regions.phrasing import Phrasing, names_in
 from symgum.regions.shortening import pruned, shortest
 from symgum.regions.values import explicit, root_term
 from symgum.syntax.plain_printer import plain
@@ -49,10 +49,10 @@ def _by_equations(problem: FirstOrder, answer: Formula, work: Work) -> tuple[Blo
     if not 0 < len(possible) <= _MOST_CASES or not any(branch.solved or branch.assumed for branch in possible):
         return ()
     possible.sort(key=lambda branch: sum(isinstance(p, Sign) and p.signs == NULL for p in branch.assumed))
-    cases, shares = zip(*(_case(branch, problem.names, work) for branch in possible), strict=True)
+    cases, shares = zip(*(_case(branch, names_in(problem), work) for branch in possible), strict=True)
     if not valid(Iff(any_of(shares), answer if top.holds else Not(answer)), work):
         return ()
-    bound = _with_commas(problem.names[n] for n in block.variables)
+    bound = _with_commas(names_in(problem)[n] for n in block.variables)
     opening = ("We look for " if top.holds else "We look for a counterexample, that is, for values of ", *bound, ". ")
     if len(cases) == 1:
         return Paragraph((*opening, "The equations leave one case.")), Cases(cases)
@@ -135,7 +135,7 @@ def _in_one_variable(node: Node, names: Sequence[Expr]) -> list[Block]:
 
 def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
     problem, node = elimination.problem, elimination.node
-    phrasing, steps = Phrasing(problem.names), _in_one_variable(problem.node, problem.names)
+    phrasing, steps = Phrasing(names_in(problem)), _in_one_variable(problem.node, names_in(problem))
     if isinstance(node, bool) and not is_quantified(problem.node):
         return (Paragraph(("Expanding and factoring settles it.",)),)
     if not steps and is_quantified(problem.node) and node != simplify(problem.node):
@@ -143,7 +143,7 @@ def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
             return (Paragraph(("Factoring, and removing the variables one at a time, leaves ", answer, ".")),)
         if sum(len(leaf.poly) for leaf in signs_in(node)) <= _MOST_LISTED_TERMS:
             steps += [Paragraph(("Algebra reduces the formula to",)), Display((phrasing.formula(node),))]
-        steps += _in_one_variable(node, problem.names)
+        steps += _in_one_variable(node, names_in(problem))
     method = (
         "The truth can change only where roots of the polynomials appear or meet, that is, at a zero of a leading "
         "coefficient, a discriminant or a resultant. These zeros cut the space into cells, and one exact point decides "

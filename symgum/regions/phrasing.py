@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from symgum.algebra.blocks import block_of, pieces, variables_of
+from symgum.algebra.first_order import MARK, FirstOrder
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly, Ring, fraction, primitive
 from symgum.algebra.signs import NULL, RELATIONS, Flag, Join, Node, Sign, mirror, negate, sign
@@ -28,9 +29,20 @@ from symgum.terms import (
     any_of,
     exists,
     forall,
+    fresh,
     product_of,
     sum_of,
 )
+
+
+def names_in(problem: FirstOrder) -> list[Expr]:
+    """The ring's variables, all different and where possible as the user wrote them."""
+    names, taken = list(problem.free), set(map(plain, problem.free))
+    for written in problem.bound.values():
+        like = Sym("z") if written.name.startswith(MARK) else written
+        names.append(name := fresh(like, taken) if like.name in taken else like)
+        taken.add(name.name)
+    return names
 
 
 class Phrasing:

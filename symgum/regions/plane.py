@@ -29,7 +29,7 @@ class Plane:
             problem = FirstOrder(shortest(Elimination(formula, work), work)[0], (x, y))
         self._cells = Decomposition(problem.node, (0, 1), 2, work)
         self.space, self.origin = self._cells.space, self._cells.origin
-        polys = [self._cells.moved(leaf.poly, {0: 0, 1: 1}) for leaf in signs_in(problem.node)]
+        polys = [self._cells.moved(leaf.poly, self._cells.levels) for leaf in signs_in(problem.node)]
         self.factors = list(dict.fromkeys(factor for poly in polys for factor in self.space.factors(poly)))
 
     def cuts(self) -> list[Real]:

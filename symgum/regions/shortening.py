@@ -7,7 +7,7 @@ from symgum.algebra.work import OutOfWork, Work
 from symgum.proof.elimination import Elimination, valid
 from symgum.proof.kernel import Fact
 from symgum.regions.describing import describe
-from symgum.regions.phrasing import Phrasing
+from symgum.regions.phrasing import Phrasing, names_in
 from symgum.terms import Formula, Iff
 
 _WITH_A_FALLBACK = 250_000
@@ -28,7 +28,7 @@ def shortest(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
     if len(variables_in(node)) <= _FEW_VARIABLES or any(isinstance(part, Join) for part in required(node)):
         with work.attempt(_WITH_A_FALLBACK):
             return describe(elimination, work)
-    answer = Phrasing(problem.names).formula(pruned(node, size, work))
+    answer = Phrasing(names_in(problem)).formula(pruned(node, size, work))
     if fact := valid(Iff(elimination.formula, answer), work):
         return answer, fact
     raise OutOfWork

@@ -20,7 +20,7 @@ from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
 from symgum.regions.cramer import by_determinant
 from symgum.regions.eliminate import given, why_open
 from symgum.regions.merging import merged
-from symgum.regions.phrasing import Phrasing, printed_length
+from symgum.regions.phrasing import Phrasing, names_in, printed_length
 from symgum.regions.shortening import pruned, shortest
 from symgum.regions.values import explicit, interval_note, root_term, simplest
 from symgum.terms import (
@@ -114,8 +114,8 @@ def _cases(formula: Formula, unknowns: tuple[Sym, ...], work: Work) -> Iterator[
     problem = FirstOrder(all_of([substitute(formula, constants), *defined]), unknowns)
     node = presolve(problem.node, work)
     if is_quantified(node):
-        node = problem.polynomial(shortest(Elimination(Phrasing(problem.names).formula(node), work), work)[0])
-    phrasing, size = Phrasing(problem.names), len(problem.ring.atoms)
+        node = problem.polynomial(shortest(Elimination(Phrasing(names_in(problem)).formula(node), work), work)[0])
+    phrasing, size = Phrasing(names_in(problem)), len(problem.ring.atoms)
     starts = by_determinant(Branch(tuple(range(len(unknowns))), node))
     branches = [branch for start in starts for branch in split(start, _RULES, work)]
     for branch in sorted(branches, key=lambda branch: (len(branch.unknowns), len(branch.equations()))):
