@@ -120,7 +120,8 @@ class Transient:
             return trace(H * F**after * moment * (H * F**after).T if variance else H * F**after * moment)
 
         own = system.R[n, n] if variance else system.output.constant[n, 0]
-        value = total([seen(start, steps), Sum(seen(added, j), j, 0, shifted(t, -self.first - 1)), self.field.term(own)])
+        inputs = Sum(seen(added, j), j, 0, shifted(t, -self.first - 1))
+        value = total([seen(start, steps), inputs, self.field.term(own)])
         branch = Branch(TRUE, self.first, value)
         return branch, self._fact(n, variance, branch)
 
