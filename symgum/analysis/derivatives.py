@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from symgum.algebra.domain import defined, is_infinite, is_smooth
+from symgum.algebra.domain import defined, is_infinite, is_smooth, strict
 from symgum.algebra.shapes import SCALAR, holds_matrix, shape_of
 from symgum.analysis.context import Context, Stuck
 from symgum.analysis.elementary import EULER, PI
+from symgum.analysis.kernels import at
 from symgum.terms import (
     MOMENTS,
     ONE,
@@ -23,8 +24,10 @@ from symgum.terms import (
     Ne,
     Neg,
     Pow,
+    Rel,
     Sym,
     builtin,
+    conjuncts,
     exp,
     forall,
     free_symbols,
@@ -39,7 +42,7 @@ from symgum.terms import (
     walk,
 )
 
-PARTIAL = " #d"  # "f #d0 #d1" names the derivative of f in its first two arguments
+_PARTIAL = " #d"  # "f #d0 #d1" names the derivative of f in its first two arguments
 _gamma, _digamma = builtin("gamma"), builtin("digamma")
 
 
@@ -75,8 +78,8 @@ def _slope(name: str, u: Expr, conditions: list[Formula]) -> Expr:
 
 
 def _partial(function: Sym, position: int) -> Sym:
-    name, *taken = function.name.split(PARTIAL)
-    return replace(function, name=PARTIAL.join([name, *sorted([*taken, str(position)])]))
+    name, *taken = function.name.split(_PARTIAL)
+    return replace(function, name=_PARTIAL.join([name, *sorted([*taken, str(position)])]))
 
 
 def differentiated(context: Context, term: Expr, x: Sym, conditions: list[Formula]) -> Expr:
@@ -130,7 +133,7 @@ def differentiated(context: Context, term: Expr, x: Sym, conditions: list[Formul
             conditions += [forall(index, implies((lower <= index) & (index <= upper), part)) for part in each]
             return Bind("sum", index, body, term.args)
         case Bind("integral", t, body, ends) if _may_pass_under(term, x):  # Leibniz's rule
-            lower, upper = (substitute(body, {t: end}) * slope(end) for end in ends)
+            lower, upper = (at(body, t, end) * slope(end) for end in ends)
             inner, t_fresh = context.enter(Kind.REAL)
             under = differentiated(inner, substitute(body, {t: t_fresh}), x, conditions)
             return upper - lower + Bind("integral", t_fresh, under, ends)
@@ -154,10 +157,13 @@ def _at_point(context: Context, term: Bind, conditions: list[Formula]) -> Expr:
     if term.variable.shape or shape_of(term) != SCALAR:
         raise Stuck
     inner, x = context.enter(Kind.REAL)
-    own: list[Formula] = []
-    slope = differentiated(inner, substitute(term.body, {term.variable: x}), x, own)
-    conditions += [substitute(condition, {x: term.args[0]}) for condition in own]
-    return substitute(slope, {x: term.args[0]})
+    body = substitute(term.body, {term.variable: x})
+    # The point is not on the edge of the domain, even if a law drops the part that has that edge.
+    edges = [part for part in conjuncts(defined(body)) if isinstance(part, Rel) and strict(part) != part]
+    own: list[Formula] = [Ne(edge.left, edge.right) for edge in edges if x in free_symbols(edge)]
+    slope = differentiated(inner, body, x, own)
+    conditions += [at(condition, x, term.args[0]) for condition in own]
+    return at(slope, x, term.args[0])
 
 
 def derivative(context: Context, term: Bind) -> Expr:

@@ -1,37 +1,32 @@
 """Definite integrals: the Gaussian, Gamma and Beta ones, and antiderivatives that are checked by differentiation."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from symgum.algebra.domain import INFINITY, defined, is_infinite
 from symgum.algebra.ring import spelling
+from symgum.analysis.antiderivatives import guess_antiderivative
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.derivatives import differentiated
 from symgum.analysis.elementary import PI, call
 from symgum.analysis.kernels import Range, bound, inside, is_ordered, linear, past_a_sum, profile
-from symgum.analysis.limits import one_sided
-from symgum.analysis.quotients import as_root, factors, split, tidy
+from symgum.analysis.limits import is_continuous, one_sided
+from symgum.analysis.quotients import as_root, tidy
 from symgum.terms import (
     ONE,
     ZERO,
-    Apply,
     Bind,
     Call,
     Expr,
     Formula,
-    Sym,
+    Kind,
     builtin,
     exp,
-    free_symbols,
-    log,
     sqrt,
-    substitute,
-    sum_of,
     walk,
 )
 
-_LONGEST_REDUCTION, _HIGHEST_MOMENT = 10, 40
+_HIGHEST_MOMENT = 40
 _gamma = builtin("gamma")
 
 
@@ -39,9 +34,6 @@ def integral(context: Context, term: Bind) -> Expr:
     lower, upper = (bound(context, end) for end in term.args)
     if not is_ordered(context, lower, upper) and (is_ordered(context, upper, lower) or _is_backwards(lower, upper)):
         return -integral(context, replace(term, args=(upper, lower)))
-    if (lower, upper) == (-INFINITY, ZERO):
-        mirrored = substitute(term.body, {term.variable: -term.variable})
-        return integral(context, replace(term, body=mirrored, args=(ZERO, INFINITY)))
     span = inside(context, term)
     if span.lower == span.upper:
         return ZERO
@@ -56,11 +48,29 @@ def integral(context: Context, term: Bind) -> Expr:
 
 
 def _of_kernel(context: Context, span: Range, kernel: Expr) -> Expr:
-    for law in (_standard, _by_antiderivative):
+    for law in (_standard, _mirrored, _by_antiderivative, _from_zero):
         with suppress(Stuck):
             return context.rewrite(law(context, span, kernel))
     moved = past_a_sum(context, kernel, involving(span.variable), lambda part: span.bind("integral", part))
     return moved or context.atom(span.bind("integral", kernel))
+
+
+def _mirrored(context: Context, span: Range, kernel: Expr) -> Expr:
+    """Only to a closed form: the two halves of the line must not cancel where each diverges."""
+    if (span.lower, span.upper) != (-INFINITY, ZERO):
+        raise Stuck
+    value = context.rewrite(Bind("integral", span.variable, span.at(kernel, -span.variable), (ZERO, INFINITY)))
+    if any(isinstance(node, Bind) for node in walk(value)):
+        raise Stuck
+    return value
+
+
+def _from_zero(context: Context, span: Range, kernel: Expr) -> Expr:
+    """Ranges join once each is cut at zero, which may lie outside it."""
+    anywhere, x = context.enter(Kind.REAL)
+    if ZERO in (span.lower, span.upper) or not anywhere.is_defined(span.at(kernel, x)):
+        raise Stuck
+    return span._replace(upper=ZERO).bind("integral", kernel) + span._replace(lower=ZERO).bind("integral", kernel)
 
 
 def _is_backwards(lower: Expr, upper: Expr) -> bool:
@@ -94,51 +104,15 @@ def _standard(context: Context, span: Range, kernel: Expr) -> Expr:
 def _by_antiderivative(context: Context, span: Range, kernel: Expr) -> Expr:
     """The fundamental theorem: the antiderivative must be smooth all over the open range."""
     x, inner = span.variable, span.context
-    guess = tidy(_guess(inner, kernel, x, ()))
+    guess = tidy(guess_antiderivative(inner, kernel, x))
     conditions: list[Formula] = []
     slope = differentiated(inner, guess, x, conditions)
     if not inner.need(defined(guess), *conditions) or inner.simplify(slope - kernel) != ZERO:
         raise Stuck
-    if not is_ordered(context, span.lower, span.upper):  # so nothing was known of x, and it is smooth everywhere
-        return span.at(guess, span.upper) - span.at(guess, span.lower)
-    return one_sided(context, guess, x, span.upper, -1) - one_sided(context, guess, x, span.lower, 1)
-
-
-def _guess(context: Context, kernel: Expr, x: Sym, pending: tuple[Expr, ...]) -> Expr:
-    """Not trusted. Finds a term whose derivative is a multiple of the kernel, plus pieces that it can integrate."""
-    if kernel in pending or len(pending) > _LONGEST_REDUCTION:
+    if is_ordered(context, span.lower, span.upper, strictly=True):
+        return one_sided(context, guess, x, span.upper, -1) - one_sided(context, guess, x, span.lower, 1)
+    # The range may be empty, and then nothing has been shown of the antiderivative.
+    change = span.at(guess, span.upper) - span.at(guess, span.lower)
+    if not is_continuous(guess, x) or not context.need(defined(change)):
         raise Stuck
-    if any(isinstance(node, Apply | Bind) and x in free_symbols(node) for node in walk(kernel)):
-        raise Stuck
-    for candidate in map(context.simplify, _candidates(kernel, x)):
-        slope = context.rewrite(differentiated(context, candidate, x, []))
-        if x not in free_symbols(ratio := tidy(slope / kernel)) and ratio != ZERO:
-            return candidate / ratio
-        pieces = {piece: coefficient for coefficient, piece in split(slope, involving(x))}
-        share = pieces.pop(kernel, None)
-        if share and all(_weight(piece) < _weight(kernel) for piece in pieces):
-            rest = sum_of(c * _guess(context, piece, x, (*pending, kernel)) for piece, c in pieces.items())
-            return (candidate - rest) / share
-    raise Stuck
-
-
-def _weight(kernel: Expr) -> int:
-    return sum(abs(power) for _, power in factors(kernel)[1])
-
-
-def _candidates(kernel: Expr, x: Sym) -> Iterator[Expr]:
-    yield from (kernel * x, kernel, kernel / x)
-    for factor, power in factors(kernel)[1]:
-        base = as_root(factor)[0]
-        match base:
-            case Call("sin" | "cos" as name, args):
-                yield kernel * Call("cos" if name == "sin" else "sin", args) / base
-            case Call("exp", (Expr() as inner,)):
-                if x not in free_symbols(rate := tidy(inner * power / as_root(factor)[1] / x**2)):
-                    yield Call("erf", (x * sqrt(abs(rate)),))
-                yield from (kernel * arg for node in walk(inner) if isinstance(node, Call) for arg in node.args)
-            case Call("log", (arg,)):
-                yield kernel * arg
-                yield base**2
-            case _:
-                yield from (kernel * base, *([log(abs(base)), Call("atan", (x,))] if power < 0 else []))
+    return change

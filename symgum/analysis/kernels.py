@@ -6,15 +6,34 @@ exact. In return no law may suppose that a piece exists: each closed form proves
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from symgum.algebra.domain import INFINITY, defined, is_infinite
 from symgum.algebra.signs import NEGATIVE, POSITIVE
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.elementary import exponent_of, log
 from symgum.analysis.quotients import Depends, Monomial, factors, multiplied, split
-from symgum.terms import Bind, Expr, Kind, Ne, Sym, conjuncts, expr, rename_bound, substitute, sum_of
+from symgum.terms import (
+    MOMENTS,
+    Bind,
+    Call,
+    Expr,
+    Kind,
+    Ne,
+    Pred,
+    Sym,
+    Term,
+    conjuncts,
+    expr,
+    free_symbols,
+    is_random,
+    rename_bound,
+    substitute,
+    sum_of,
+    walk,
+)
 
+T = TypeVar("T", bound=Term)
 COUNTING = ("sum", "product")
 
 
@@ -28,32 +47,41 @@ class Range(NamedTuple):
     upper: Expr
 
     def at(self, term: Expr, point: Expr) -> Expr:
-        return substitute(term, {self.variable: point})
+        return at(term, self.variable, point)
 
     def bind(self, op: str, kernel: Expr) -> Expr:
         return rename_bound(Bind(op, self.variable, kernel, (self.lower, self.upper)))
+
+
+def at(term: T, variable: Sym, point: Expr) -> T:
+    """A bound variable is a constant to a moment, so a random point cannot take its place inside one."""
+    if is_random(point):
+        moments = (node for node in walk(term) if isinstance(node, Call) and node.name in MOMENTS)
+        if any(variable in free_symbols(moment) for moment in moments):
+            raise Stuck
+    return substitute(term, {variable: point})
 
 
 def bound(context: Context, term: Expr) -> Expr:
     return term if is_infinite(term) else context.simplify(term)
 
 
-def is_ordered(context: Context, lower: Expr, upper: Expr) -> bool:
+def is_ordered(context: Context, lower: Expr, upper: Expr, strictly: bool = False) -> bool:
     if is_infinite(lower) or is_infinite(upper):
         return lower != INFINITY and upper != -INFINITY
-    return context.holds(lower <= upper)
+    return context.holds(lower < upper if strictly else lower <= upper)
 
 
 def inside(context: Context, term: Bind, trusting: bool = True) -> Range:
     """Knows the range and, if `trusting`, that the body is defined: for an integral, almost everywhere."""
     lower, upper = (bound(context, arg) for arg in term.args)
+    if lower == INFINITY or upper == -INFINITY:
+        raise Stuck
     counts = term.op in COUNTING
     inner, variable = context.enter(Kind.INTEGER if counts else Kind.REAL)
     if counts or is_ordered(context, lower, upper):
         gaps = [gap for end, gap in ((lower, variable - lower), (upper, upper - variable)) if not is_infinite(end)]
         inner.learn(gap >= 0 if counts else gap > 0 for gap in gaps)
-    elif is_infinite(lower) or is_infinite(upper):
-        raise Stuck
     body = substitute(term.body, {term.variable: variable})
     if trusting:
         inner.learn(conjuncts(defined(body)))
@@ -61,12 +89,12 @@ def inside(context: Context, term: Bind, trusting: bool = True) -> Range:
 
 
 def require_coefficient(context: Context, span: Range, coefficient: Expr, op: str) -> None:
-    """Over an empty range the body says nothing of its coefficients, whose divisors might be zero."""
-    divisors = [Ne(factor, 0) for factor, power in factors(coefficient)[1] if power < 0]
-    if not divisors or is_infinite(span.lower) or is_infinite(span.upper):
-        return
-    length = span.upper - span.lower
-    if not context.holds(length >= 0 if op in COUNTING else Ne(length, 0)) and not context.need(*divisors):
+    """Over an empty range the body says nothing of its coefficients, which might be undefined."""
+    needs = [part for part in conjuncts(defined(coefficient)) if not isinstance(part, Pred)]
+    is_full = span.lower <= span.upper if op in COUNTING else Ne(span.lower, span.upper)
+    if needs and not (
+        is_infinite(span.lower) or is_infinite(span.upper) or context.holds(is_full) or context.need(*needs)
+    ):
         raise Stuck
 
 

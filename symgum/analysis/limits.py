@@ -4,8 +4,8 @@ from symgum.algebra.domain import INFINITY, defined, guarded, is_infinite
 from symgum.algebra.signs import NULL
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.derivatives import differentiated
-from symgum.analysis.elementary import call
-from symgum.analysis.kernels import is_ordered, profile
+from symgum.analysis.elementary import call, exp
+from symgum.analysis.kernels import at, inside, is_ordered, profile
 from symgum.analysis.quotients import as_root, multiplied, quotient, split, tidy
 from symgum.terms import (
     ZERO,
@@ -17,22 +17,24 @@ from symgum.terms import (
     Formula,
     Kind,
     Mul,
+    Ne,
     Neg,
     Not,
     Pow,
     Sym,
     Term,
     free_symbols,
-    rational_value,
+    is_random,
     substitute,
     sum_of,
+    walk,
 )
 
 _JUMPING = {"sign", "floor", "ceil", "binomial", "E", "Var", "Cov", "trace", "det"}
 _HOPITAL_ROUNDS = 4
 
 
-def _is_continuous(term: Term, x: Sym) -> bool:
+def is_continuous(term: Term, x: Sym) -> bool:
     """On its domain."""
     if x not in free_symbols(term):
         return True
@@ -40,15 +42,15 @@ def _is_continuous(term: Term, x: Sym) -> bool:
         case Call(name):
             fits = name not in _JUMPING
         case Pow(_, exponent):
-            fits = rational_value(exponent) is not None
+            fits = x not in free_symbols(exponent)
         case _:
             fits = isinstance(term, Sym | Add | Mul | Neg | Div)
-    return fits and all(_is_continuous(part, x) for part in term.children())
+    return fits and all(is_continuous(part, x) for part in term.children())
 
 
 def _at_zero(context: Context, term: Expr, t: Sym) -> Expr | None:
     value = substitute(term, {t: ZERO})
-    return context.simplify(value) if _is_continuous(term, t) and context.is_defined(value) else None
+    return context.simplify(value) if is_continuous(term, t) and context.is_defined(value) else None
 
 
 def one_sided(context: Context, body: Expr, x: Sym, point: Expr, side: int) -> Expr:
@@ -56,7 +58,12 @@ def one_sided(context: Context, body: Expr, x: Sym, point: Expr, side: int) -> E
     inner, t = context.enter(Kind.REAL)
     inner.learn([t > 0])
     near = (1 if point == INFINITY else -1) / t if is_infinite(point) else point + side * t
-    term = inner.simplify(substitute(body, {x: near}))
+    term = at(body, x, near)
+    bases = [node.base for node in walk(term) if isinstance(node, Pow) and t in free_symbols(node.exponent)]
+    for base in (inner.simplify(base) for base in bases if not is_random(base)):
+        if (end := _at_zero(context, base, t)) and context.holds(end > 0):
+            inner.learn([base > 0])  # from some point on
+    term = inner.simplify(term)
     value = _at_zero(context, term, t) or _piece_by_piece(context, inner, term, t) or _hopital(context, inner, term, t)
     if value is None:
         raise Stuck
@@ -66,11 +73,19 @@ def one_sided(context: Context, body: Expr, x: Sym, point: Expr, side: int) -> E
 def _piece_by_piece(context: Context, inner: Context, term: Expr, t: Sym) -> Expr | None:
     parts = []
     for coefficient, kernel in split(term, involving(t)):
-        value = _at_zero(context, kernel, t)
+        value = _at_zero(context, kernel, t) or _of_exponential(context, inner, kernel, t)
         if value is None and not _vanishes(context, inner, kernel, t):
             return None
         parts.append(coefficient * (value or ZERO))
     return sum_of(parts)
+
+
+def _of_exponential(context: Context, inner: Context, kernel: Expr, t: Sym) -> Expr | None:
+    """Where the whole exponent has a limit, as in (1 + t)**(1/t)."""
+    scale, degree, rates, others = profile(inner, kernel, t)
+    rest = _at_zero(context, scale * t**degree * multiplied(others), t)
+    exponent = rest and _hopital(context, inner, sum_of(rate * key for key, rate in rates.items()), t)
+    return rest * exp(context, exponent) if rest and exponent else None
 
 
 def _vanishes(context: Context, inner: Context, kernel: Expr, t: Sym) -> bool:
@@ -83,7 +98,12 @@ def _vanishes(context: Context, inner: Context, kernel: Expr, t: Sym) -> bool:
     tame = multiplied(tuple(pair for pair in others if pair[0] != logarithm and pair not in waves))
     if any(_at_zero(context, part, t) is None for part in (tame, *rates)):
         return False
-    return context.need(steep[0] < 0 if steep else order > 0)
+    if not steep and dict(others).get(logarithm, 0) < 0:
+        return context.holds(order >= 0)
+    rate = tidy(-steep[0] if steep else order)
+    # The sign is a condition of existence only if no other limit is reached at a rate of zero.
+    is_needed = context.holds(Ne(rate, 0)) or (bool(steep) and context.holds(order < 0))
+    return (context.need if is_needed else context.holds)(rate > 0)
 
 
 def _hopital(context: Context, inner: Context, term: Expr, t: Sym) -> Expr | None:
@@ -112,15 +132,17 @@ def limit(context: Context, term: Bind) -> Expr:
 
 
 def between(context: Context, term: Bind) -> Expr:
-    """The bracket of an antiderivative. An end at which the body is not defined is approached from inside."""
-    ends = []
-    for point, side in zip(term.args, (1, -1), strict=True):
-        value = substitute(term.body, {term.variable: point})
-        if not is_infinite(point) and context.is_defined(value):
-            ends.append(context.rewrite(value))
-        elif is_ordered(context, *term.args) and (is_infinite(point) or context.holds(Not(guarded(defined(value))))):
-            ends.append(one_sided(context, term.body, term.variable, point, side))
-        else:
-            context.need(defined(value))
-            raise Stuck
-    return ends[1] - ends[0]
+    """The bracket of an antiderivative."""
+    return _at_end(context, term, term.args[1], -1) - _at_end(context, term, term.args[0], 1)
+
+
+def _at_end(context: Context, term: Bind, point: Expr, side: int) -> Expr:
+    """An end at which the body is not defined is approached from inside."""
+    value = at(term.body, term.variable, point)
+    if is_infinite(point) or context.holds(Not(guarded(defined(value)))):
+        span = inside(context, term, trusting=False)
+        if is_ordered(context, span.lower, span.upper, strictly=True) and span.context.need(defined(span.body)):
+            return one_sided(context, term.body, term.variable, point, side)
+    elif context.need(defined(value)):
+        return context.rewrite(value)
+    raise Stuck

@@ -10,7 +10,7 @@ from symgum.algebra.shapes import SCALAR, shape_of
 from symgum.algebra.signs import POSITIVE
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.elementary import call, exp, exponent_of, log, power
-from symgum.analysis.kernels import Range, bound, inside, linear, profile, require_coefficient
+from symgum.analysis.kernels import Range, at, bound, inside, linear, profile, require_coefficient
 from symgum.analysis.quotients import as_root, factors, multiplied, tidy
 from symgum.analysis.special import constant_term, gamma
 from symgum.analysis.traces import through_trace
@@ -41,7 +41,7 @@ from symgum.terms import (
 _LONGEST_WRITTEN_OUT, _LONGEST_PEEL = 200, 8
 
 
-def written_out(context: Context, term: Bind) -> list[Expr] | None:
+def _written_out(context: Context, term: Bind) -> list[Expr] | None:
     """The terms, if their number is known and small."""
     if any(map(is_infinite, term.args)):
         return None
@@ -49,18 +49,18 @@ def written_out(context: Context, term: Bind) -> list[Expr] | None:
     count = rational_value(tidy(upper - lower + 1))
     if count is None or count > _LONGEST_WRITTEN_OUT:
         return None
-    return [substitute(term.body, {term.variable: tidy(lower + n)}) for n in range(int(count))]
+    return [at(term.body, term.variable, tidy(lower + n)) for n in range(int(count))]
 
 
 def summed(context: Context, term: Bind, may_shift: bool = True) -> Expr:
-    if (terms := written_out(context, term)) is not None:
+    if (terms := _written_out(context, term)) is not None:
         return context.rewrite(sum_of(terms))
     span = inside(context, term)
     return linear(context, span, "sum", lambda kernel: _sum_of_kernel(context, span, kernel, may_shift))
 
 
 def _sum_of_kernel(context: Context, span: Range, kernel: Expr, may_shift: bool) -> Expr:
-    if is_infinite(span.lower) or span.upper == -INFINITY:
+    if is_infinite(span.lower):
         return context.atom(span.bind("sum", kernel))
     if (closed := _closed_form(context, span, kernel)) is not None:
         return context.rewrite(closed)
@@ -98,7 +98,10 @@ def _contracted(context: Context, span: Range, kernel: Expr) -> Expr | None:
             return scale * context.rewrite(Call("trace", (matrix,)))
         case [(left, a), (right, b)] if span.variable not in free_symbols(a + b):
             whole = left.T * right
-            return scale * context.rewrite(whole if shape_of(whole) == SCALAR else Index(whole, (a, b)))
+            if shape_of(whole) != SCALAR:
+                return scale * context.rewrite(Index(whole, (a, b)))
+            if (a, b) == (ONE, ONE):
+                return scale * context.rewrite(whole)
     return None
 
 
@@ -173,19 +176,13 @@ def _closed_form(context: Context, span: Range, kernel: Expr) -> Expr | None:
     """For i**m * r**i, alone, over i!, or over i! (n - i)!."""
     index, lower, upper = span.variable, span.lower, span.upper
     scale, degree, rates, others = profile(span.context, kernel, index)
-    ratio = exp(context, rates.pop(index, ZERO))
+    ratio, rest = exp(context, rates.pop(index, ZERO)), set()
     for factor, n in others:
         if isinstance(factor, Pow) and factor.exponent == index and index not in free_symbols(factor.base):
             ratio *= factor.base**n
-    rest = {pair for pair in others if not (isinstance(pair[0], Pow) and pair[0].exponent == index)}
-    if (
-        rates
-        or not 0 <= degree <= _LONGEST_WRITTEN_OUT
-        or any(index in free_symbols(f.base) for f, _ in others if isinstance(f, Pow))
-    ):
-        return None
-    ratio = tidy(ratio)
-    if not context.is_defined(ratio):
+        else:
+            rest.add((factor, n))
+    if rates or not 0 <= degree <= _LONGEST_WRITTEN_OUT or not context.is_defined(ratio := tidy(ratio)):
         return None
     if not rest:
         found = _polynomial(degree, lower, upper) if ratio == ONE else _geometric(context, degree, ratio, lower, upper)
@@ -193,23 +190,24 @@ def _closed_form(context: Context, span: Range, kernel: Expr) -> Expr | None:
     start = rational_value(lower)
     if start is None or not 0 <= start <= _LONGEST_PEEL:
         return None
-    below = (call("gamma", index + 1), -1)
     # i**m is a sum of falling factorials, each of which shifts the series.
-    weights = [(j, int(fmpz.stirling_s2(degree, j)) * ratio**j) for j in range(degree + 1)]
+    weights = [int(fmpz.stirling_s2(degree, j)) * ratio**j * scale for j in range(degree + 1)]
+    below, head = (call("gamma", index + 1), -1), [span.at(kernel, expr(n)) for n in range(int(start))]
     if upper == INFINITY:
-        if rest != {below}:
-            return None
-        total = sum_of(weight for _, weight in weights) * Call("exp", (ratio,))
-    elif rest == {below, (call("gamma", upper - index + 1), -1)}:
-        if not context.need(upper >= 0) or not (context.holds(upper >= degree) or context.need(Ne(1 + ratio, 0))):
-            return None
-        falling = [
-            product_of(upper - n for n in range(j)) * weight * (1 + ratio) ** (upper - j) for j, weight in weights
-        ]
-        total = sum_of(falling) / gamma(context, upper + 1)
-    else:
+        return sum_of(weights) * Call("exp", (ratio,)) - sum_of(head) if rest == {below} else None
+    for extra in range(_LONGEST_PEEL if below in rest else 0):  # (n - 1 - i)! is written (n - i)!/(n - i)
+        if rest == {below, (call("gamma", upper + extra - index + 1), -1)}:
+            tail = [span.at(kernel, upper + extra - n) for n in range(extra)]
+            total = _binomial(context, weights, ratio, tidy(upper + extra))
+            return total and total - sum_of([*head, *tail])
+    return None
+
+
+def _binomial(context: Context, weights: list[Expr], ratio: Expr, top: Expr) -> Expr | None:
+    if not context.need(top >= 0) or not (context.holds(top >= len(weights) - 1) or context.need(Ne(1 + ratio, 0))):
         return None
-    return scale * total - sum_of(span.at(kernel, expr(n)) for n in range(int(start)))
+    falling = (product_of(top - n for n in range(j)) * w * (1 + ratio) ** (top - j) for j, w in enumerate(weights))
+    return sum_of(falling) / gamma(context, top + 1)
 
 
 def _polynomial(degree: int, lower: Expr, upper: Expr) -> Expr | None:
@@ -232,7 +230,7 @@ def _geometric(context: Context, degree: int, ratio: Expr, lower: Expr, upper: E
 
 
 def product(context: Context, term: Bind) -> Expr:
-    if (terms := written_out(context, term)) is not None:
+    if (terms := _written_out(context, term)) is not None:
         return context.rewrite(product_of(terms))
     if any(map(is_infinite, term.args)):
         raise Stuck
