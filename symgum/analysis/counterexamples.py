@@ -1,9 +1,8 @@
 """Tries a claim in samples. Only a failure that is exact, or certified by intervals, is a counterexample."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain
 from typing import NamedTuple
 
 from flint import ctx
@@ -11,30 +10,13 @@ from flint import ctx
 from symgum.algebra.domain import defined, strict
 from symgum.algebra.solver import example
 from symgum.analysis.entailment import is_analytic, reduced
-from symgum.analysis.evaluation import Scope
-from symgum.analysis.kernels import COUNTING
+from symgum.analysis.evaluation import BITS, Scope
+from symgum.analysis.interpretation import Counterexample
 from symgum.analysis.numbers import Undefined, Unknown
-from symgum.analysis.samples import GENERIC, SIGNED, TIDY, Sample, Setting, drawn, setting_for
-from symgum.terms import (
-    And,
-    Bind,
-    Expr,
-    Formula,
-    Neg,
-    Not,
-    Num,
-    Pred,
-    Rel,
-    Term,
-    conjuncts,
-    free_symbols,
-    is_random,
-    walk,
-)
+from symgum.analysis.samples import generic_samples, samples
+from symgum.terms import And, Expr, Formula, Neg, Not, Num, Pred, Rel, conjuncts, free_symbols, is_random, walk
 
-Counterexample = Mapping[Term, Term]
-_BITS = 128
-_GUESSING_SAMPLES, _MOST_UNKNOWN = 16, 6
+_MOST_UNKNOWN = 6
 
 
 class Search(NamedTuple):
@@ -42,16 +24,6 @@ class Search(NamedTuple):
     agreed: int = 0
     rounded: bool = False  # it fails as written, but not if its decimals were rounded
     blind: bool = False  # no sample could be evaluated
-
-
-def _samples(claim: Formula, assumptions: tuple[Formula, ...]) -> Iterator[Sample]:
-    """Small positive values come first, since a reader finds them the most convincing."""
-    setting = setting_for(claim, assumptions)
-    if not free_symbols(And((claim, *assumptions))):
-        return drawn(setting, TIDY[:1], 1)
-    costly = any(isinstance(node, Bind) and node.op not in COUNTING for node in walk(claim))
-    rounds = (1, 1, 3) if costly else (3, 2, 8)
-    return chain.from_iterable(map(drawn, repeat(setting), (TIDY, GENERIC[:-1], SIGNED), rounds))
 
 
 def _decimals(claim: Formula) -> set[Num]:
@@ -70,44 +42,20 @@ def _is_false(scope: Scope, claim: Formula) -> bool:
 
 def search(claim: Formula, assumptions: tuple[Formula, ...]) -> Search:
     agreed, unknown, rounded, decimals = 0, 0, False, _decimals(claim)
-    with ctx.workprec(_BITS):
-        for sample in _samples(claim, assumptions):
+    with ctx.workprec(BITS):
+        for sample in samples(claim, assumptions):
             try:
-                agreed += sample.scope.truth(claim, loosely=True) and sample.is_model()
+                agreed += sample.scope.truth(claim, loosely=True) and sample.is_model(assumptions, claim)
             except Undefined:
                 continue
             except Unknown:
                 if (unknown := unknown + 1) >= _MOST_UNKNOWN and not agreed:
                     break
-            if _is_false(sample.scope, claim) and sample.is_model():
+            if _is_false(sample.scope, claim) and sample.is_model(assumptions, claim):
                 if not decimals or _is_false(Scope(sample, blurred=decimals), claim):
                     return Search(sample.described())
                 rounded = True
     return Search(None, agreed, rounded, unknown >= _MOST_UNKNOWN and not agreed)
-
-
-@lru_cache(maxsize=1_024)
-def _shared(setting: Setting, seed: int) -> Sample:
-    return Sample(setting, GENERIC[seed % len(GENERIC)], seed + 2)
-
-
-def agreement(claim: Formula, assumptions: tuple[Formula, ...]) -> bool | None:
-    """Whether it holds at two generic points; None if it cannot be evaluated. The samples remember their values."""
-    setting, agreed, met = setting_for(claim, assumptions), 0, False
-    with ctx.workprec(_BITS):
-        for seed in range(_GUESSING_SAMPLES):
-            if (sample := _shared(setting, seed)).is_possible and not (agreed and seed >= len(GENERIC) - 1):
-                met = True
-                try:
-                    if not sample.scope.truth(claim, loosely=True):
-                        return False
-                except Undefined:
-                    continue
-                except Unknown:
-                    return None
-                if (agreed := agreed + 1) == 2:
-                    break
-    return bool(agreed) if met else None
 
 
 def point_where_defined(term: Expr, assumptions: tuple[Formula, ...]) -> Counterexample | None:
@@ -115,10 +63,10 @@ def point_where_defined(term: Expr, assumptions: tuple[Formula, ...]) -> Counter
 
 
 def _point_where(claim: Formula, assumptions: tuple[Formula, ...]) -> Counterexample | None:
-    with ctx.workprec(_BITS):
-        for sample in _samples(claim, assumptions):
+    with ctx.workprec(BITS):
+        for sample in samples(claim, assumptions):
             with suppress(Undefined, Unknown):
-                if sample.scope.truth(claim) and sample.is_model():
+                if sample.scope.truth(claim) and sample.is_model(assumptions, claim):
                     return sample.described()
     return None
 
@@ -135,13 +83,12 @@ def has_room(claim: Formula, assumptions: tuple[Formula, ...], conditions: Seque
     """
     opaque = [part for part in conditions if is_existence(part) and not is_random(part)]
     plain = And(tuple(strict(part) for part in conditions if part not in opaque))
-    with ctx.workprec(_BITS):
+    with ctx.workprec(BITS):
         if any(_point_where(part, ()) is None for part in opaque if not free_symbols(part)):
             return False
-        setting = setting_for(claim, assumptions)
-        for sample in chain((_shared(setting, seed) for seed in range(len(GENERIC))), _samples(claim, assumptions)):
+        for sample in chain(generic_samples(claim, assumptions), samples(claim, assumptions)):
             with suppress(Undefined, Unknown):
-                if sample.is_possible and sample.scope.truth(plain) and sample.is_model():
+                if sample.scope.truth(plain) and sample.is_model(assumptions, claim):
                     return True
     return None
 

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 
 from flint import arb, fmpq
 
-from symgum.algebra.domain import is_infinite
+from symgum.algebra.domain import INFINITY, defined, is_infinite
 from symgum.algebra.shapes import holds_matrix, shape_of
 from symgum.algebra.signs import SIGNS
 from symgum.analysis import values
@@ -17,6 +17,7 @@ from symgum.analysis.values import Value, as_term, is_number, plus, times
 from symgum.errors import LimitError
 from symgum.terms import (
     MOMENTS,
+    TRUE,
     And,
     Apply,
     Bind,
@@ -36,14 +37,18 @@ from symgum.terms import (
     Quant,
     Rel,
     Sym,
+    Term,
     Truth,
     free_symbols,
     is_random,
     product_of,
     sum_of,
+    walk,
 )
 
+BITS = 128
 _LONGEST_SUM = 2_000
+_NEAR = fmpq(1, 2**12)
 _NO_FACTS = Simplifier({})  # shared, since similar claims hold the same integrals
 
 
@@ -109,7 +114,7 @@ class Scope:
                 if not (1 <= row <= len(rows) and 1 <= column <= len(rows[0])):
                     raise Unknown
                 return rows[row - 1][column - 1]
-            case Index(Sym() as head, args) | Apply(head, args):
+            case Index(Sym() as head, args) | Apply(head, args) if head not in self._bound:
                 return self._structure.member(head, tuple(map(self.value, args)), self._outcome)
             case Call(name, args) if name in MOMENTS:
                 first, last = args[0], args[-1]
@@ -121,11 +126,11 @@ class Scope:
                 return values.unit(self._count(size))
             case Matrix(rows):
                 return values.from_blocks([list(map(self.value, row)) for row in rows])
-            case Bind("sum" | "product" as op, variable, body, bounds) if not any(map(is_infinite, bounds)):
-                terms = (self.binding(variable, fmpq(n)).value(body) for n in self._range(*bounds))
+            case Bind("sum" | "product" as op, _, body, bounds) if not any(map(is_infinite, bounds)):
+                terms = (scope.value(body) for scope in self._across(term))
                 return reduce(plus, terms, fmpq(0)) if op == "sum" else reduce(times, terms, fmpq(1))
             case Bind():
-                return _by_calculus(self._concrete(term, frozenset()))
+                return self._by_calculus(self._concrete(term, frozenset()))
         parts = [self.value(part) for part in term.children()]  # type: ignore[arg-type]
         if all(map(is_number, parts)) and not (isinstance(term, Call) and term.name in ("transpose", "trace", "det")):
             return operate(term, parts)
@@ -142,13 +147,31 @@ class Scope:
             raise Undefined
         return int(value.p)
 
-    def _range(self, lower: Expr, upper: Expr) -> range:
-        first, last = self._count(lower), self._count(upper)
+    def _across(self, term: Bind) -> list["Scope"]:
+        first, last = map(self._count, term.args)
         if not -1 <= last - first <= _LONGEST_SUM:
             raise Undefined if last < first else Unknown
-        if last < first and free_symbols(lower + upper):  # an author does not mean a claim for an empty range
+        # An author does not mean symbolic bounds to leave a range empty, and an empty one hides what the body needs.
+        if last < first and (any(map(free_symbols, term.args)) or defined(term.body) != TRUE):
             raise Unknown
-        return range(first, last + 1)
+        return [self.binding(term.variable, fmpq(n)) for n in range(first, last + 1)]
+
+    def _by_calculus(self, term: Expr) -> Value:
+        if (closed := _closed_form(term)) is None or not all(map(self._is_approached, walk(term))):
+            raise Unknown
+        return constant(closed)
+
+    def _is_approached(self, term: Term) -> bool:
+        """A closed form says nothing of a limit whose body has no values near the point."""
+        if not (isinstance(term, Bind) and term.op == "limit") or defined(term.body) == TRUE:
+            return True
+        point = term.args[0]
+        far = [1 / _NEAR if point == INFINITY else -1 / _NEAR]
+        near = far if is_infinite(point) else [constant(point) + side * _NEAR for side in (1, -1)]
+        exists = Pred("defined", (term.body,))
+        return not free_symbols(term) and any(
+            Scope(self._structure, {term.variable: x})._is_met(exists, True) for x in near
+        )
 
     def _concrete(self, term: Expr, moving: frozenset[Sym]) -> Expr:
         """The term with numbers for all symbols but the moving ones."""
@@ -172,7 +195,7 @@ class Scope:
             case Bind("sum" | "product" as op, index, body, bounds) if not any(map(is_infinite, bounds)):
                 if not all(moving.isdisjoint(free_symbols(end)) for end in bounds):
                     raise Unknown
-                terms = (self.binding(index, fmpq(n))._concrete(body, moving - {index}) for n in self._range(*bounds))
+                terms = (scope._concrete(body, moving - {index}) for scope in self._across(term))
                 return (sum_of if op == "sum" else product_of)(terms)
             case Bind(op, variable, body, args):
                 ends = tuple(self._concrete(arg, moving) for arg in args)
@@ -209,9 +232,15 @@ class Scope:
             case Quant(
                 "forall", (Sym(kind=Kind.INTEGER) as i,), Implies(And((Rel("<=", low, j), Rel("<=", k, top))), body)
             ):
-                if i != j or i != k or i in free_symbols(low + top):
-                    raise Unknown
-                return all(self.binding(i, fmpq(n)).truth(body, loosely) for n in self._range(low, top))
+                if i == j == k and i not in free_symbols(low + top) and not is_random(low + top):
+                    return all(self.binding(i, fmpq(n)).truth(body, loosely) for n in self._between(low, top))
+        raise Unknown
+
+    def _between(self, lower: Expr, upper: Expr) -> range:
+        """Only for a range that is whole and not empty: no other is undefined, but it would say little."""
+        with suppress(Undefined):
+            if 0 < len(found := range(self._count(lower), self._count(upper) + 1)[: _LONGEST_SUM + 1]) <= _LONGEST_SUM:
+                return found
         raise Unknown
 
     def _is_met(self, claim: Formula, loosely: bool) -> bool:
@@ -238,9 +267,3 @@ def _closed_form(term: Expr) -> Expr | None:
         if not holds_matrix(term) and (is_limit or context.is_defined(term)):
             return context.simplify(term)
     return None
-
-
-def _by_calculus(term: Expr) -> Value:
-    if (closed := _closed_form(term)) is None or free_symbols(closed):
-        raise Unknown
-    return constant(closed)

@@ -62,6 +62,8 @@ def divide(top: Number, bottom: Number) -> Number:
 
 
 def power(base: Number, exponent: Number) -> Number:
+    if signs_of(exponent) == NULL:
+        return _ONE
     if isinstance(exponent, fmpq) and exponent.q == 1:
         if exponent < 0:
             base = divide(_ONE, base)

@@ -19,6 +19,10 @@ def is_number(value: Value) -> bool:
     return isinstance(value, fmpq | arb)
 
 
+def is_exact(value: Value) -> bool:
+    return isinstance(value, fmpq | fmpq_mat)
+
+
 def rows_of(value: Value) -> list[list[Number]]:
     return [[value]] if is_number(value) else value.tolist()
 
@@ -43,7 +47,7 @@ def unit(size: int) -> Value:
 
 
 def as_term(value: Value) -> Expr:
-    if not all(isinstance(entry, fmpq) for entry in entries(value)):
+    if not is_exact(value):
         raise Unknown
     return expr(fraction(value)) if is_number(value) else Matrix(tuple(tuple(map(as_term, r)) for r in rows_of(value)))
 

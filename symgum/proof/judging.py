@@ -9,16 +9,10 @@ from symgum.algebra.domain import INFINITY, defined, guarded, is_infinite
 from symgum.algebra.ring import factor
 from symgum.algebra.shapes import holds_matrix, shape_of
 from symgum.algebra.solver import BUDGET
-from symgum.analysis.counterexamples import (
-    Counterexample,
-    agreement,
-    has_room,
-    is_existence,
-    point_where_defined,
-    search,
-    solver_counterexample,
-)
+from symgum.analysis.counterexamples import has_room, is_existence, point_where_defined, search, solver_counterexample
 from symgum.analysis.entailment import by_normal_forms, context_for, contradictory
+from symgum.analysis.interpretation import Counterexample
+from symgum.analysis.samples import agreement
 from symgum.analysis.sizing import sized
 from symgum.errors import LimitError
 from symgum.proof import kernel, tactics
@@ -177,6 +171,16 @@ def _with_wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[
     return None
 
 
+def _beyond(claim: Formula, assumptions: tuple[Formula, ...], wishes: Sequence[Formula]) -> Counterexample | None:
+    """A counterexample where a wish fails, which samples may have missed. Such a wish would mend the claim."""
+    for wish in wishes:
+        if isinstance(wish, Rel) and wish.op in (">", "!="):
+            for opposite in (Eq(wish.left, wish.right), wish.left < wish.right)[: 1 + (wish.op == ">")]:
+                if (found := search(claim, (*assumptions, opposite)).counterexample) is not None:
+                    return found
+    return None
+
+
 def _hint(claim: Formula, assumptions: tuple[Formula, ...]) -> Formula | None:
     if not agreement(claim, assumptions):
         return None
@@ -231,11 +235,12 @@ def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
         return Judgement(Verdict.NUMERIC, reason="the sides agree to the decimals written")
     if found is None and not sampled.agreed and (verdict := _undefined_side(claim, assumptions)):
         return verdict
-    if found is None:
-        fact = _with_wishes(claim, assumptions, given)
+    if found is None and (fact := _with_wishes(claim, assumptions, given)):
+        found = _beyond(claim, assumptions, [wish for wish in fact.given if wish not in given])
+    elif found is None and not (sampled.blind and isinstance(claim, Rel) and claim.op == "=="):
         # The solver adds nothing to normal forms on an equation between integrals that have no closed form.
-        if fact is None and not (sampled.blind and isinstance(claim, Rel) and claim.op == "=="):
-            fact = _proved(claim, assumptions, given, _STEP_BUDGET)
+        fact = _proved(claim, assumptions, given, _STEP_BUDGET)
+    if found is None:
         if fact:
             return Judgement(Verdict.PROVED, fact, fact.given)
         found = solver_counterexample(claim, assumptions, _STEP_BUDGET)
