@@ -1,5 +1,6 @@
 """The gradient of a number by a vector or a matrix. It has the shape of the variable."""
 
+from symgum.analysis.blocks import identity
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.derivatives import derivative
 from symgum.analysis.quotients import split
@@ -18,9 +19,10 @@ def gradient(context: Context, term: Bind) -> Expr:
 
 def _cofactor(kernel: Expr, direction: Sym) -> Expr:
     match kernel:
-        case Call("trace", (Mul(word),)):
+        case Call("trace", (matrix,)):
+            word = matrix.factors if isinstance(matrix, Mul) else (matrix,)
             places = [n for n, letter in enumerate(word) if direction in free_symbols(letter)]
             if len(places) == 1 and word[places[0]] in (direction, direction.T):
-                rest = product_of(word[places[0] + 1 :] + word[: places[0]])
+                rest = product_of(word[places[0] + 1 :] + word[: places[0]] or [identity(direction.shape[0])])
                 return rest.T if word[places[0]] == direction else rest
     raise Stuck

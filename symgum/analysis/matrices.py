@@ -14,7 +14,7 @@ from symgum.analysis.elementary import EULER, power
 from symgum.analysis.gradients import gradient
 from symgum.analysis.kernels import inside, require_coefficient
 from symgum.analysis.quotients import Depends, split, tidy
-from symgum.analysis.words import System, Word, Words, as_term, collected, framed, order
+from symgum.analysis.words import System, Word, Words, as_term, collected, framed, has_equations, may_leave_a_sum, order
 from symgum.terms import (
     ONE,
     ZERO,
@@ -35,6 +35,7 @@ from symgum.terms import (
     Pow,
     Sym,
     expr,
+    free_symbols,
     is_matrix,
     is_random,
     product_of,
@@ -74,7 +75,9 @@ def expand(context: Context, term: Expr) -> Words:
             return collected(framed(expand(context, top), 1 / context.rewrite(bottom)))
         case Mul(factors):
             return product(context, [expand(context, factor) for factor in factors])
-        case Call("identity"):
+        case Call("identity", (size,)):
+            if any(symbol.name.startswith("#") for symbol in free_symbols(size)):  # a word would lose this index
+                raise Stuck
             return {(): ONE}
         case Call("transpose", (arg,)):
             return transposed(context, expand(context, arg))
@@ -85,7 +88,7 @@ def expand(context: Context, term: Expr) -> Words:
         case Call("Var" | "Cov", args):
             return expand(context, E(args[0] * args[-1].T) - E(args[0]) * E(args[-1]).T)
         case Call("E", (arg,)):
-            return _linear(context, expand(context, arg), is_random, E)
+            return _linear(context, reduced(context, expand(context, arg)), is_random, is_random, E)
         case Bind("derivative", variable) if variable.shape:
             with suppress(Stuck):
                 return expand(context, gradient(context, term))
@@ -186,22 +189,18 @@ def _inverse_of_letter(context: Context, letter: Expr) -> Words:
     return {(Pow(letter, _INVERSE),): ONE}
 
 
-def _linear(
-    context: Context, words: Words, depends: Depends, apply: Callable[[Expr], Expr], outer: Context | None = None
-) -> Words:
-    """Letters that do not depend, at either end of a word, stand outside a linear operator."""
-    outer, pairs = outer or context, []
-    for word, coefficient in reduced(context, words).items():
-        moving = [n for n, letter in enumerate(word) if depends(letter)]
+def _linear(context: Context, words: Words, depends: Depends, stays: Depends, apply: Callable[[Expr], Expr]) -> Words:
+    """Coefficients that do not depend, and letters at either end of a word that need not stay, leave the operator."""
+    pairs = []
+    for word, coefficient in words.items():
+        moving = [n for n, letter in enumerate(word) if stays(letter)]
         for scale, kernel in split(coefficient, depends):
             if not moving:
-                pairs.append((word, scale * outer.rewrite(apply(kernel))))
+                pairs.append((word, scale * context.rewrite(apply(kernel))))
                 continue
-            core = as_term({word[moving[0] : moving[-1] + 1]: kernel}, ONE)
-            letter = rename_bound(apply(core))
-            value: Words = expand(outer, outer.rules[letter]) if letter in outer.rules else {(letter,): ONE}
-            parts: list[Words] = [{word[: moving[0]]: scale}, value, {word[moving[-1] + 1 :]: ONE}]
-            pairs += product(outer, parts).items()
+            letter = rename_bound(apply(as_term({word[moving[0] : moving[-1] + 1]: kernel}, ONE)))
+            parts: list[Words] = [{word[: moving[0]]: scale}, {(letter,): ONE}, {word[moving[-1] + 1 :]: ONE}]
+            pairs += product(context, parts).items()
     return collected(pairs)
 
 
@@ -212,15 +211,15 @@ def _summed(context: Context, term: Bind, op: str) -> Words:
         if count is not None and 0 < count <= _LARGEST_POWER:
             terms = [substitute(term.body, {term.variable: span.lower + n}) for n in range(int(count))]
             return expand(context, sum_of(terms))
-    words, depends = expand(span.context, span.body), involving(span.variable)
+    words, depends = reduced(span.context, expand(span.context, span.body)), involving(span.variable)
     for coefficient in words.values():
         for scale, _ in split(coefficient, depends):
             require_coefficient(context, span, scale, op)
-    return _linear(span.context, words, depends, lambda kernel: span.bind(op, kernel), context)
 
+    def stays(letter: Expr) -> bool:
+        return depends(letter) or not may_leave_a_sum(context, letter)
 
-def _has_equations(letter: Expr) -> bool:
-    return isinstance(letter, Pow) or (isinstance(letter, Call) and letter.name == "exp")
+    return _linear(context, words, depends, stays, lambda kernel: span.bind(op, kernel))
 
 
 def _own_equations(context: Context, letter: Expr) -> Iterator[Words]:
@@ -240,17 +239,17 @@ def _own_equations(context: Context, letter: Expr) -> Iterator[Words]:
 
 def _system(context: Context, words: Words) -> System:
     """The known equations, and those of the letters in use, all of which are defined."""
-    special = [letter for word in words for letter in word if _has_equations(letter)]
+    special = [letter for word in words for letter in word if has_equations(letter)]
     if (key := frozenset(special)) not in context.systems:
         system, equations = System(context), list(context.zero_matrices)
         context.systems[key] = System(context)  # for the letters inside these, which ask while it is built
         letters = list(dict.fromkeys([*special, *(letter for part in equations for word in part for letter in word)]))
-        for letter in filter(_has_equations, letters):  # grows with the letters inside letters
+        for letter in filter(has_equations, letters):  # grows with the letters inside letters
             for equation in _own_equations(context, letter):
                 equations.append(equation)
                 letters += {inner: 0 for word in equation for inner in word if inner not in letters}
-        for equation in equations:
-            system.add(equation)
+        for n, equation in enumerate(equations):  # to divide an assumption would mend a step, not define a side
+            system.add(equation, wishing=n >= len(context.zero_matrices))
         context.systems[key] = system
     return cast(System, context.systems[key]).copy()
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from symgum.algebra.shapes import SCALAR, shape_of
 from symgum.analysis.context import Context
 from symgum.analysis.quotients import Depends, factors, multiplied
-from symgum.terms import Call, Expr, Mul, expr, product_of
+from symgum.analysis.words import may_leave_a_sum
+from symgum.terms import Bind, Call, Expr, Mul, expr, product_of
 
 
 def through_trace(context: Context, kernel: Expr, depends: Depends, apply: Callable[[Expr], Expr]) -> Expr | None:
@@ -25,4 +26,7 @@ def through_trace(context: Context, kernel: Expr, depends: Depends, apply: Calla
     if not choices:
         return None
     length, turn = min(choices, key=lambda choice: choice[0])
-    return context.rewrite(Call("trace", (product_of([apply(Mul((weight, *turn[:length]))), *turn[length:]]),)))
+    inner, rest = apply(Mul((weight, *turn[:length]))), turn[length:]
+    if isinstance(inner, Bind) and not all(may_leave_a_sum(context, letter) for letter in rest):
+        return None
+    return context.rewrite(Call("trace", (product_of([inner, *rest]),)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from symgum.algebra.ring import spelling
 from symgum.analysis.context import Context
 from symgum.analysis.quotients import tidy
-from symgum.terms import ONE, ZERO, Expr, Mul, Ne, sum_of
+from symgum.terms import ONE, ZERO, Call, Expr, Mul, Ne, Pow, sum_of
 
 Word = tuple[Expr, ...]  # the empty word is the identity
 Words = dict[Word, Expr]  # with nonzero coefficients
@@ -14,6 +14,16 @@ _MOST_RULES, _MOST_OVERLAPS, _LONGEST_OVERLAP, _MOST_WORK = 40, 150, 12, 20_000
 
 def order(word: Word) -> tuple[int, list[tuple[int, str]]]:
     return len(word), [(len(spelling(letter)), spelling(letter)) for letter in word]
+
+
+def has_equations(letter: Expr) -> bool:
+    """They hold only where the letter is defined."""
+    return isinstance(letter, Pow) or (isinstance(letter, Call) and letter.name == "exp")
+
+
+def may_leave_a_sum(context: Context, letter: Expr) -> bool:
+    """An empty sum of (x[i]*A)**-1 is defined though A is singular."""
+    return not has_equations(letter) or context.is_defined(letter)
 
 
 def collected(pairs: Iterable[tuple[Word, Expr]]) -> Words:
@@ -43,11 +53,12 @@ class System:
         self._rules: dict[Word, Words] = {}
         self._work = 0
 
-    def add(self, zero: Words) -> None:
+    def add(self, zero: Words, wishing: bool = False) -> None:
+        """If `wishing`, a divisor that is not known to be nonzero may become a side condition."""
         if not (zero := self.reduced(zero)) or self._work >= _MOST_WORK:
             return
         lead = max(zero, key=order)
-        if lead and self._context.need(Ne(zero[lead], 0)):
+        if lead and (self._context.need if wishing else self._context.holds)(Ne(zero[lead], 0)):
             stale = [word for word in self._rules if _find(lead, word) is not None]
             again = [collected([(word, -ONE), *self._rules.pop(word).items()]) for word in stale]
             self._rules[lead] = collected((word, -c / zero[lead]) for word, c in zero.items() if word != lead)
