@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import lru_cache
 from math import inf
 from random import Random
-from typing import Any
 
 from flint import fmpq
 
+from symgum.algebra import smt
 from symgum.algebra.encoding import Encoding
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import (
@@ -26,25 +26,22 @@ from symgum.algebra.signs import (
     propagate,
     required,
 )
-from symgum.terms import Bind, Expr, Formula, Sym, expr, is_integer, sum_of
+from symgum.terms import ZERO, Expr, Formula, Sym, expr, is_integer
 
 # z3's own count of work, which unlike a clock gives the same verdicts under any load.
 BUDGET = 3_000_000
 _BACKSTOP_MILLISECONDS = 20_000
 _SMALL_VALUES, _SMALL_POINTS, _SMALL_DEGREE = [*map(fmpq, (0, 1, 1, 2, 3, 7, -1)), fmpq(1, 2)], 12, 100
-_STRATEGIES = (("qfnra-nlsat", 0.05), ("smt", 0.05), ("shuffled", 0.1), ("shuffled", 0.1), ("qfnra-nlsat", 0.7))
+_NLSAT = "qfnra-nlsat"
+# A tactic, whether it shuffles the variables, and its share of the budget.
+_STRATEGIES = ((_NLSAT, False, 0.05), ("smt", False, 0.05), *[(_NLSAT, True, 0.1)] * 2, (_NLSAT, False, 0.7))
 
 
 @lru_cache(maxsize=20_000)
 def consistent(claims: tuple[Formula, ...], budget: int = BUDGET) -> bool | None:
     """False if the guarded claims contradict each other; True if arithmetic finds no fault; None if out of budget."""
     encoding = Encoding(claims)
-    node = encoding.tightened(join(True, [encoding.definitions, *map(encoding.node, claims)]))
-    return satisfiable(node, budget)
-
-
-def satisfiable(node: Node, budget: int = BUDGET) -> bool | None:
-    node = presolve(node)
+    node = _presolve(encoding.tightened(join(True, [encoding.definitions, *map(encoding.node, claims)])))
     return node if isinstance(node, bool) else _holds_at_a_small_point(node) or run_z3(node, budget)[0]
 
 
@@ -67,7 +64,7 @@ def _holds_at_a_small_point(node: Node) -> bool:
     return any(holds(node, chance.choices(_SMALL_VALUES, k=size)) for _ in range(_SMALL_POINTS))
 
 
-def presolve(node: Node) -> Node:
+def _presolve(node: Node) -> Node:
     """Eliminate each variable that a required equation gives outright. Satisfiability does not change."""
     while True:
         node = propagate(node)
@@ -88,26 +85,20 @@ def _solved(equation: Poly) -> list[Poly] | None:
 
 
 def run_z3(
-    node: Node, budget: int = BUDGET, whole: Sequence[int] = (), seconds: float = inf
-) -> tuple[bool | None, Any]:
-    """The verdict and z3's model, whose variable `v3` is the ring's atom 3. Those in `whole` are integers."""
-    import z3
-
+    node: Node, budget: int = BUDGET, whole: Sequence[int] = (), seconds: float = inf, values: bool = False
+) -> smt.Answer:
+    """The verdict and, if asked for, a model whose `v3` is the ring's atom 3. Those in `whole` are integers."""
     flags = {key: n for n, key in enumerate(dict.fromkeys(f.key for f in leaves(node) if isinstance(f, Flag)))}
     size = max((leaf.poly.context().nvars() for leaf in leaves(node) if isinstance(leaf, Sign)), default=0)
     text = "".join(f"(declare-const v{n} {'Int' if n in whole else 'Real'})" for n in range(size))
     text += "".join(f"(declare-const p{n} Bool)" for n in flags.values()) + f"(assert {_smt(node, flags)})"
-    for seed, (name, share) in enumerate([("smt", 1.0)] if whole else _STRATEGIES):
-        tactic = z3.With("qfnra-nlsat", shuffle_vars=True, seed=seed) if name == "shuffled" else z3.Tactic(name)
-        solver = tactic.solver()
-        solver.set(
-            "rlimit", int(budget * share), "timeout", max(1, int(min(_BACKSTOP_MILLISECONDS, 1000 * seconds) * share))
-        )
-        solver.set("ctrl_c", False)  # or z3 would swallow it, and the next strategy would carry on
-        solver.from_string(text)
-        if (outcome := solver.check()) != z3.unknown:
-            return (True, solver.model()) if outcome == z3.sat else (False, None)
-    return None, None
+    milliseconds = min(_BACKSTOP_MILLISECONDS, 1000 * seconds)
+    for seed, (tactic, shuffled, share) in enumerate([("smt", False, 1.0)] if whole else _STRATEGIES):
+        tuning = {"shuffle_vars": True, "seed": seed} if shuffled else {}
+        limits = {"rlimit": int(budget * share), "timeout": max(1, int(milliseconds * share))}
+        if (answer := smt.check(text, tactic, tuning, limits, values))[0] is not None:
+            break
+    return answer
 
 
 def _smt(node: Node, flags: dict[Hashable, int]) -> str:
@@ -136,33 +127,20 @@ def example(claims: Sequence[Formula], budget: int = BUDGET) -> dict[Sym, Expr] 
     atoms = encoding.ring.atoms
     whole = [n for n, atom in enumerate(atoms) if is_integer(atom)]
 
-    def solve(node: Node, budget: int) -> tuple[bool | None, Any]:
-        return run_z3(node, budget, whole) if not isinstance(node, bool) else (node, None)
+    def solve(node: Node, budget: int) -> smt.Answer:
+        return (node, {}) if isinstance(node, bool) else run_z3(node, budget, whole, values=True)
 
     holds, model = solve(node, budget)
     if not holds:
         return None
-    values: dict[Sym, Expr] = {}
-    for n, atom in enumerate(atoms):
-        for guess in (1, 2, 0, -1, Fraction(1, 2)) if isinstance(atom, Sym) else ():
-            if n in whole and guess != int(guess):
-                continue
-            constant, _ = encoding.ring.ratio(expr(guess))
-            point = [constant if m == n else gen for m, gen in enumerate(encoding.ring.context.gens())]
+    symbols, small = {n: atom for n, atom in enumerate(atoms) if isinstance(atom, Sym)}, {}
+    for n in symbols:
+        for guess in (1, 2, 0, -1) if n in whole else (1, 2, 0, -1, Fraction(1, 2)):
+            point = list(encoding.ring.context.gens())
+            point[n] = encoding.ring.ratio(expr(guess))[0]
             narrowed = map_polys(node, lambda poly, point=point: poly.compose(*point))  # type: ignore[misc]
             holds, found = solve(narrowed, budget // 30)
-            if holds and isinstance(atom, Sym):
-                node, model, values[atom] = narrowed, found, expr(guess)
+            if holds:
+                node, model, small[f"v{n}"] = narrowed, found, expr(guess)
                 break
-    named = {str(variable): model[variable] for variable in model} if model is not None else {}
-    return {a: values.get(a) or _exact(named.get(f"v{n}")) for n, a in enumerate(atoms) if isinstance(a, Sym)}
-
-
-def _exact(value: Any) -> Expr:
-    import z3
-
-    if value is None or not z3.is_algebraic_value(value):
-        return expr(Fraction(value.as_string() if value is not None else 0))
-    x = Sym("x")
-    polynomial = sum_of(_exact(coefficient) * x**power for power, coefficient in enumerate(value.poly()))
-    return Bind("root", x, polynomial, (expr(value.index()),))
+    return {symbol: (model | small).get(f"v{n}", ZERO) for n, symbol in symbols.items()}

@@ -1,0 +1,77 @@
+"""One question to z3, through its C interface.
+
+z3's Python objects free themselves. One that a timeout interrupts as it is made frees what it never held, and one in a
+traceback may be freed by another thread; either corrupts the heap. Here an interruption can only leak.
+"""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from fractions import Fraction
+from functools import cache
+from threading import get_ident
+from typing import Any
+
+from symgum.algebra.ring import normal
+from symgum.terms import Bind, Expr, Sym, expr, sum_of
+
+Settings = Mapping[str, int]
+Answer = tuple[bool | None, dict[str, Expr]]
+
+
+def check(text: str, tactic: str, tuning: Settings, limits: Settings, values: bool) -> Answer:
+    """Whether the assertions can hold, None if z3 gives up; and, if asked for, the numbers in its model."""
+    with _Session() as z3:
+        made = z3.held("tactic", "mk_tactic", tactic)
+        if tuning:
+            made = z3.held("tactic", "tactic_using_params", made, z3.params(tuning))
+        solver = z3.held("solver", "mk_solver_from_tactic", made)
+        z3.call("solver_set_params", solver, z3.params({**limits, "ctrl_c": False}))  # or z3 would swallow Ctrl-C
+        z3.call("solver_from_string", solver, text)
+        holds = {1: True, -1: False}.get(z3.call("solver_check", solver))
+        return holds, z3.numbers(z3.held("model", "solver_get_model", solver)) if holds and values else {}
+
+
+@cache
+def _context(thread: int) -> Any:
+    """Threads cannot share one."""
+    import z3
+
+    return z3.Context()
+
+
+class _Session(ExitStack):
+    """Frees what it holds when its block ends."""
+
+    def call(self, function: str, *args: Any) -> Any:
+        import z3
+
+        return getattr(z3, f"Z3_{function}")(_context(get_ident()).ref(), *args)
+
+    def held(self, kind: str, function: str, *args: Any) -> Any:
+        self.call(f"{kind}_inc_ref", made := self.call(function, *args))
+        self.callback(self.call, f"{kind}_dec_ref", made)
+        return made
+
+    def params(self, settings: Settings) -> Any:
+        params = self.held("params", "mk_params")
+        for name, value in settings.items():
+            setter = "params_set_bool" if isinstance(value, bool) else "params_set_uint"
+            self.call(setter, params, self.call("mk_string_symbol", name), value)
+        return params
+
+    def numbers(self, model: Any) -> dict[str, Expr]:
+        """The model must have no truth values."""
+        found = {}
+        for n in range(self.call("model_get_num_consts", model)):
+            constant = self.call("model_get_const_decl", model, n)
+            name = self.call("get_symbol_string", self.call("get_decl_name", constant))
+            found[name] = self._number(self.call("model_get_const_interp", model, constant))
+        return found
+
+    def _number(self, value: Any) -> Expr:
+        if not self.call("is_algebraic_number", value):
+            return expr(Fraction(self.call("get_numeral_string", value)))
+        x, vector = Sym("x"), self.held("ast_vector", "algebraic_get_poly", value)
+        powers = range(self.call("ast_vector_size", vector))
+        polynomial = sum_of(self._number(self.call("ast_vector_get", vector, n)) * x**n for n in powers)
+        return Bind("root", x, normal(polynomial), (expr(self.call("algebraic_get_i", value)),))
