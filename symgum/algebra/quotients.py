@@ -25,8 +25,7 @@ class Quotient:
 
     @classmethod
     def of(cls, top: Poly, bottom: Poly) -> Quotient:
-        common = top.gcd(bottom)
-        common *= (bottom / common).leading_coefficient()
+        common = top.gcd(bottom) * bottom.leading_coefficient()  # a greatest common divisor is monic
         return cls(top / common, bottom / common)
 
     def __bool__(self) -> bool:
@@ -91,14 +90,3 @@ def combined(left: Grid, factor: Quotient, right: Grid) -> Grid:
 
 def is_zero(grid: Grid) -> bool:
     return not any(map(any, grid))
-
-
-def solved(square: Grid, right: Grid) -> Grid:
-    """The solution of square*X = right, for an invertible matrix."""
-    rows, size = [left + rest for left, rest in zip(square, right, strict=True)], len(square)
-    for k in range(size):
-        chosen = min((i for i in range(k, size) if rows[i][k]), key=lambda i: len(rows[i][k].top))
-        rows[k], rows[chosen] = rows[chosen], rows[k]
-        pivot = [entry / rows[k][k] for entry in rows[k]]
-        rows = [pivot if i == k else combined([row], -row[k], [pivot])[0] for i, row in enumerate(rows)]
-    return [row[size:] for row in rows]

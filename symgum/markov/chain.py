@@ -90,14 +90,19 @@ class NonNegativeMatrix:
 
     @cached_property
     def classes(self) -> list[StateClass]:
+        """On SciPy's word for the commonest large chain. So nothing else is worked out from these."""
         if self.size > DENSE and graph.is_plainly_primitive(self.exact):
             return [StateClass(states := tuple(range(self.size)), True, 1, (states,))]
+        return self.certified_classes
+
+    @cached_property
+    def certified_classes(self) -> list[StateClass]:
         return graph.classes_of(self.structure)
 
     @cached_property
     def canonical_order(self) -> list[int]:
         """The permutation that gives the canonical form: primitive blocks, periodic blocks, transient states."""
-        return graph.canonical_order(self.structure, self.classes)
+        return graph.canonical_order(self.structure, self.certified_classes)
 
     @property
     def canonical_form(self) -> list[list[Fraction]]:
@@ -163,7 +168,7 @@ class MarkovChain(NonNegativeMatrix):
 
     @cached_property
     def closed_classes(self) -> list[StateClass]:
-        return [one for one in self.classes if one.closed]
+        return [one for one in self.certified_classes if one.closed]
 
     @property
     def converges(self) -> bool:

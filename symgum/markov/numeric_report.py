@@ -81,7 +81,7 @@ def _classes(chain: NonNegativeMatrix, part: Part) -> Section:
     names, order, fact = chain.names, chain.canonical_order, chain.structure.fact
     rows = [
         (listing(one.states, names), "yes" if one.closed else "no", str(one.period or "none"), subclasses)
-        for one in chain.classes[:LISTED]
+        for one in chain.certified_classes[:LISTED]
         for subclasses in [" -> ".join(f"{{{listing(p, names, 4)}}}" for p in one.subclasses[:6] if one.subclasses[1:])]
         for subclasses in [subclasses + " -> ..." * bool(one.subclasses[6:])]
     ]
@@ -90,7 +90,7 @@ def _classes(chain: NonNegativeMatrix, part: Part) -> Section:
         tuple((text,) for text in row[:width]) for row in [("states", "closed", "period", "cyclic subclasses"), *rows]
     )
     blocks: list[Block] = [part.result(fact.claim, [fact]), Table(header, tuple(cells))]
-    if len(chain.classes) > LISTED:
+    if len(chain.certified_classes) > LISTED:
         blocks.append(said(f"These are the first {LISTED} classes. The JSON report lists them all."))
     if order != sorted(order):
         kinds = "primitive blocks, then periodic blocks by subclass, then the rest"
@@ -102,7 +102,9 @@ def _classes(chain: NonNegativeMatrix, part: Part) -> Section:
     else:
         blocks.append(said("The matrix is already in canonical form."))
     ordered = [names[state] for state in order] if names else order
-    return Section(blocks, {"classes": [class_data(one, names) for one in chain.classes], "canonical_order": ordered})
+    return Section(
+        blocks, {"classes": [class_data(one, names) for one in chain.certified_classes], "canonical_order": ordered}
+    )
 
 
 def _index(chain: NonNegativeMatrix, part: Part) -> Section:
@@ -139,7 +141,7 @@ def _laws(chain: MarkovChain, part: Part) -> Section:
 def _absorption(chain: MarkovChain, part: Part) -> Section:
     found = chain.found_absorption
     data = {"absorption": [list(map(exact, row)) for row in found.value]}
-    transient = [state for one in chain.classes if not one.closed for state in one.states]
+    transient = [state for one in chain.certified_classes if not one.closed for state in one.states]
     if not transient or len(chain.closed_classes) == 1:
         return Section((), data)
     premises = (

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations, islice
 
 from symgum.algebra.domain import defined
-from symgum.algebra.quotients import Field, Grid, solved
+from symgum.algebra.quotients import Field, Grid
 from symgum.algebra.ring import constant_value, factor
 from symgum.algebra.solver import BUDGET
 from symgum.algebra.work import Work
@@ -17,6 +17,7 @@ from symgum.errors import InputError
 from symgum.markov import formulas, powers
 from symgum.markov.chain import Found, MarkovChain
 from symgum.markov.entries import Entries
+from symgum.markov.solving import solved
 from symgum.markov.tables import Table
 from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact, decide

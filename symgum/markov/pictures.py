@@ -88,7 +88,7 @@ def _picture(chain: Any, dense: Array, decay: Decay, maps: Sequence[tuple[Expr, 
     """States are renumbered in canonical order."""
     order = chain.canonical_order
     place = {state: k for k, state in enumerate(order)}
-    blocks = sorted((sorted(place[state] for state in one.states), one) for one in chain.classes)
+    blocks = sorted((sorted(place[state] for state in one.states), one) for one in chain.certified_classes)
     kinds = [(f"period {one.period}" if one.kind == "periodic" else one.kind, tuple(states)) for states, one in blocks]
     ordered = dense[np.ix_(order, order)]
     heaviest = np.argsort(-ordered, axis=None, kind="stable")[: min(_EDGES, np.count_nonzero(ordered))]

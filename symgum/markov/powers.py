@@ -3,8 +3,9 @@
 from functools import cached_property, reduce
 
 from symgum.algebra.projection import coefficients
-from symgum.algebra.quotients import Field, Grid, Quotient, combined, solved
+from symgum.algebra.quotients import Field, Grid, Quotient, combined
 from symgum.algebra.ring import Poly
+from symgum.markov.solving import solved
 from symgum.proof.chain_powers import Mode, powers
 from symgum.proof.kernel import Fact
 from symgum.terms import Expr, Kind, Matrix, Sym, free_symbols, fresh, rational_value

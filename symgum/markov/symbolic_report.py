@@ -69,7 +69,7 @@ def _case_data(chain: ParametricChain, case: Pattern) -> dict[str, Any]:
     support, settling = case.support, case.settling.value
     return {
         "when": tidy(case.when),
-        "classes": [class_data(one, chain.names) for one in support.classes],
+        "classes": [class_data(one, chain.names) for one in support.certified_classes],
         "canonical_order": [chain.names[i] if chain.names else i for i in support.canonical_order],
         **{key: getattr(support, key) for key in ("allowable", "irreducible", "primitive", "primitivity_index")},
         "stationary_distributions": settling.laws.rows,
@@ -87,7 +87,7 @@ def _classes(chain: ParametricChain, part: Part) -> Section:
         told = [
             f"{{{listing(one.states, chain.names)}}} is {'closed' if one.closed else 'transient'}"
             + (f" with period {one.period}" if one.kind == "periodic" else "")
-            for one in case.support.classes
+            for one in case.support.certified_classes
         ]
         return "The class " + "; ".join(told)
 

@@ -108,6 +108,8 @@ def _pair(mode: Mode, t: Sym) -> Iterator[Expr]:
 def products(factor: Matrix, t: Sym, start: int, closed: Matrix) -> Fact | None:
     """That `closed` is the product of `factor` from `start` to t, left to right. The proof is by induction on t."""
     require(t.kind is Kind.NATURAL and start >= 0, "the time must be a natural number")
+    sides = {len(line) for m in (factor, closed) for line in (m.rows, *m.rows)}
+    require(len(sides) == 1, "the matrices must be square, and of one size")
     first, following, grown = (
         substitute(m, {t: at}) for m, at in ((factor, expr(start)), (factor, t + 1), (closed, t + 1))
     )

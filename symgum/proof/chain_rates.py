@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from math import isqrt, log
-from operator import attrgetter
-from typing import Any
+from operator import and_, attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import acb, arb, ctx, fmpq, fmpq_mat, fmpq_poly
@@ -110,37 +111,43 @@ class Eigenvalue:
     exact: Fraction | None = None
 
 
+class Root(NamedTuple):
+    ball: acb
+    exact: Fraction | None
+
+
 def leading_eigenvalues(matrix: Exact) -> tuple[list[Eigenvalue], Fact]:
     """The Perron root and, with multiplicity, the next eigenvalue by modulus."""
     with ctx.workprec(96):
         factors = _rational(matrix).charpoly().factor()[1]
         roots = [root for factor, times in factors for root in _roots(factor) * times]
         moduli = [_bounds(abs(ball)) if exact is None else (abs(exact), abs(exact)) for ball, exact in roots]
-        found, claims = list[Eigenvalue](), list[Formula]()
-        for name in (RADIUS(A), abs(SECOND(A)))[: matrix.size]:
-            # The k-th largest modulus lies between the k-th largest lower and upper bounds.
-            low, high = (sorted(ends)[-1 - len(found)] for ends in zip(*moduli, strict=True))
-            # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
-            ball, exact = _take_largest(roots, abs if found else attrgetter("real"))
-            found.append(Eigenvalue(complex(ball), (low, high), exact))
-            claims.append(_between(name, low, high))
-    return found, matrix.fact(claims[0] & claims[1] if claims[1:] else claims[0])
+        # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
+        leading = [first := _take_largest(roots, attrgetter("real"))]
+        if roots:
+            second = _take_largest(roots, abs)
+            in_order = first.exact is not None or abs(second.ball) < abs(first.ball)
+            leading.append(second if in_order else Root(second.ball, None))
+    # The k-th largest modulus lies between the k-th largest lower and upper bounds.
+    lows, highs = (sorted(ends, reverse=True) for ends in zip(*moduli, strict=True))
+    found = [Eigenvalue(complex(ball), (lows[k], highs[k]), exact) for k, (ball, exact) in enumerate(leading)]
+    claims = list(map(_between, (RADIUS(A), abs(SECOND(A))), lows, highs))
+    return found, matrix.fact(reduce(and_, claims))
 
 
-def _take_largest(roots: list[tuple[acb, Fraction | None]], size: Callable[[Any], Any]) -> tuple[acb, Fraction | None]:
+def _take_largest(roots: list[Root], size: Callable[[Any], Any]) -> Root:
     """A rational root keeps its exact value only if it is certain that no other is larger."""
     ranks = [(size(ball).mid(), ball.imag.mid(), size(exact or 0)) for ball, exact in roots]
     ball, exact = roots.pop(ranks.index(max(ranks)))
-    if exact is None or all(size(b) < size(ball) if e is None else size(e) <= size(exact) for b, e in roots):
-        return ball, exact
-    return ball, None
+    certain = exact is not None and all(size(b) < size(ball) if e is None else size(e) <= size(exact) for b, e in roots)
+    return Root(ball, exact if certain else None)
 
 
-def _roots(factor: fmpq_poly) -> list[tuple[acb, Fraction | None]]:
+def _roots(factor: fmpq_poly) -> list[Root]:
     if factor.degree() == 1:
-        return [(acb(root := -factor[0] / factor[1]), fraction(root))]
+        return [Root(acb(root := -factor[0] / factor[1]), fraction(root))]
     roots: Any = factor.complex_roots()
-    return [(ball, None) for ball, _ in roots]
+    return [Root(ball, None) for ball, _ in roots]
 
 
 def _bounds(ball: arb) -> tuple[Fraction, Fraction]:

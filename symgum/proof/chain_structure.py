@@ -42,6 +42,7 @@ def classes(matrix: Exact, label: Array, depth: Array, way_back: Array) -> Struc
     Each class has one root, at `depth` 0. Any other state has an edge from a state one less deep, and an edge to a
     state that is lower in `way_back`, both within its class. So all of a class communicates with its root.
     """
+    require(label.shape == depth.shape == way_back.shape == (matrix.size,), "each state needs one label")
     source, target, count = matrix.sources, matrix.targets, int(label.max()) + 1
     leaves, enters = label[source], label[target]
     require(bool((leaves >= enters).all()), "the classes are not in order")

@@ -67,7 +67,7 @@ def rewrite(term: T, rule: Rule) -> T:
     if (new := rule.at(term)) is not None:
         return cast(T, new)
     needed = [symbol for symbol in free_symbols(rule.old) if symbol not in rule.parameters]
-    if isinstance(term, Sym) or not set(needed) <= set(free_symbols(term)):
+    if not set(needed) <= set(free_symbols(term)):
         return term
     if isinstance(term, Bind):
         here = term.op == "derivative" and term.args == (term.variable,) and isinstance(rule.old, Apply)
@@ -108,7 +108,7 @@ def isolate(left: Expr, right: Expr, unknown: Expr) -> Expr | None:
         case Neg():
             return isolate(inner, Neg(right), unknown)
         case Mul(factors) if any(map(is_matrix, others)):
-            square = is_matrix(others[0]) and len(factors) == 2 and inner is factors[1] and _is_gram(others[0])
+            square = len(factors) == 2 and inner is factors[1] and _is_gram(others[0])
             return isolate(inner, Mul((Pow(others[0], Neg(ONE)), right)), unknown) if square else None
         case Mul():
             return isolate(inner, Div(right, product_of(others)), unknown)

@@ -10,6 +10,7 @@ import pytest
 from scipy import sparse
 
 from symgum import Verdict, chain_report, markov_chain, nonnegative_matrix, plain, projective_distance
+from symgum.markov import numeric_report
 from symgum.markov.lifting import last_column_of_inverse
 from symgum.numeric.evaluate import evaluate
 from symgum.terms import Implies, free_symbols
@@ -153,3 +154,14 @@ def test_a_law_that_floats_cannot_follow_is_still_exact():
     for relabel in (lambda i: i, lambda i: size - 1 - i):
         (law,) = markov_chain([(relabel(i), relabel(j), p) for i, j, p in edges], edges=True).stationary_distributions
         assert law[relabel(size - 1)] == law[relabel(0)] * 9 ** (size - 1)
+
+
+def test_nothing_but_the_attribute_takes_scipys_word_for_the_classes(monkeypatch):
+    monkeypatch.setattr("symgum.markov.graph.is_plainly_primitive", lambda _: True)
+    size = 2001
+    chain = markov_chain(sparse.csr_array((np.ones(size), (range(size), [1, 0, *[0] * (size - 2)])), (size, size)))
+    assert len(chain.classes) == 1
+    assert (len(chain.certified_classes), chain.converges, chain.forgets) == (size - 1, False, False)
+    assert chain.stationary_distributions[0][:3] == [F(1, 2), F(1, 2), 0]
+    sections = {part.label: part for part in numeric_report.parts(chain, F(1, 100))}
+    assert len(sections["classes"].make(sections["classes"]).data["classes"]) == size - 1
