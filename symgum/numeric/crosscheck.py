@@ -13,8 +13,9 @@ from symgum.numeric.covariances import is_endless, is_toeplitz
 from symgum.numeric.definitions import searchable, with_families_built, without_definitions
 from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import split_laws
-from symgum.numeric.matrices import has_matrix, lowered, power_names, size_names
+from symgum.numeric.matrices import Sizes, has_matrix, lowered, power_names, size_names, with_powers_apart
 from symgum.numeric.outcome import CrossCheck, Unsupported
+from symgum.numeric.processes import slack_recursions, white_noises, with_members_named
 from symgum.numeric.sampling import POINTS, meets, sample, symbols_of, untidiness
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import awkward_chances, random_values
@@ -66,16 +67,22 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
             claim, assumptions = with_families_built(claim, assumptions)
             parts = [claim, *assumptions]
             if not any(map(has_matrix, parts)):
-                return _crosscheck(claim, assumptions)
+                found = _crosscheck(claim, assumptions)
+                recursions = list(slack_recursions(assumptions)) if found.detail == _NO_POINT else []
+                return _crosscheck(claim, [*assumptions, *recursions]) if recursions else found
+            claim, *assumptions = parts = with_powers_apart(with_members_named(parts))
             names = list(dict.fromkeys([*size_names(parts), *power_names(parts)]))
             claim, assumptions = without_definitions(claim, assumptions)
             # Sizes differ from one another, so that a missing transpose does not go unnoticed.
             choices = [{name: 2 + (n + shift) % 2 for n, name in enumerate(names)} for shift in range(1 + bool(names))]
-            return _where_testable(
-                [_crosscheck(lowered(claim, s), searchable([lowered(a, s) for a in assumptions])) for s in choices]
-            )
+            return _where_testable([_at_sizes(claim, assumptions, sizes) for sizes in choices])
         except (Unsupported, LimitError) as error:
             return CrossCheck(None, detail=error.message)
+
+
+def _at_sizes(claim: Formula, assumptions: Sequence[Formula], sizes: Sizes) -> CrossCheck:
+    entries = [lowered(assumption, sizes) for assumption in assumptions]
+    return _crosscheck(lowered(claim, sizes), searchable([*white_noises(entries), *entries]))
 
 
 def _crosscheck(claim: Formula, assumptions: Sequence[Formula]) -> CrossCheck:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
+from symgum.numeric.laws import sequences_in
+from symgum.numeric.matrices import INSIDE
 from symgum.numeric.outcome import Unsupported
 from symgum.terms import (
     ZERO,
@@ -78,13 +80,7 @@ def without_definitions(claim: Formula, assumptions: Sequence[Formula]) -> tuple
         if any(isinstance(node, Pow | Div) for node in walk(value)):
             pending.append(Pred("defined", (value,)))
         claim = substitute(claim, {symbol: value})
-    if any(isinstance(part, Quant) and _constrains_entries(part) for part in pending):
-        raise Unsupported("an assumption on every entry of a matrix is not sampled")
     return claim, pending
-
-
-def _constrains_entries(claim: Formula) -> bool:
-    return any(isinstance(node, Index) and len(node.indices) == 2 and is_matrix(node.base) for node in walk(claim))
 
 
 def _definition(claim: Formula) -> tuple[Formula, Sym, Expr] | None:
@@ -92,6 +88,10 @@ def _definition(claim: Formula) -> tuple[Formula, Sym, Expr] | None:
         case Rel("==", Sym(_, Kind.REAL, (_, _)) as symbol, value) if symbol not in free_symbols(value):
             has_shape = any(s.shape for s in free_symbols(value)) and not is_random(value)
             return (claim, symbol, value) if has_shape else None
+        case Rel("==", Sym(_, Kind.RANDOM, (_, _)) as symbol, value) if symbol not in free_symbols(value):
+            return (claim, symbol, value) if is_matrix(value) else None
+        case Rel("==", Call("Cov" | "Var") as value, Sym(_, Kind.REAL, (_, _)) as symbol):
+            return _definition(Rel("==", symbol, value)) and (claim, symbol, value)
     return None
 
 
@@ -105,10 +105,13 @@ def _symmetry(claim: Formula) -> tuple[Formula, Sym, Expr] | None:
 
 
 def searchable(assumptions: list[Formula]) -> list[Formula]:
-    """The assumptions, written in entries, unless they hold more equations than a search can solve."""
-    if (
-        sum(isinstance(node, Rel) and node.op == "==" for claim in assumptions for node in walk(claim))
-        > _MOST_EQUATIONS
-    ):
+    """The assumptions, written in entries, unless they hold more equations than a search can solve.
+
+    Those on random sequences do not count, since laws meet them.
+    """
+    if any(INSIDE in walk(node) for claim in assumptions for node in walk(claim) if isinstance(node, Quant)):
+        raise Unsupported("an assumption on every entry of a matrix is sampled only with bounds such as 1 <= i <= n")
+    equations = [node for claim in assumptions for node in walk(claim) if isinstance(node, Rel) and node.op == "=="]
+    if sum(not any(s.kind is Kind.RANDOM for s in sequences_in(e)) for e in equations) > _MOST_EQUATIONS:
         raise Unsupported("the assumptions tie too many entries of matrices together")
     return assumptions

@@ -115,7 +115,7 @@ def _overlaps(new: Rule, rules: list[Rule]) -> bool:
     )
 
 
-def _position(index: Expr, time: Sym | None) -> tuple[Sym | None, int] | None:
+def position(index: Expr, time: Sym | None) -> tuple[Sym | None, int] | None:
     """`t + 2` as t and 2, and `2` as None and 2."""
     parts = list(index.terms if isinstance(index, Add) else (index,))
     moves = time is not None and time in parts
@@ -129,8 +129,8 @@ def _position(index: Expr, time: Sym | None) -> tuple[Sym | None, int] | None:
 
 def _drawn(draw: Draw, time: Sym) -> Rule:
     match draw.target:
-        case Index(Sym() as process, (index,)) if position := _position(index, time):
-            return Rule(process, *position, draw.mean, draw.variance)
+        case Index(Sym() as process, (index,)) if place := position(index, time):
+            return Rule(process, *place, draw.mean, draw.variance)
     raise Unsupported(f"a draw must be at a time such as 0, {time.name} or {time.name} + 1")
 
 
@@ -140,8 +140,8 @@ def _recursion(part: Formula) -> Rule | None:
         time, part = part.variables[0], part.body
     match part:
         case Rel("==", Index(Sym(shape=()) as sequence, (index,)) as member, value) if member not in walk(value):
-            if (position := _position(index, time)) and position[0] == time:
-                return Rule(sequence, *position, value)
+            if (place := position(index, time)) and place[0] == time:
+                return Rule(sequence, *place, value)
     return None
 
 

@@ -1,7 +1,9 @@
 """Matrices at a fixed size, written out entry by entry, so that the rest of the package sees only scalars."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, reduce
+from itertools import product
+from math import prod
 from typing import TypeVar, cast
 
 from symgum.numeric.outcome import Unsupported
@@ -15,6 +17,7 @@ from symgum.terms import (
     Div,
     Expr,
     Formula,
+    Implies,
     Index,
     Kind,
     Matrix,
@@ -30,7 +33,9 @@ from symgum.terms import (
     Term,
     all_of,
     bound_by,
+    conjuncts,
     expr,
+    free_symbols,
     fresh,
     is_matrix,
     rational_value,
@@ -42,8 +47,10 @@ from symgum.terms import (
 T = TypeVar("T", bound=Term)
 Rows = list[list[Expr]]
 Sizes = Mapping[str, int]
+INSIDE = Sym("#inside", Kind.INTEGER)  # counts in an entry whose place is not known
 _LARGEST_DETERMINANT = 8
 _LARGEST_POWER = 8
+_MOST_PLACES = 100
 
 
 def has_matrix(term: Term) -> bool:
@@ -57,14 +64,25 @@ def size_names(terms: Iterable[Term]) -> list[str]:
     return list(dict.fromkeys(sides + [size.name for size in identities if isinstance(size, Sym)]))
 
 
-def power_names(terms: Iterable[Term]) -> list[str]:
-    """The whole numbers in the exponents of matrices that are bound nowhere, and so can be fixed as a size is."""
+def _exponents(terms: Sequence[Term]) -> list[Sym]:
     nodes = [node for term in terms for node in walk(term)]
-    bound = {symbol for node in nodes for symbol in bound_by(node)}
     powers = [node for node in nodes if isinstance(node, Pow) and is_matrix(node.base)]
     counts = [s for power in powers for s in walk(power.exponent) if isinstance(s, Sym) and s.kind in WHOLE_KINDS]
-    sequences = {node.base for node in nodes if isinstance(node, Index)}
-    return [symbol.name for symbol in counts if symbol not in bound | sequences]
+    free = {symbol for term in terms for symbol in free_symbols(term)}
+    return [symbol for symbol in counts if symbol in free - {node.base for node in nodes if isinstance(node, Index)}]
+
+
+def with_powers_apart(parts: Sequence[Formula]) -> list[Formula]:
+    """A free exponent of a matrix is renamed where something also binds its name."""
+    bound = {symbol for part in parts for node in walk(part) for symbol in bound_by(node)}
+    taken = [node.name for part in parts for node in walk(part) if isinstance(node, Sym)]
+    renamed = {s: fresh(s, taken) for s in _exponents(parts) if s in bound and s.name not in size_names(parts)}
+    return [substitute(part, renamed) for part in parts]
+
+
+def power_names(terms: Sequence[Term]) -> list[str]:
+    """The free whole numbers in the exponents of matrices, which can be fixed as a size is."""
+    return [symbol.name for symbol in _exponents(terms)]
 
 
 def lowered(term: T, sizes: Sizes) -> T:
@@ -88,6 +106,8 @@ def _lowered(term: Term, sizes: Sizes) -> Term:
             return equal if op == "==" else all_of([*(_defined(side, sizes) for side in (left, right)), Not(equal)])
         case Pred("defined", (arg,)) if is_matrix(arg):
             return _defined(arg, sizes)
+        case Quant("forall", variables, Implies(guard, body)) if places := _places(variables, guard, body, sizes):
+            return all_of(lowered(substitute(body, place), sizes) for place in places)
         case Quant(op, variables, body):
             scalars = [e for v in variables if v.name not in sizes for row in entries(v, sizes) for e in row]
             return Quant(op, cast(tuple[Sym, ...], tuple(scalars)), lowered(body, sizes))
@@ -102,14 +122,32 @@ def _lowered(term: Term, sizes: Sizes) -> Term:
     return term.map(lambda child: _lowered(child, sizes))
 
 
+def _places(variables: tuple[Sym, ...], guard: Formula, body: Formula, sizes: Sizes) -> list[dict[Sym, Expr]]:
+    """Every value of the indices in a claim on the entries of a matrix, if the guard says just 1 <= i <= n of each."""
+    bounds = set(conjuncts(lowered(guard, sizes))) if has_matrix(body) else set()
+    lasts = {b.left: rational_value(b.right) for b in bounds if isinstance(b, Rel) and b.op == "<="}
+    ranges = {v: range(1, int(lasts.get(v) or 0) + 1) for v in variables if v.kind in WHOLE_KINDS}
+    firsts = [v for v in ranges if bounds & {Rel("<=", ONE, v), Rel(">=", v, ONE)}]
+    if (
+        len(bounds) != 2 * len(variables)
+        or len(firsts) < len(variables)
+        or prod(map(len, ranges.values())) > _MOST_PLACES
+    ):
+        return []
+    return [dict(zip(variables, map(expr, place), strict=True)) for place in product(*ranges.values())]
+
+
 def _entry(rows: Rows, row: Expr, column: Expr) -> Expr:
     """Counted from 1. Outside the matrix it is a sum with reversed bounds, from which nothing is concluded."""
+    places = {(expr(i), expr(j)): entry for i, line in enumerate(rows, 1) for j, entry in enumerate(line, 1)}
+    if (row, column) in places:
+        return places[row, column]
 
     def at(index: Expr, place: int) -> Expr:
         return Call("max", (ZERO, 1 - abs(index - place)))
 
     marks = [(at(row, i) * at(column, j), entry) for i, line in enumerate(rows, 1) for j, entry in enumerate(line, 1)]
-    inside = Bind("sum", Sym("#inside", Kind.INTEGER), ONE, (ONE, 2 * sum_of(mark for mark, _ in marks) - 1))
+    inside = Bind("sum", INSIDE, ONE, (ONE, 2 * sum_of(mark for mark, _ in marks) - 1))
     return inside * sum_of(mark * entry for mark, entry in marks)
 
 

@@ -17,7 +17,9 @@ SYMBOLS = {
     **{name: Sym(name, Kind.NATURAL) for name in ("t", "tau", "i", "k", "n", "T")},
     **{name: Sym(name, Kind.RANDOM) for name in ("h", "x", "y", "W", "X", "Y")},
     "f": Sym("f", Kind.FUNCTION),
-    **{name: Sym(name, shape=("m", "m")) for name in ("M", "N")},
+    **{name: Sym(name, shape=("m", "m")) for name in ("M", "N", "Q")},
+    **{name: Sym(name, Kind.RANDOM, ("m", 1)) for name in ("U", "Z")},
+    "e": Sym("e", shape=("m", 1)),
     "V": Sym("V", shape=("m", 1)),
 }
 DRAWS = [("h[0]", "0", "eta"), ("x[t]", "b*h[t]", "beta"), ("h[t+1]", "a*h[t] + c*x[t]", "alpha")]
@@ -36,6 +38,14 @@ P = "abs(A) <= 1 and A - 1 <= 2*B <= A + 1"
 S = f"{P} or B == 0"
 HMM = "abs(A) <= 1 and A*B >= 0 and abs(B) <= abs(A) or B == 0"
 RNN = "abs(A) <= 1 and (B == A or B == A*(2*A^2 - 1)) or B == 0"
+VECTOR_AR = [
+    "forall(t, Z[t+1] == M*Z[t] + U[t])",
+    "Cov(Z[t], Z[t]) == N and Cov(U[t], U[t]) == Q and forall(k, Cov(U[t+k], Z[t]) == 0)",
+]
+STOCHASTIC = [
+    "forall(i, k, implies(1 <= i <= m and 1 <= k <= m, M[i, k] >= 0))",
+    "forall(i, implies(1 <= i <= m, e[i, 1] == 1)) and M*e == e",
+]
 
 
 def reachable(constraint, region):
@@ -49,6 +59,24 @@ def check(claim, *assumptions):
 
 # A true claim, its assumptions, and replacements that each make it false.
 CASES = [
+    (
+        "Cov(Z[t+1], Z[t+1]) == M*N*transpose(M) + Q",
+        VECTOR_AR,
+        [("M*N*transpose(M)", "transpose(M)*N*M"), (" + Q", "")],
+    ),
+    ("Cov(Z[t+k], Z[t]) == M^k*N", VECTOR_AR, [("M^k*N", "N*M^k"), ("Z[t+k], Z[t]", "Z[t], Z[t+k]")]),
+    (
+        "Z[t+2] == M^2*Z[t] + M*U[t] + U[t+1]",
+        ["Z[t+1] == M*Z[t] + U[t]", "Z[t+2] == M*Z[t+1] + U[t+1]"],
+        [("M*U[t]", "U[t]"), ("U[t+1]", "U[t]")],
+    ),
+    ("0 <= trace(M) <= m", STOCHASTIC, [("<= m", "<= 1"), ("0 <=", "1/2 <=")]),
+    ("implies(M*V == a*V and transpose(V)*V > 0, a^2 <= 1)", STOCHASTIC, [("<= 1", "<= 1/4")]),
+    (
+        "p[t]*(1 + sum(1 - r[k], k, 1, t)) <= 1",
+        ["p[0] <= 1", "forall(t, 0 <= r[t] <= 1 and p[t] >= 0 and p[t+1] <= p[t]*r[t+1])"],
+        [("(1 + ", "(2 + "), ("1 - r", "2 - r")],
+    ),
     ("sum(M[i, i], i, 1, m) == trace(M)", [], [("M[i, i]", "M[i, 1]")]),
     ("(M*V)[i, 1] == sum(M[i, k]*V[k, 1], k, 1, m)", ["1 <= i <= m"], [("M[i, k]", "M[k, i]")]),
     ("identity(m)[i, i] == 1", [], [("== 1", "== 0")]),
