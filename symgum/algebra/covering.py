@@ -9,6 +9,7 @@ for a section), and where a polynomial vanishes on a whole line its partial deri
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from symgum.algebra.points import Point
@@ -143,9 +144,10 @@ class Axis:
         """Reasons in the earlier variables under which the chain keeps covering the line."""
         reasons: Reasons = {}
         if self.pinned < self.base.depth:
-            for cell, following in zip(chain, [*chain[1:], None], strict=True):
+            for cell in chain:
                 merge(reasons, self.project(cell))
-                if cell.high and following and following.low:
+            for cell, following in pairwise(chain):
+                if cell.high and following.low:
                     add(reasons, cell.high.factor.resultant(following.low.factor), ORDER)
         return reasons
 
@@ -238,8 +240,6 @@ class Memory(Generic[T]):
 def _is_in(cell: Cell, point: Point) -> bool:
     """Whether the last coordinate is in the cell, which must exist over the others."""
     value, low, high = point.values[-1], cell.low, cell.high
-    if low:
-        root = (point.roots(low.factor) or [])[low.index]
-        if low is high or not root < value:
-            return low is high and root == value
-    return high is None or value < (point.roots(high.factor) or [])[high.index]
+    if low and not (root := point.root(low.factor, low.index)) < value:
+        return low is high and root == value
+    return high is None or value < point.root(high.factor, high.index)

@@ -42,7 +42,7 @@ class Lookup(Claim):
                 break
             passed = None
             for factor, root, closed, inside in tree:
-                end = (point.roots(factor) or [])[root] if factor else None
+                end = point.root(factor, root) if factor else None
                 if end is None or value < end or closed and value == end:
                     reasons.update({bound: ROOTS for bound in (passed, factor) if bound})
                     tree = inside

@@ -80,6 +80,9 @@ class Point:
                 point._roots[factor] = point._find_roots(point.reduced(factor))
         return point._roots[factor]
 
+    def root(self, factor: Factor, index: int) -> Real:
+        return (self.roots(factor) or [])[index]
+
     def reduced(self, factor: Factor) -> Poly:
         """The polynomial with the rational coordinates put in."""
         if not self.depth:

@@ -43,12 +43,11 @@ class Real:
         return float(self.ball(60))
 
     def halve(self) -> None:
-        if self.degree > 1:
-            middle = (self.low + self.high) / 2
-            if (self.poly(middle) > 0) == self._rising:
-                self.high = middle
-            else:
-                self.low = middle
+        middle = (self.low + self.high) / 2
+        if (self.poly(middle) > 0) == self._rising:
+            self.high = middle
+        else:
+            self.low = middle
 
     def ball(self, bits: int) -> arb:
         """An enclosure with this many good bits, by the interval Newton method."""
@@ -63,7 +62,7 @@ class Real:
             with ctx.workprec(min(2 * max(good, 0), bits) + spare):
                 middle = ball.mid()
                 closer = middle - self.poly(middle) / slope(ball)
-                if closer.is_finite() and closer.rel_accuracy_bits() > good:
+                if closer.rel_accuracy_bits() > good:
                     ball = closer
                     continue
                 for _ in range(halvings):
@@ -86,9 +85,8 @@ def real_roots(poly: fmpz_poly) -> list[Real]:
 
 @lru_cache(maxsize=20_000)
 def _real_roots(coefficients: tuple[int, ...]) -> list[Real]:
-    poly = fmpz_poly(list(coefficients))
-    factors = [factor if factor.leading_coefficient() > 0 else -factor for factor, _ in poly.factor()[1]]
-    return sorted(root for factor in factors for root in _roots_of_irreducible(tuple(map(int, factor.coeffs()))))
+    factors = fmpz_poly(list(coefficients)).factor()[1]  # primitive, with positive leading coefficients
+    return sorted(root for factor, _ in factors for root in _roots_of_irreducible(tuple(map(int, factor.coeffs()))))
 
 
 @lru_cache(maxsize=20_000)
@@ -125,13 +123,9 @@ def _positive_roots(coefficients: tuple[int, ...]) -> Iterator[tuple[fmpq, fmpq]
 
 def between(low: Real | None, high: Real | None) -> Real:
     """The simplest rational number strictly between the two. None is an infinite end."""
-    while True:
+    while True:  # a comparison narrows the interval of an end until the guess is outside it
         guess = rational(_simplest(low.low if low else None, high.high if high else None))
-        if low is not None and not low < guess:
-            low.halve()
-        elif high is not None and not guess < high:
-            high.halve()
-        else:
+        if (low is None or low < guess) and (high is None or guess < high):
             return guess
 
 

@@ -121,7 +121,7 @@ class _Tracer:
         steps = 1 if straight else max(16, round(_POINTS_ACROSS * float(stop - start) / self.width))
         shares = (fmpq(round(2**15 * (1 - cos(pi * n / steps))), 2**16) for n in range(steps + 1))
         xs = [rational(start + (stop - start) * share) for share in shares]
-        return [self.point(x, (self.plane.origin.at(x).roots(end.factor) or [])[end.index]) for x in xs]
+        return [self.point(x, self.plane.origin.at(x).root(end.factor, end.index)) for x in xs]
 
     def add_patch(self, lower: list[Point], upper: list[Point]) -> None:
         for before_lower, before_upper in self.patches:

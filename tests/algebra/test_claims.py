@@ -66,3 +66,10 @@ def test_a_quantifier_needs_reasons_unless_all_its_free_variables_are_pinned():
     claim, origin = compiled("exists(y, y^2 < a + b)")
     there = point("1, 1, 1", origin)
     assert [list(decided(claim, there, pinned)[1]) for pinned in (3, 2, 1)] == [[], [], [factor(origin.space, "a + b")]]
+
+
+@pytest.mark.parametrize("formula", ["exists(y, y^2 = 2 and y > 5)", "forall(y, y^2 != 2 or y < 5)"])
+def test_under_an_equation_only_its_roots_are_visited(formula):
+    claim, origin = compiled(formula)
+    decided(claim, origin, 0)
+    assert list(origin.children) == origin.roots(factor(origin.space, "a^2 - 2"))

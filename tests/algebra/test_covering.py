@@ -79,7 +79,7 @@ def test_derivatives_are_taken_until_one_does_not_vanish_on_the_line():
 
 
 def test_nothing_is_projected_onto_a_single_point():
-    axis, cell = cell_at("1, 0", "b^2 - a, a", pinned=1)
+    axis, cell = cell_at("1, 0", "b^2 - a, b - 2*a + 3/2, a", pinned=1)
     assert axis.project(cell) == axis.project_all([cell, cell]) == axis.delineation(cell.low.factor) == {}
 
 
@@ -135,6 +135,8 @@ def test_the_cells_of_a_chain_keep_overlapping(cells, chain, projected):
     [
         ([("2", "b - 1")], 0),
         ([("0", "b - 1")], 2),
+        ([("0", "b^2 - 2"), ("5", "b - 3")], -2),
+        ([("0", "b^2 - 2"), ("-5", "b + 3"), ("-2", "b^2 - 2")], 2),
         ([("0", "b - 1"), ("2", "b - 1")], 1),
         ([("0", "b - 1"), ("1", "b - 1"), ("3", "b - 2"), ("2", "b - 2")], 1.5),
         ([("0", "b - 1"), ("3", "b - 2"), ("2", "b - 2"), ("3/2", "b - 1, b - 2")], 1),

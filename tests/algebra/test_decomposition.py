@@ -39,6 +39,8 @@ forall(y, y < a or y > b); b < a
 exists(y, (y - a)^2 + b^2 <= 0); b = 0
 exists(y, (y - a)*(y - b) = 0 and y > 0); a > 0 or b > 0
 exists(y, y = a or y^2 < b) and a > 0; a > 0
+exists(y, y^2 = a or y^2 < b); a >= 0 or b > 0
+forall(y, y^2 != a and y^2 > b); a < 0 and b < 0
 exists(y, a = 0 and y^2 < b); a = 0 and b > 0
 forall(y, y = a and b > 0) or b > 1; b > 1
 exists(y, y != a and y^2 <= b); b > 0 or b = 0 and a != 0

@@ -24,6 +24,8 @@ a^2 - 2 @ 0; 3*a + 4; -1
 a^2 - 2 @ 1, 1; a^2 - 2*b; 0
 a^2 - 2 @ 1, 1; a^2 - 2*b + 1/10^200; 1
 a^2 - 2 @ 1, 0; a*b + 1; 1
+a^2 - 2 @ 1, 1; a - 2*b; -1
+a^2 - 2 @ 1, 1; a - b; 1
 a^2 - 2 @ 1, 0; a*b^2 + 2*b - 1; -1
 a^2 - 2 @ 1, 0, 0; a*b + c; 0
 a^2 - 2 @ 1, b^2 - 2 @ 1; a - b; 0
@@ -67,6 +69,8 @@ ROOTS = [
     ("a^2 - 2 @ 1", "(b - 1)^2 + a/10^100", []),
     ("a^2 - 2 @ 1", "b^2 + (a - 1)^250", []),
     ("a^2 - 2 @ 1", "b^2*(a + 1)^2 - (a - 1)^100 + a^2 - 2", [-((sqrt(2) - 1) ** 51), (sqrt(2) - 1) ** 51]),
+    ("a^2 - 2 @ 1", "(b^2 - (a - 1)^100)*(b - 1) + a^2 - 2", [-((sqrt(2) - 1) ** 50), (sqrt(2) - 1) ** 50, 1]),
+    ("a^2 - 2 @ 1", "(b^2 - a^2)^2 + (8 - (b - a)^2)/10^100", [-sqrt(2), -sqrt(2)]),
     ("a^2 - 2 @ 1", "(a^2 - 2)*b + 1", []),
     ("a^2 - 2 @ 1", "(a^2 - 2)*(b^3 + b^2) + a*b - 2", [sqrt(2)]),
     ("a^2 - 2 @ 1, 0", "b*c*a + b^2*c^2 + 1", []),
@@ -107,6 +111,23 @@ def test_a_sign_agrees_with_roots_that_are_known():
     vanishing, line = factor(base.space, "a*c + b"), factor(base.space, "c - a - 1")
     assert base.roots(vanishing) is None and len(base.roots(line)) == 1
     assert [point(c, base).sign(f) for f in (vanishing, line) for c in ("1", "2")] == [0, 0, 0, -1]
+
+
+@pytest.mark.parametrize(
+    ("where", "text", "field"),
+    [
+        ("a^2 - 2 @ 1, b^2 - 3 @ 1", "1000*a*b - 2449", 4),
+        ("a^3 - 200 @ 0, b^2 - a @ 1", "a^4*b - 77*b^2", 6),
+        ("a^3 - 200 @ 0, 1, c^2 - 300 @ 1", "c^5 - 9", 2),
+    ],
+)
+def test_the_gap_around_zero_is_liouvilles(where, text, field):
+    there, given = point(where), poly(text)
+    degrees = {n: int(degree) for n, degree in enumerate(given.degrees()) if degree}
+    lengths = [int(sum(map(abs, given.coeffs()))), *(sum(map(abs, there.values[n].key[0])) for n in degrees)]
+    shares = [1, *(degree / there.values[n].degree for n, degree in degrees.items())]
+    least = field * sum(share * length.bit_length() for share, length in zip(shares, lengths, strict=True))
+    assert least <= there._gap_bits(given, degrees) <= least + len(degrees)
 
 
 def test_a_univariate_multiple_is_positive():

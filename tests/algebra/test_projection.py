@@ -20,6 +20,10 @@ def test_coefficients_rise_and_keep_their_gaps():
     assert coefficients(poly("a"), X) == [poly("a")] and coefficients(poly("0"), X) == []
 
 
+def test_a_space_has_a_variable_for_each_axis_and_at_least_one():
+    assert [Space(size, Work()).context.nvars() for size in (0, 1, 3)] == [1, 1, 3]
+
+
 def test_a_factor_is_made_once_and_belongs_to_its_last_variable(space):
     found = factor(space, "a^5 - 2*c^2")
     assert found is factor(space, "6*c^2 - 3*a^5") and (found.level, found.degree) == (2, 2)

@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -39,11 +39,27 @@ def test_each_root_is_listed_once_and_in_order(poly, expected):
 @pytest.mark.parametrize("lead", [1, 2, 3, 16])
 def test_a_root_far_out_is_isolated(degree, lead):
     for bits in range(1, 6):
-        for extra in (0, 1, 2):  # every coefficient pushes the root as far as its length allows
+        for extra in (-1, 0, 1):  # every coefficient pushes the root as far as its length allows
             poly = fmpz_poly([1 - 2 ** (bits * n + extra * (n - 1)) for n in range(degree, 0, -1)] + [lead])
             roots = real_roots(poly)
             assert len(roots) == sum(root.imag == 0 for root, _ in poly.complex_roots())
             assert all(root.poly(root.low) * root.poly(root.high) <= 0 for root in roots)
+
+
+def test_every_small_cubic_has_its_roots():
+    for coefficients in product(range(-3, 4), repeat=3):
+        poly = fmpz_poly([*coefficients, 1])
+        assert len(real_roots(poly)) == sum(root.imag == 0 for root, _ in poly.complex_roots())
+
+
+def test_a_number_knows_its_degree_and_its_place_among_its_conjugates():
+    assert [(root.degree, root.index) for root in real_roots(x * (x**2 - 2))] == [(2, 0), (1, 0), (2, 1)]
+
+
+def test_halving_keeps_the_root():
+    for index, low, high in [(1, fmpq(1), fmpq(3, 2)), (0, fmpq(-3, 2), fmpq(-1))]:
+        (root := Real((-2, 0, 1), index, low, high)).halve()
+        assert (root.low, root.high) == ((fmpq(5, 4), high) if index else (low, fmpq(-5, 4)))
 
 
 def test_a_number_is_the_same_whichever_polynomial_gives_it():
@@ -82,7 +98,7 @@ def test_between_is_the_simplest_rational():
     assert [between(*ends).low for ends in [(None, None), (root, None), (None, rational(fmpq(0)))]] == [0, 2, -1]
     ends = [rational(fmpq(n, 2)) for n in (-8, -2, -1, 0, 1, 2, 6)]
     assert [str(between(*pair).low) for pair in pairwise(ends)] == ["-2", "-2/3", "-1/3", "1/3", "2/3", "2"]
-    assert between(ends[0], ends[4]).low == between(ends[2], None).low == between(None, ends[4]).low == 0
+    assert between(ends[2], ends[4]).low == between(ends[2], None).low == between(None, ends[4]).low == 0
 
 
 def test_between_looks_past_the_slack_of_an_interval():

@@ -1,0 +1,42 @@
+import pytest
+
+from symgum.algebra import decision
+from symgum.algebra.work import OutOfWork, Work
+
+from .sign_formulas import node, rows
+
+CLOSED = """
+1 > 0; True
+1 < 0; False
+exists(y, y^3 > 2 and y^2 < 2); True
+exists(y, y^3 > 3 and y^2 < 2); False
+forall(y, y^4 + y + 1 > 0); True
+forall(y, y^4 + y > 0); False
+exists(y, y^3 = 2) and exists(y, y^2 < 0); False
+exists(y, y^3 = 2) or exists(y, y^2 < 0); True
+forall(y, exists(z, z^3 + z = y)); True
+exists(y, forall(z, z^3 > y)); False
+exists(y, y^2 < 1 and forall(z, z^2 > y + 1)); False
+"""
+
+
+@pytest.mark.parametrize(("formula", "truth"), rows(CLOSED))
+@pytest.mark.parametrize("route", ["cells", "z3", "cells after z3"])
+def test_each_route_gives_the_truth(formula, truth, route, monkeypatch):
+    if route != "cells":
+        monkeypatch.setattr(decision, "FIRST_TURN", 0)
+    if route != "z3":
+        monkeypatch.setattr(decision, "run_z3", lambda *_, **__: (None, None))
+    assert decision.is_true(node(formula), 7, Work()) is (truth == "True")
+
+
+@pytest.mark.parametrize(("formula", "possible"), [("a^2 + b^2 < 1 < a*b", False), ("a^3 + a > b^3 > 2", True)])
+def test_free_variables_may_take_any_values(formula, possible):
+    assert decision.is_satisfiable(node(formula), 4, Work()) is possible
+
+
+def test_z3_is_not_asked_once_the_work_is_spent():
+    work = Work()
+    work.limit = 20
+    with pytest.raises(OutOfWork):
+        decision.is_true(node("exists(y, y^3 > 2 and y^2 < 2)"), 7, work)

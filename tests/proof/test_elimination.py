@@ -1,0 +1,45 @@
+import pytest
+
+from symgum.algebra.work import Work
+from symgum.errors import RuleError
+from symgum.proof.elimination import Elimination, valid
+from symgum.syntax.plain_reader import read_formula
+from symgum.terms import FALSE, TRUE, Iff
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("a^2 + b^2 >= 2*a*b", True),
+        ("a^2 + b^2 > 2*a*b", False),
+        ("a/a = 1", False),
+        ("exists(y, y^3 + y = a)", True),
+        (
+            "not exists(x, y, z, 0 < x^11 + x < 2 and y^7 + y^6 + y = 1"
+            " and z^3 + z = x^11*(y^5 + y^4 + y^3 + y^2 + y + 1))",
+            False,
+        ),
+    ],
+)
+def test_only_a_claim_that_always_holds_is_a_fact(claim, holds):
+    fact = valid(read_formula(claim), Work())
+    assert (fact and fact.claim) == (read_formula(claim) if holds else None)
+
+
+@pytest.mark.parametrize(("text", "truth"), [("exists(y, y^3 + y = 1)", TRUE), ("forall(y, y^3 > y)", FALSE)])
+def test_a_closed_formula_is_true_or_false(text, truth):
+    answer, fact = Elimination(read_formula(text), Work()).truth()
+    assert answer == truth and fact.claim == Iff(read_formula(text), truth)
+
+
+def test_a_formula_with_a_free_variable_has_no_truth_value():
+    with pytest.raises(RuleError):
+        Elimination(read_formula("a^2 >= 0"), Work()).truth()
+
+
+def test_one_decomposition_checks_many_answers():
+    formula, right = read_formula("exists(y, y^4 + y^2 + a^2 <= b)"), read_formula("b >= a^2")
+    rule = Elimination(formula, Work())
+    assert rule.check(read_formula("b > a^2"), 1)[0] is None
+    assert rule.check(right, 1)[0].claim == Iff(formula, right)
+    assert rule.cells() is rule.cells()
