@@ -206,9 +206,9 @@ def _linear(context: Context, words: Words, depends: Depends, stays: Depends, ap
 
 def _summed(context: Context, term: Bind, op: str) -> Words:
     span = inside(context, term)
-    if op == "sum" and not is_infinite(span.lower) and not is_infinite(span.upper):
+    if op == "sum" and not is_infinite(span.lower):
         count = rational_value(tidy(span.upper - span.lower + 1))
-        if count is not None and 0 < count <= _LARGEST_POWER:
+        if count is not None and count <= _LARGEST_POWER:
             terms = [substitute(term.body, {term.variable: span.lower + n}) for n in range(int(count))]
             return expand(context, sum_of(terms))
     words, depends = reduced(span.context, expand(span.context, span.body)), involving(span.variable)
@@ -247,7 +247,7 @@ def _system(context: Context, words: Words) -> System:
         for letter in filter(has_equations, letters):  # grows with the letters inside letters
             for equation in _own_equations(context, letter):
                 equations.append(equation)
-                letters += {inner: 0 for word in equation for inner in word if inner not in letters}
+                letters += dict.fromkeys(inner for word in equation for inner in word if inner not in letters)
         for n, equation in enumerate(equations):  # to divide an assumption would mend a step, not define a side
             system.add(equation, wishing=n >= len(context.zero_matrices))
         context.systems[key] = system
@@ -269,7 +269,7 @@ def is_zero(context: Context, term: Expr) -> bool:
     if (equations := entrywise(context, term)) and all(map(context.holds, equations)):
         return True
     words = expand(context, term)
-    if not words or _system(context, words).annuls(words):
+    if _system(context, words).annuls(words):
         return True
     # An invertible factor in front changes nothing, and brings out the numbers in an update of rank one.
     for first in dict.fromkeys(word[0] for word in words if word):
@@ -295,17 +295,23 @@ def number(context: Context, term: Expr) -> Expr:
             with suppress(Stuck):
                 return context.rewrite(determinant(written(context, arg).numbers()))
             return _determinant(context, arg)
-        case Mul() | Matrix():
+        case Matrix(((entry,),)):
+            return context.rewrite(entry)
+        case Mul(factors):
             with suppress(Stuck):
                 return context.rewrite(written(context, term).numbers()[0][0])
-            if isinstance(term, Mul):
-                return product(context, [expand(context, factor) for factor in term.factors]).get((), ZERO)
+            return _as_number(context, [expand(context, factor) for factor in factors])
         case Index(base, (i, j)) if not isinstance(base, Sym):
             words = reduced(context, expand(context, base))
             i, j, unit = context.simplify(i), context.simplify(j), identity(shape(base)[0])
             return sum_of(c * context.atom(_entry(as_term({word: ONE}, unit), i, j)) for word, c in words.items())
     atom = leaf(context, term)
     return context.atom(Call("trace", (atom,)) if is_matrix(atom) else atom)
+
+
+def _as_number(context: Context, factors: list[Words]) -> Expr:
+    """A product that starts with a row and ends with a column has no letters left."""
+    return product(context, factors).get((), ZERO)
 
 
 def _entry(matrix: Expr, i: Expr, j: Expr) -> Expr:
@@ -327,17 +333,15 @@ def _trace(context: Context, words: Words, size: int | str, rounds: int) -> Expr
 
 def _trace_of_word(context: Context, word: Word, rounds: int) -> Expr:
     """The least of its rotations and transposes, unless an equation shortens one."""
-    system = _system(context, {word: ONE})
-    if (shorter := system.reduced({word: ONE})) != {word: ONE} and rounds:
-        return _trace(context, shorter, shape(word[0])[0], rounds - 1)
     rotations = [word[n:] + word[:n] for n in range(len(word))]
     if rows := [turn for turn in rotations if shape(turn[0])[0] == 1]:
-        if len(rows) > 1 or rows[0] != word:
-            return product(context, [{rows[0]: ONE}]).get((), ZERO)
+        if rows != [word]:
+            return _as_number(context, [{rows[0]: ONE}])
         rotations = rows
-    for turn in rotations[1:] if rounds else ():
+    system = _system(context, {word: ONE})
+    for turn in rotations if rounds else ():
         shorter = system.reduced({turn: ONE})
-        if all(len(other) < len(turn) for other in shorter):
+        if (turn == word and shorter != {word: ONE}) or all(len(other) < len(turn) for other in shorter):
             return _trace(context, shorter, shape(turn[0])[0], rounds - 1)
     flips = [system.reduced(_flipped(context, letter)) for letter in word[::-1]]
     if all(list(flip.values()) == [ONE] for flip in flips):

@@ -7,7 +7,7 @@ from itertools import count
 from typing import cast
 
 from symgum.algebra.shapes import Mismatch, Size, common, holds_matrix, infer
-from symgum.terms import ZERO, Call, Formula, Kind, Rel, Sym, Term, expr, walk
+from symgum.terms import Call, Formula, Kind, Rel, Sym, Term, expr, walk
 
 
 def _is_unknown(size: Size) -> bool:
@@ -49,5 +49,5 @@ def sized(claims: tuple[Formula, ...]) -> tuple[Formula, ...]:
     separate = [apart(claim) for claim in claims]
     for relation in (node for claim in separate for node in walk(claim) if isinstance(node, Rel)):
         with suppress(Mismatch):
-            common([infer(side, same) for side in (relation.left, relation.right) if side != ZERO], same)
+            common([infer(side, same) for side in (relation.left, relation.right)], same)
     return tuple(cast(Formula, resized(claim)) for claim in separate)

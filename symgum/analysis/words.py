@@ -77,7 +77,7 @@ class System:
         return None
 
     def reduced(self, words: Words) -> Words:
-        while self._rules and self._work < _MOST_WORK:  # stopping early leaves an equal polynomial
+        while self._work < _MOST_WORK:  # stopping early leaves an equal polynomial
             self._work += len(words) * len(self._rules)
             steps = {word: self._step(word, coefficient) for word, coefficient in words.items()}
             if not any(steps.values()):
@@ -93,7 +93,7 @@ class System:
                 (first, second, n)
                 for first in self._rules
                 for second in self._rules
-                for n in range(1, min(len(first), len(second)))
+                for n in range(1, len(first))
                 if first[-n:] == second[:n] and len(first + second) - n <= _LONGEST_OVERLAP
             ]
             waiting = [overlap for overlap in overlaps if overlap not in tried]

@@ -23,6 +23,7 @@ SYMBOLS = {
     **{name: Sym(name, shape=shape) for name, shape in SHAPES.items()},
     "F": Sym("F", Kind.FUNCTION, ("p", "p")),
     "V": Sym("V", Kind.RANDOM, ("p", 1)),
+    "Q": Sym("Q", Kind.RANDOM, (1, 1)),
     "W": Sym("W", Kind.RANDOM, ("p", "p")),
     "I": Call("identity", (Sym("p"),)),
     "J": Call("identity", (Sym("q"),)),

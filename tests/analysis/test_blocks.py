@@ -2,6 +2,9 @@
 
 import pytest
 
+from symgum.analysis.blocks import written
+from symgum.analysis.context import Stuck
+from symgum.analysis.simplifier import Simplifier
 from symgum.proof.judging import prove
 
 from .matrix_claims import lines, read
@@ -17,6 +20,7 @@ c*[[a], [b]]/d == [[a*c/d], [b*c/d]]
 [[a, b], [c, d]]*[[x], [y]] == [[a*x + b*y], [c*x + d*y]]
 [[a, b]]*[[x], [y]] == a*x + b*y
 [[a]] == a
+[[M, 0], [0, 1]]**0 == [[identity(2), 0], [0, 1]]
 T([[a, b], [c, d]]) == [[a, c], [b, d]]
 T([[A, U]]) == [[T(A)], [T(U)]]
 T([[A, 0], [H, R]])*[[u], [z]] == [[T(A)*u + T(H)*z], [T(R)*z]]
@@ -66,3 +70,23 @@ def test_entries_are_worked_out(line):
 @pytest.mark.parametrize("line", lines(FALSE))
 def test_false_claims_are_not_proved(line):
     assert prove(*read(line)) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[M, 0], [0, 1]] + [[1, 0], [0, M]]",
+        "[[M, 0], [0, 1]]*[[1, 0], [0, M]]",
+        "[[M, N], [N, M]]**-1",
+        f"{diagonal(7)}**-1",
+        "[[1, x], [0, 1]]**17",
+        "identity(101)",
+    ],
+)
+def test_blocks_cut_differently_and_large_matrices_are_not_worked_out(text):
+    with pytest.raises(Stuck):
+        written(Simplifier({}), read(f"{text} == 0")[0].left)
+
+
+def test_a_sum_of_zero_blocks_is_a_zero_block():
+    assert prove(*read("[[A, 0], [0, R]]**2*[[u], [z]] == [[A*A*u], [R*R*z]]"))

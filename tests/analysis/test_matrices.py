@@ -53,6 +53,8 @@ A**3 == A*A*A
 A**32*A == A*A**32
 A**-2*A == A**-1
 A**16*A**16 == A**32
+A**(2*n + 1) == A**(2*n)*A
+(A - A)**0 == I
 A**(n + 2) == A**n*A*A
 A**(k + 1) == A*A**k; k >= 0
 A**k*A == A*A**k
@@ -68,6 +70,7 @@ A**-1*A == I
 (c*A*B)**-1 == B**-1*A**-1/c
 (c*I)**-1 == I/c
 (c*H*U)**-1 == (H*U)**-1/c
+(H*A*U)**-1*H*A*U == J
 (2*A + 2*B)**-1 == (A + B)**-1/2
 (c*A + c*B)**-1 == (A + B)**-1/c; c > 0
 (A + c*B)**-1 == (c*B + A)**-1
@@ -100,6 +103,7 @@ Cov(V, X) == E(X*V) - E(X)*E(V)
 sum(A, i, 1, n) == n*A
 sum(c*i*A, i, 1, n) == c*n*(n + 1)/2*A
 sum(A*B[i]*C*x[i], i, 1, n) == A*sum(x[j]*B[j], j, 1, n)*C
+sum(A[i], i, 1, 0) == 0
 sum(A[i], i, 1, 1) == A[1]
 sum(A[i], i, k, k + 2) == A[k] + A[k + 1] + A[k + 2]
 sum(A[i], i, 1, 32) == A[32] + sum(A[i], i, 1, 31)
@@ -135,6 +139,7 @@ trace(U*H) == trace(H*U)
 trace(A*B*A**-1) == trace(B)
 trace(A*B*C*B**-1*A**-1) == trace(C)
 trace(U*(H*U)**-1*H) == q
+trace(U*H) == q; H*U == J
 trace(B*C*A) == 0; A*B == 0
 trace(A*v*T(u)) == T(u)*A*v
 trace(u*T(v)*A*u*T(u)) == (T(v)*A*u)*(T(u)*u)
@@ -203,6 +208,11 @@ E(W*W) == E(W)*E(W)
 Var(V) == E(V*T(V))
 sum(A[i]*B, i, 1, n) == B*sum(A[i], i, 1, n)
 sum(A[i], i, 1, 2) == A[1]
+m*sum(A[i], i, 1, n) == n*sum(A[i], i, 1, m)
+sum(A[i]*B, i, 1, n) == sum(A[i], i, 1, n)*A[1]*B
+(A + B)**k*C == 0; (A + B)*(A + B)**k*C == 0
+B*C == C; C == A**-1*C; 2*B == A
+y*x[T(u)*v, 1] == x*y[T(u)*v, 1]
 integral(F(t), t, 1, 2) == F(1) + F(2)
 sum(A[i], i, 1, 3/2) == A[1]
 A == B; a*A == a*B
@@ -238,7 +248,7 @@ sum(x[i]*A/(n*x[i]), i, 1, n) == A
 
 SIZED_BY_THE_INDEX = """
 sum(trace(identity(i)), i, 1, 2*n) == 2*sum(trace(identity(i)), i, 1, n)
-m*sum(det(2*identity(i + 1)), i, 1, n) == n*sum(det(2*identity(i + 1)), i, 1, m)
+m*sum(det(2*identity(i + k)), i, 1, n) == n*sum(det(2*identity(i + k)), i, 1, m)
 """
 
 WITHOUT_MEANING = """
@@ -290,9 +300,22 @@ def test_a_divisor_of_an_assumption_is_not_a_side_condition():
     [
         ("B*A + A + I + A*B == 0", "identity(p) + A + A*B + B*A"),
         ("A - A == 0", "A - A"),
+        ("E(W*A*W*B*C) == 0", "E(W*A*W)*B*C"),
+        ("(c*H*U)**-1 == 0", "1/c*(H*U)**(-1)"),
+        ("(A + c*B)**-1 == 0; c > 0", "1/c*(1/c*A + B)**(-1)"),
+        ("(A + c*B)**-1 == 0; c < 1", "(A + c*B)**(-1)"),
+        ("(2*H*U + 2*J)**-1 == 0", "1/2*(identity(q) + H*U)**(-1)"),
+        ("A**33 + sum(A[i], i, 1, 33) == 0", "A**33 + sum(A[#1], #1, 1, 33)"),
+        ("sum(A[i], i, inf, inf) == 0", "sum(A[#1], #1, inf, inf)"),
         ("T(u)*v + T(v)*u == 0", "2*trace(transpose(u)*v)"),
     ],
 )
-def test_normal_forms_put_short_words_first(line, form):
-    term = read(line)[0].left
-    assert plain(normal_form(context_for([term]), term)) == form
+def test_normal_forms(line, form):
+    claim, assumptions = read(line)
+    (context := context_for([claim])).learn(assumptions)
+    assert plain(normal_form(context, claim.left)) == form
+
+
+def test_a_product_with_too_many_words_is_given_up():
+    total = "(" + " + ".join(f"A[{n}]" for n in range(150)) + ")"
+    assert prove(*read(f"{total}*{total} == {total}**2")) is None

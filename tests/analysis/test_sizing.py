@@ -45,4 +45,4 @@ def test_an_unknown_size_is_never_one():
 
 
 def test_a_sum_of_unknown_sizes_is_not_itself_unknown():
-    assert shapes("[[A, B]] == C")[2] == ("?A0", "?A1 + ?B1")
+    assert shapes("C == [[A, B]]")[0] == ("?C0", "?A1 + ?B1")

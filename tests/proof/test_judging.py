@@ -211,6 +211,13 @@ exp(A+B) == exp(A)*exp(B)
 log(2) == 0.683
 x**2 > 0
 x**2 - 2*x*1000 + 1000001 > 2
+(x+37)**y > 0
+((x+37)**2)**y == (x+37)**(2*y)
+(x+37)**(k-1)*(x+37)**2 != 0
+1 == 1/(x-x)
+sum(x[i], i, 1, n) > 2*n; x[i] > 1
+sum(x[i], i, 1, n) == 0; i > 0
+derivative(f(t), t, a) == 0; f(t) > 0
 """
 
 NEVER_PROVED = """
@@ -229,6 +236,26 @@ limit(abs(x)/x, x, 0) == 1
 A+H == H+A
 A*A**-1 == 1
 x == 1; x > 1; x < 0
+x/y == x/y; y == 0
+1/(x*y) == 1/(y*x); x*y*(x**2+1) == 0
+sum(x[i], i, 1, n) + x[i] > 0; x[i] > 0
+sum(x[i], i, 1, n) >= 0; x[j] > 0
+sum(x[i], i, 1, n) >= 0; x[1] > i
+implies(x < 0, x**a*x**b == 5*x**(a+b))
+"""
+
+UNDECIDED = """
+open: limit(1/x**2, x, 0) == inf
+open: -inf == limit(-x, x, inf)
+open: integral(exp(exp(x)), x, 0, a) == a
+open: 1/(x-x) == 1/(y-y)
+open: sum(2**i, i, 0, inf) == -1
+open: exists(x, exp(x) == y)
+open: log(-1-exp(x)) > 0 and x > 0
+open: x == 1; x > 1; x < 0
+open: (x+y+1)**(9**9**9) == x
+numeric: atan(1/2) + atan(1/3) == pi/4
+numeric: atan(2*x/(1-x**2)) == 2*atan(x); x > 0; x < 1
 """
 
 ROUNDED = """
@@ -274,6 +301,13 @@ def test_correct_rounding_is_not_refuted(line):
         ("sqrt(x)**2 == x", ["x >= 0"]),
         ("sum(r**i, i, 0, inf) == 1/(1 - r); r > 0", ["defined(sum(r**i, i, 0, inf))", "1 - r != 0", "r < 1"]),
         ("A*A**-1 == I", ["det(A) != 0"]),
+        ("1/x + 1/x**2 == (x + 1)/x**2", ["x != 0"]),
+        ("log(x)/x == log(x)/x; log(x) > 1", []),
+        (
+            "derivative(sqrt(x), x, x) == 1/(2*sqrt(x))",
+            ["x >= 0", "defined(derivative(sqrt(x), x, x))", "2*sqrt(x) != 0"],
+        ),
+        ("x**k*x == x**(k + 1)", ["k >= 0 or x != 0", "k + 1 >= 0 or x != 0", "x != 0"]),
     ],
 )
 def test_a_proof_carries_only_conditions_of_existence(line, given):
@@ -281,11 +315,52 @@ def test_a_proof_carries_only_conditions_of_existence(line, given):
 
 
 @pytest.mark.parametrize(
-    ("line", "hint"), [("sqrt(x**2*y**4) == x*y**2", "x > 0"), ("T(A)*B == A*B", "transpose(A) == A")]
+    ("line", "hint"),
+    [
+        ("sqrt(x**2*y**4) == x*y**2", "x > 0"),
+        ("T(A)*B == A*B", "transpose(A) == A"),
+        ("T(A)*u*abs(x)*f(y)*w[1] == A*u*x*f(y)*w[1]", "transpose(A) == A and x > 0"),
+    ],
 )
 def test_a_condition_that_mends_a_step_is_only_a_hint(line, hint):
     judgement = judge(*read(line))
     assert (judgement.verdict, plain(judgement.hint)) == ("refuted", hint)
+
+
+@pytest.mark.parametrize("line", lines(UNDECIDED))
+def test_what_is_neither_proved_nor_refuted_has_a_reason(line):
+    verdict, text = line.split(": ")
+    found = judge(*read(text))
+    assert (found.verdict, bool(found.reason)) == (verdict, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "residual"),
+    [
+        ("(x + 1)**2 == x**2 + 1", "2*x"),
+        ("A*B == B*A", None),
+        ("x > 0 or x < 0", None),
+        ("integral(exp(-x), x, 0, inf) == 2", None),
+    ],
+)
+def test_the_residual_is_the_difference_of_two_numbers(line, residual):
+    found = judge(*read(line)).residual
+    assert (found and plain(found)) == residual
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "x + y == x",
+        "(x + y)**2 == x**2 + 2*x*y + y**2 + floor(x*y/1000)",
+        "abs(x[1]) == x[1]",
+        "abs(f(x)) == f(x)",
+        "T(U)*U*H == H*U*H",
+    ],
+)
+def test_most_refuted_claims_have_no_hint(line):
+    found = judge(*read(line))
+    assert (found.verdict, found.hint) == ("refuted", None)
 
 
 def test_a_counterexample_meets_the_assumptions():
