@@ -57,7 +57,21 @@ def whole(value):
     return isinstance(value, Fraction) and value.denominator == 1
 
 
+def rational(value):
+    """Matrices hold fractions alone. One that stands for a rounded number shows it by its long denominator."""
+    if not isinstance(value, mp.mpf):
+        return value
+    near = (found := Fraction(mp.nstr(value, 65))).limit_denominator(10**9)
+    return near if abs(found - near) < 1e-60 else found
+
+
+def is_exact(value):
+    return isinstance(value, Fraction) and value.denominator < 10**25
+
+
 def mixed(operation, a, b):
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return operation(rational(a), rational(b))
     if isinstance(a, mp.mpf) or isinstance(b, mp.mpf):
         value, adds = operation(real(a), real(b)), operation in (operator.add, operator.sub)
         if adds and min(abs(real(a)), abs(real(b))) > 1e9 * (1 + abs(value)):  # too many digits cancel
@@ -80,7 +94,7 @@ def divided(a, b):
 
 
 def unit(size):
-    return np.array([[Fraction(i == j) for j in range(size)] for i in range(size)])
+    return narrowed(np.array([[Fraction(i == j) for j in range(size)] for i in range(size)]))
 
 
 def determinant(m):
@@ -132,6 +146,10 @@ def binomial(top, count):
 
 
 def special(name, x):
+    if isinstance(x, np.ndarray):
+        if np.abs(x).sum() > 12:
+            raise Unsure
+        return np.array([list(map(rational, row)) for row in mp.expm(mp.matrix(np.vectorize(real)(x))).tolist()])
     need({"log": x > 0, "asin": abs(x) <= 1, "acos": abs(x) <= 1, "digamma": x > 0 or not whole(x)}.get(name, True))
     if abs(x) > {"erf": 4, "tanh": 9, "exp": 1e4}.get(name, 1e3):
         raise Unsure
@@ -170,11 +188,15 @@ OPERATIONS = {
     ast.Div: divided,
     ast.Pow: power,
 }
+PLACES = {"f": ["t"], "g": ["t"], "h": ["t_1", "t_2"]}
 CONSTANTS = {"pi": +mp.pi, "euler": +mp.e, "inf": mp.inf}
 
 
 class Point:
-    """`draw(name)` gives each value that `values` lacks. A random variable is a list of equally likely values."""
+    """`draw(name, point)` gives each value that `values` lacks. A random variable is a list of equally likely values.
+
+    A function has listed values, such as `f(1/2)`, and elsewhere the formula under `f(t)`.
+    """
 
     def __init__(self, draw, values, bound=None, outcome=0):
         self.draw, self.values, self.bound, self.outcome = draw, values, bound or CONSTANTS, outcome
@@ -186,7 +208,7 @@ class Point:
         if name in self.bound:
             return self.bound[name]
         if name not in self.values:
-            self.values[name] = self.draw(name)
+            self.values[name] = self.draw(name, self)
         return value[self.outcome] if isinstance(value := self.values[name], list) else value
 
     def value(self, node):
@@ -203,15 +225,28 @@ class Point:
                 return narrowed(np.array([[self.value(entry) for entry in row.elts] for row in rows]))
             case ast.Subscript(base, ast.Tuple([i, j])):
                 row, column = (self.value(index) - 1 for index in (i, j))
-                return self.value(base)[int(row), int(column)]
+                entries = np.atleast_2d(self.value(base))
+                if not (0 <= row < entries.shape[0] and 0 <= column < entries.shape[1]):
+                    raise Unsure
+                return entries[int(row), int(column)]
             case ast.Subscript(ast.Name(name), index):
                 return self.lookup(f"{name}[{self.value(index)}]")
             case ast.Call(ast.Name(name), args) if hasattr(self, f"_{name}"):
                 return getattr(self, f"_{name}")(*args)
+            case ast.Call(ast.Name(name), args) if name in PLACES:
+                return self.applied(name, list(map(self.value, args)))
             case ast.Call(ast.Name(name), args):
                 values = list(map(self.value, args))
                 return FUNCTIONS[name](*values) if name in FUNCTIONS else special(name, *values)
         raise TypeError(ast.unparse(node))
+
+    def applied(self, name, args):
+        if (listed := f"{name}({', '.join(str(rational(arg)) for arg in args)})") in self.values:
+            return self.values[listed]
+        formula = self.lookup(f"{name}({', '.join(PLACES[name])})")
+        return Point(self.draw, self.values, {**CONSTANTS, **dict(zip(PLACES[name], args, strict=True))}).value(
+            parsed(formula)
+        )
 
     def _each(self, node):
         return [Point(self.draw, self.values, self.bound, n).value(node) for n in range(OUTCOMES)]
@@ -243,11 +278,21 @@ class Point:
     def _product(self, *args):
         return reduce(times, self._terms(*args), Fraction(1))
 
-    def _beside(self, body, x, at):
-        return [real(self.where(x.id, mixed(operator.add, self.value(at), h)).value(body)) for h in (-STEP, STEP)]
+    def _beside(self, body, x, at, direction=1):
+        places = (mixed(operator.add, self.value(at), h * direction) for h in (-STEP, STEP))
+        return [real(self.where(x.id, place).value(body)) for place in places]
 
     def _derivative(self, body, x, at):
-        middle, (below, above) = real(self.where(x.id, self.value(at)).value(body)), self._beside(body, x, at)
+        if not isinstance(place := self.value(at), np.ndarray):
+            return self._slope(body, x, at, 1)
+        directions = np.eye(place.size, dtype=int).astype(object).reshape(-1, *place.shape)
+        return np.array([rational(self._slope(body, x, at, each)) for each in directions]).reshape(place.shape)
+
+    def _slope(self, body, x, at, direction):
+        middle, (below, above) = (
+            real(self.where(x.id, self.value(at)).value(body)),
+            self._beside(body, x, at, direction),
+        )
         need(abs(above - 2 * middle + below) < real(STEP) * (1e-6 + 1e-3 * abs(above - below) / real(STEP)))
         return (above - below) / real(2 * STEP)
 
@@ -309,8 +354,8 @@ def error_of(node):
 def compare(op, a, b, error):
     holds = RELATIONS[type(op)]
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
-        return holds(int(np.any(a != b)), 0)
-    if isinstance(a, Fraction) and isinstance(b, Fraction):
+        a, b = np.max(np.abs(mixed(operator.sub, a, b))) / (1 + math.floor(np.max(np.abs(rational(a))))), Fraction(0)
+    if is_exact(a) and is_exact(b) or isinstance(a, Fraction) and a == b:
         return holds(a, b)
     gap = real(a) - real(b)
     size = abs(gap) / (1 + abs(real(a)))

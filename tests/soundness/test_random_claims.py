@@ -1,43 +1,57 @@
 """The checker's verdicts on random claims, against an independent evaluation at zero, negative and boundary values.
 
-For a long run: `SYMGUM_SEEDS=0:100000 pytest -s tests/soundness/test_random_claims.py`.
+For a long run: `SYMGUM_SEEDS=0:100000 pytest -s tests/soundness/test_random_claims.py -k numbers`.
 """
 
+import re
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
 import numpy as np
+import pytest
 
 from symgum import plain, read
 from symgum.proof.judging import judge
 from symgum.terms import Kind, Sym
 
 from .claims import problem
-from .oracle import OUTCOMES, Point, Undefined, Unsure, parsed
+from .oracle import OUTCOMES, PLACES, Point, Undefined, Unsure, narrowed, parsed
 
 SYMBOLS = {
     symbol.name: symbol
     for symbol in [
-        *(Sym(name, Kind.NATURAL) for name in "nm"),
+        *(Sym(name, Kind.NATURAL) for name in "nmpq"),
+        *(Sym(name, Kind.FUNCTION) for name in PLACES),
         Sym("k", Kind.INTEGER),
         *(Sym(name, Kind.RANDOM) for name in "XY"),
         *(Sym(name, shape=(2, 2)) for name in "AB"),
         *(Sym(name, shape=(2, 1)) for name in "vw"),
+        *(Sym(name, shape=("p", 1)) for name in "ab"),
+        *(Sym(name, shape=tuple(sizes)) for name, sizes in zip("CDSWJ", ["pp", "pp", "pq", "qp", "qq"], strict=True)),
     ]
 }
 REALS = [Fraction(text) for text in "0 0 0 1 1 -1 -1 2 -2 1/2 -1/2 3 1/3 -3/2 4 1/4".split()]  # noqa: SIM905
+# Each is smooth, and has everywhere any sign that it has at all the whole numbers.
+FORMULAS = {
+    1: ["0", "1", "t", "t**2", "t**2", "x*t", "t**3 - t", "1/(1 + t**2)", "2 + sin(t)", "t**2 + 1", "1 - 2*t"],
+    2: ["t_1*t_2", "t_1 + t_2", "t_1**2*t_2 - t_1", "sin(t_1 - 2*t_2)", "t_1**3 + t_1*t_2**2"],
+}
 POINTS, TRIES = 8, 60
 
 
 def drawing(pick):
-    def draw(name):
-        symbol = SYMBOLS.get(name, Sym(name))
+    def draw(name, point):
+        symbol = SYMBOLS.get(name[0], Sym(name))
         if symbol.shape:
-            return np.array(
-                [[Fraction(pick.choice([0, 0, 1, 1, -1, 2])) for _ in range(symbol.shape[1])] for _ in "ij"]
-            )
+            rows, columns = (side if isinstance(side, int) else int(point.lookup(side)) for side in symbol.shape)
+            entries = [[Fraction(pick.choice([0, 0, 1, 1, -1, 2])) for _ in range(columns)] for _ in range(rows)]
+            return narrowed(np.array(entries))
+        if symbol.kind is Kind.FUNCTION:
+            return pick.choice(FORMULAS[len(PLACES[symbol.name])])
+        if name in "pq":
+            return Fraction(pick.choice([1, 2, 2, 3]))
         if symbol.kind is Kind.RANDOM:
             return pick.choices(REALS, k=OUTCOMES)
         whole = {Kind.NATURAL: [0, 0, 1, 1, 2, 3], Kind.INTEGER: [-2, -1, -1, 0, 1, 2]}
@@ -60,14 +74,28 @@ def check_proof(claim, conditions, draw, points):
     return met
 
 
+def listed(counterexample, assumptions, blank):
+    """With the sizes of its matrices. A function has its definition, or repeats a listed value elsewhere."""
+    values = {}
+    for name, value in counterexample.items():
+        text = plain(name)
+        values[text] = plain(value) if "(t" in text else blank.value(parsed(plain(value)))
+        for side, size in zip(SYMBOLS.get(text[0], Sym(text)).shape, np.shape(values[text]), strict=False):
+            assert isinstance(side, int) or values.setdefault(side, Fraction(size)) == size
+    for match in filter(None, (re.fullmatch(r"forall\(t, (.\(t\)) == (.*)\)", part) for part in assumptions)):
+        if not any(text.startswith(match[1][:2]) for text in values):
+            values[match[1]] = match[2]
+    for name in "fg":
+        if places := sorted(text for text in values if text.startswith(f"{name}(")):
+            values.setdefault(f"{name}(t)", str(values[places[0]]))
+    return values
+
+
 def check_refutation(claim, assumptions, found, draw):
     """Whether the counterexample could be evaluated. The assumptions must hold there, and the claim must not."""
     if any("root(" in plain(value) for value in found.counterexample.values()):
         return False
-    blank = Point(draw, {})
-    point = Point(
-        draw, {plain(name): blank.value(parsed(plain(value))) for name, value in found.counterexample.items()}
-    )
+    point = Point(draw, listed(found.counterexample, assumptions, Point(draw, {})))
     try:
         assert all(point.truth(parsed(part)) for part in assumptions), f"no model: {point.values}"
         assert not point.strictly(parsed(claim)), f"false refutation: {point.values}"
@@ -78,13 +106,13 @@ def check_refutation(claim, assumptions, found, draw):
     return True
 
 
-def outcome(seed):
-    kind, claim, assumptions = problem(seed)
+def outcome(seed, family):
+    kind, claim, assumptions = problem(seed, family)
     found = judge(read(claim, SYMBOLS), [read(part, SYMBOLS) for part in assumptions])
     draw = drawing(Random(seed))
     if found.verdict == "proved":
         conditions = [*assumptions, *map(plain, found.given)]
-        checked = check_proof(claim, conditions, draw, 2 if kind in ("integrals", "series") else POINTS)
+        checked = check_proof(claim, conditions, draw, 2 if kind in ("integrals", "series", "areas") else POINTS)
     elif found.verdict == "refuted":
         checked = check_refutation(claim, assumptions, found, draw)
     else:
@@ -92,15 +120,17 @@ def outcome(seed):
     return f"{found.verdict}{'' if checked else ', unchecked'}"
 
 
-def test_no_false_proof_and_no_false_refutation(seeds):
-    seeds, counts = seeds(400), Counter()
+@pytest.mark.parametrize(("family", "few"), [("numbers", 400), ("functions", 50), ("gradients", 30), ("sizes", 60)])
+def test_no_false_proof_and_no_false_refutation(seeds, family, few):
+    seeds, counts = seeds(few), Counter()
     for seed in seeds:
         try:
-            counts[outcome(seed)] += 1
+            counts[outcome(seed, family)] += 1
         except Exception as error:
             counts["faults"] += 1
-            print(seed, problem(seed), repr(error)[:400], flush=True)
+            print(seed, problem(seed, family), repr(error)[:400], flush=True)
         if seed % 1000 == 999 or seed == seeds[-1]:
             print(seed, dict(counts), flush=True)
     assert not counts["faults"]
-    assert min(counts["proved"], counts["refuted"]) > len(seeds) / 6
+    assert counts["proved"] > len(seeds) / 6
+    assert counts["refuted"] > len(seeds) / 6 or family == "gradients"  # which no sample evaluates
