@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import lru_cache, reduce
+from typing import TypeGuard
 
 from flint import arb, fmpq
 
@@ -37,18 +38,16 @@ from symgum.terms import (
     Quant,
     Rel,
     Sym,
-    Term,
     Truth,
     free_symbols,
     is_random,
     product_of,
     sum_of,
-    walk,
 )
 
 BITS = 128
 _LONGEST_SUM = 2_000
-_NEAR = fmpq(1, 2**12)
+_FAR = fmpq(2**12)
 _NO_FACTS = Simplifier({})  # shared, since similar claims hold the same integrals
 
 
@@ -157,27 +156,22 @@ class Scope:
         return [self.binding(term.variable, fmpq(n)) for n in range(first, last + 1)]
 
     def _by_calculus(self, term: Expr) -> Value:
-        if (closed := _closed_form(term)) is None or not all(map(self._is_approached, walk(term))):
+        if (closed := _closed_form(term)) is None or (_is_limit(term) and not self._is_approached(term)):
             raise Unknown
         return constant(closed)
 
-    def _is_approached(self, term: Term) -> bool:
+    def _is_approached(self, limit: Bind) -> bool:
         """A closed form says nothing of a limit whose body has no values near the point."""
-        if not (isinstance(term, Bind) and term.op == "limit") or defined(term.body) == TRUE:
-            return True
-        point = term.args[0]
-        far = [1 / _NEAR if point == INFINITY else -1 / _NEAR]
-        near = far if is_infinite(point) else [constant(point) + side * _NEAR for side in (1, -1)]
-        exists = Pred("defined", (term.body,))
-        return not free_symbols(term) and any(
-            Scope(self._structure, {term.variable: x})._is_met(exists, True) for x in near
-        )
+        point, exists = limit.args[0], Pred("defined", (limit.body,))
+        if is_infinite(point):
+            near: list[Value] = [_FAR if point == INFINITY else -_FAR]
+        else:
+            near = [constant(point) + 1 / side for side in (_FAR, -_FAR)]
+        return any(Scope(self._structure, {limit.variable: x})._is_met(exists, False) for x in near)
 
     def _concrete(self, term: Expr, moving: frozenset[Sym]) -> Expr:
         """The term with numbers for all symbols but the moving ones."""
         fixed = moving.isdisjoint(free_symbols(term))
-        if not free_symbols(term) and not self._blurred or term in moving or is_infinite(term):
-            return term
         match term:
             case Sym() | Index() | Num() if fixed:
                 return as_term(self.value(term))
@@ -239,8 +233,9 @@ class Scope:
     def _between(self, lower: Expr, upper: Expr) -> range:
         """Only for a range that is whole and not empty: no other is undefined, but it would say little."""
         with suppress(Undefined):
-            if 0 < len(found := range(self._count(lower), self._count(upper) + 1)[: _LONGEST_SUM + 1]) <= _LONGEST_SUM:
-                return found
+            first, last = self._count(lower), self._count(upper)
+            if 0 <= last - first <= _LONGEST_SUM:
+                return range(first, last + 1)
         raise Unknown
 
     def _is_met(self, claim: Formula, loosely: bool) -> bool:
@@ -250,20 +245,19 @@ class Scope:
             return False
 
     def _compares(self, claim: Rel, loosely: bool) -> bool:
-        left, right = self.value(claim.left), self.value(claim.right)
-        if claim.op not in ("==", "!=") and not (is_number(left) and is_number(right)):
-            raise Unknown
-        signs = values.difference_signs(left, right, loosely)
+        signs = values.difference_signs(self.value(claim.left), self.value(claim.right), loosely)
         if signs & SIGNS[claim.op] and signs & ~SIGNS[claim.op]:
             raise Unknown
         return bool(signs & SIGNS[claim.op])
 
 
+def _is_limit(term: Expr) -> TypeGuard[Bind]:
+    return isinstance(term, Bind) and term.op == "limit"
+
+
 @lru_cache(maxsize=4_096)
 def _closed_form(term: Expr) -> Expr | None:
-    context = _NO_FACTS
-    is_limit = isinstance(term, Bind) and term.op == "limit"
     with suppress(LimitError):
-        if not holds_matrix(term) and (is_limit or context.is_defined(term)):
-            return context.simplify(term)
+        if not holds_matrix(term) and (_is_limit(term) or _NO_FACTS.is_defined(term)):
+            return _NO_FACTS.simplify(term)
     return None

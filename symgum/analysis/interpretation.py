@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Protocol
+from typing import Protocol, cast
 
 from flint import fmpq
 
@@ -91,20 +91,23 @@ class Interpretation(Structure):
     def __init__(self, source: Source) -> None:
         self.outcomes, self._source = source.outcomes, source
         self.slots: dict[Slot, Value] = {}
-        self._sizes: dict[str, int] = {}
+        self._sizes: dict[Size, int] = {}
         self._assigned: dict[Slot, Expr] = {}
-        self._definitions: dict[Sym, tuple[tuple[Expr, ...], Expr]] = {}
+        self._definitions: dict[Sym, tuple[tuple[Sym, ...], Expr]] = {}
         self._formulas: dict[tuple[Sym, int], Expr] = {}  # by the function and its number of arguments
         self._met: dict[Formula, Formula] = {}  # assumptions that hold by construction, with what they still need
         self.scope = Scope(self)
 
     def _size(self, size: Size) -> int:
-        if isinstance(size, str) and size not in self._sizes:
-            self._sizes[size] = self._source.size(size)
-        return size if isinstance(size, int) else self._sizes[size]
+        if size not in self._sizes:
+            self._sizes[size] = size if isinstance(size, int) else self._source.size(size)
+        return self._sizes[size]
+
+    def _shape(self, symbol: Sym) -> tuple[int, ...]:
+        return tuple(map(self._size, (*symbol.shape, 1, 1)[:2]))
 
     def _fits(self, symbol: Sym, value: Value) -> bool:
-        if size_of(value) != tuple(map(self._size, (*symbol.shape, 1, 1)[:2])):
+        if size_of(value) != self._shape(symbol):
             return False
         whole = (isinstance(n, fmpq) and n.q == 1 and (n >= 0 or symbol.kind is Kind.INTEGER) for n in entries(value))
         return symbol.kind not in WHOLE_KINDS or all(whole)
@@ -128,9 +131,9 @@ class Interpretation(Structure):
 
     def _by_definition(self, symbol: Sym, args: tuple[Value, ...], outcome: int) -> Value:
         variables, value = self._definitions[symbol]
-        if list(map(size_of, args)) == [tuple(map(self._size, shape_of(v) or ())) for v in variables]:
+        if list(map(size_of, args)) == list(map(self._shape, variables)):
             with suppress(Undefined):  # off the whole numbers the symbol still has a value, which we do not know
-                return Scope(self, dict(zip(variables, args, strict=True)), outcome).value(value)  # type: ignore[arg-type]
+                return Scope(self, dict(zip(variables, args, strict=True)), outcome).value(value)
         raise Unknown
 
     def member(self, symbol: Sym, args: tuple[Value, ...], outcome: int) -> Value:
@@ -155,7 +158,7 @@ class Interpretation(Structure):
         if not (isinstance(body, Rel) and body.op == "==" and (found := head_of(body.left))):
             return False
         (head, args), value, variables = found, body.right, set(claim.variables)
-        if claim.op != "forall" or self.slots or self._formulas or head in self._definitions:
+        if self.slots or self._formulas or head in self._definitions:
             return False
         if set(args) != variables or len(args) != len(variables) or any(map(is_random, args)):
             return False
@@ -163,7 +166,7 @@ class Interpretation(Structure):
             return False
         if self._depends(value, head) or not variables.isdisjoint(free_symbols(defined(value))):
             return False
-        self._definitions[head], self._met[claim] = (args, value), defined(value)
+        self._definitions[head], self._met[claim] = (cast(tuple[Sym, ...], args), value), defined(value)
         return True
 
     def assign(self, claim: Rel) -> bool:
@@ -217,7 +220,7 @@ class Interpretation(Structure):
             members = {node: found[0] for node in walk(body) if (found := head_of(node)) and found[1] == (variable,)}
             if claim.variables != (variable,) or not is_scalar(variable):
                 return False
-            if claim.op != "forall" or variable in free_symbols(substitute(body, members)):
+            if variable in free_symbols(substitute(body, members)):
                 return False
             heads.update(members.values())
         count = None

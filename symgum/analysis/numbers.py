@@ -166,4 +166,4 @@ def operate(term: Expr, values: Sequence[Number]) -> Number:
 
 def constant(term: Expr) -> Number:
     """The value of a term without symbols."""
-    return operate(term, [constant(part) for part in term.children() if isinstance(part, Expr)])
+    return operate(term, [constant(cast(Expr, part)) for part in term.children()])

@@ -56,7 +56,7 @@ def plus(left: Value, right: Value) -> Value:
     if is_number(left) and is_number(right):
         return left + right
     if size_of(left) != size_of(right):
-        if any(zero := [isinstance(side, fmpq) and side == 0 for side in (left, right)]):
+        if any(zero := [side == 0 for side in (left, right)]):
             return right if zero[0] else left
         raise Unknown
     return left + right if type(left) is type(right) else arb_mat(left) + arb_mat(right)
@@ -76,7 +76,7 @@ def _chained(factors: Sequence[Value]) -> Value:
     scale: Value = fmpq(1)
     waiting: list[Value] = []
     for factor in factors:
-        while not is_number(factor) and waiting and size_of(waiting[-1])[1] == size_of(factor)[0]:
+        while waiting and size_of(waiting[-1])[1] == size_of(factor)[0]:
             factor = times(waiting.pop(), factor)
         if is_number(factor):
             scale *= factor
@@ -132,9 +132,9 @@ def difference_signs(left: Value, right: Value, loosely: bool) -> int:
     gaps, found = entries(plus(left, -right)), []
     for gap in gaps:
         signs = signs_of(gap)
-        if loosely and signs == EVERY and isinstance(gap, arb) and gap.is_finite():
+        if loosely and signs == EVERY:
             size = sum((abs(arb(entry)) for entry in entries(left)), arb(1))
-            signs = NULL if gap.rad() < size * _NARROW else EVERY
+            signs = NULL if arb(gap).rad() < size * _NARROW else EVERY
         found.append(signs)
     if len(gaps) == 1:
         return found[0]

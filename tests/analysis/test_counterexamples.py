@@ -71,6 +71,7 @@ def test_a_rounded_decimal_is_no_counterexample(line):
     ("line", "agrees", "blind"),
     [
         ("exp(x) == exp(x)", True, False),
+        ("x == 1 or x == 2 or x == 3 or exists(y, y > 0)", True, False),
         ("1/(x - x) == 1", False, False),
         ("x[1] == x[1]; forall(i, x[i] > i)", False, False),
         ("integral(exp(exp(t)), t, 0, x) == 1", False, True),
@@ -126,6 +127,8 @@ def test_side_conditions_need_room(line, room):
         ("n >= 0", None),
         ("x/3 == 0.33*x", None),
         ("exp(x) > 0", None),
+        ("A*A == A", None),
+        ("x > 1; x > pi", None),
         ("X >= 0 or X < 0; X > 0", None),
         ("x == 0; X == x; Y == 1", None),
     ],

@@ -12,7 +12,7 @@ from .matrix_claims import lines, read
 NUMBERS = {"a": 2, "b": -3, "c": 0, "n": 3, "m": 0, "k": -1, "p": 2, "q": 3, "i": 7, "t": 5}
 OUTCOMES = {"X": (1, 2, 6), "Y": (0, 3, 0), "Z": (1, 1, 1)}
 MATRICES = {"A": [[1, 2], [3, 4]], "B": [[0, 1], [1, 1]], "P": [[1, 2], [2, 4]], "u": [[1], [2]], "v": [[3], [-1]]}
-MATRICES |= {"H": [[1, 0], [0, 1], [1, 1]], "M": [[1, 0], [0, 2]]}
+MATRICES |= {"H": [[1, 0], [0, 1], [1, 1]], "M": [[1, 0], [0, 2]], "C": [[1, 0, 0]] * 3}
 
 
 class Listed(Structure):
@@ -51,6 +51,8 @@ A != B
 A != 0
 A*B == [[2, 3], [4, 7]]
 a*A*b/2 == -3*A
+trace(A/pi) > 1.59
+A - A >= 0
 A*T(u)*v*B == A*B
 T(u)*T(v)*v*A*v == 110
 u*T(v)*u == u
@@ -102,8 +104,10 @@ limit(sin(a*t)/t, t, 0) == 2
 limit(t*log(t), t, 0) == 0
 limit(t*log(-t), t, 0) == 0
 limit(log(t)/t, t, inf) == 0
-limit(1/(1 + sqrt(-t)**2), t, -inf) == 0
+limit(1/(1 + sqrt(-t - 10)**2), t, -inf) == 0
 limit(t + a, t, b) == -1
+limit(sqrt(1/4 - t**2), t, 0) == 1/2
+limit(1/(1 + sqrt(t - 10)**2), t, inf) == 0
 
 True
 integer(a) and not integer(1/a) and not integer(pi)
@@ -114,6 +118,7 @@ not 1/c == 1/c
 implies(a < 0, b > 0) and implies(a > 0, b < 0) and implies(1/c > 0, False)
 iff(a > 0, b < 0) and iff(1/c > 0, b > 0)
 forall(i, implies(1 <= i <= n, x[i] < 10))
+forall(i, implies(0 <= i <= 2000, i >= 0))
 forall(i, implies(n <= i <= n, x[i] == 9))
 """
 
@@ -164,6 +169,7 @@ A == H
 A == pi - pi
 A + M == A + M
 A*identity(n) == A
+A*C == A
 A**(1/2) == A
 A**pi == A
 A**100 == A
@@ -191,6 +197,7 @@ derivative(x[t], t, 1) == 0
 derivative(Var(t*X), t, 1) == 0
 derivative(T(u)*u, u, u) == 0
 limit(sum(1, i, 1, t), t, 3) == 5
+derivative(t*sum(1, i, 1, t), t, 3) == 5
 limit(trace(t*A), t, 1) == 5
 limit(sqrt(t)**2, t, b) == -3
 limit(1/(1 + sqrt(-t)**2), t, inf) == 0
@@ -208,7 +215,7 @@ forall(i, implies(1 <= i <= X, x[i] < 2))
 forall(i, implies(5 <= i <= 1, x[i] > 0))
 forall(i, implies(1 <= i <= m, x[i] > 0))
 forall(i, implies(1/2 <= i <= 3, x[i] > 0))
-forall(i, implies(1 <= i <= 10**30, i < 3000))
+forall(i, implies(0 <= i <= 2001, i < 3000))
 """
 
 
@@ -266,7 +273,7 @@ def test_loosely_a_difference_too_small_to_resolve_is_none(line, expected):
 
 def test_a_wide_interval_agrees_with_nothing():
     with pytest.raises(Unknown):
-        truth("10**40*pi - 10**40*pi == 0", loosely=True)
+        truth("10**30*pi - 10**30*pi == 0", loosely=True)
 
 
 @pytest.mark.parametrize("line", ["0.33 == 0.3349 + 0", "0.33 == 651/2000", "integral(0.33*t, t, 0, 2) == 2/3"])

@@ -10,7 +10,7 @@ from symgum.analysis.interpretation import Interpretation
 from symgum.analysis.numbers import Unknown
 from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read_expr, read_formula
-from symgum.terms import Quant, Rel, Sym
+from symgum.terms import Kind, Quant, Rel, Sym
 
 from .matrix_claims import SYMBOLS, lines, read
 
@@ -109,7 +109,7 @@ n[pi] > 0
 x[pi] > 0 and x[1] == 5; x[1] == 5
 X[pi] > 0
 derivative(trace(F(t)), t, 0) == 1
-F(pi) == F(pi) or True
+F(pi) != 0
 
 w[1] == 1; forall(i, w[i] == 1); forall(i, w[i] == 2)
 w[1] == 2; forall(i, w[i] == 2); forall(i, w[i] == 1)
@@ -135,7 +135,9 @@ not f(1/2) == f(1/2); forall(i, f(i) == (-1)**i)
 f(1) == 1; forall(v, f(v) == T(v)*v)
 w[1, 2] > 0; forall(i, w[i] == i)
 derivative(f(t), t, 0) == 1; forall(t, f(t) == 2*t)
-w[1] == 1; exists(i, w[i] == i); w[2] == 3
+True; w[1] == 5; forall(i, w[i] == i)
+True; forall(i, w[i] == 1); forall(i, w[i] == 2)
+True; forall(X, i, f(X, i) == Var(X))
 
 x[-5] < 0; forall(i, x[i] > 0)
 x == 1; forall(i, y[i] < 0)
@@ -149,7 +151,8 @@ f(pi) > 0; forall(t, f(t) > 0)
 True; forall(t, g(t) > 0); forall(t, f(t) > derivative(g(s), s, 0))
 f(-5*u) < 0; forall(v, f(v) > 0)
 x[1] == 2; forall(X, Var(f(X)) == 0)
-x[1] == 2; exists(i, x[i] > 0)
+x[1] == 2; exists(i, x[i] < 0)
+x[-5] < 0 and x[1] > 0; forall(i, x[i] > 0)
 """
 
 
@@ -174,6 +177,7 @@ def test_other_structures_do_not(line):
         ("u != 0", {"u": fmpq_mat([[1, 2]])}),
         ("p > 0 and A != 0", {"p": fmpq(3)}),
         ("True or A == A", {"side": 0}),
+        ("S[1, 1] == 7; S[1, 1] == 5", {"S": fmpq(7)}),
         ("f(pi) > 0", {"function": "abs(t)"}),
         ("f(pi) > 0", {"function": "1/t"}),
         ("f(pi) > 0", {"function": "t + x"}),
@@ -194,6 +198,31 @@ def test_the_search_is_asked_once_for_each_thing():
     proposal.size = lambda _: next(answers)
     proposal.formula = lambda _, places: next(answers) * places[0]
     found, (claim, _) = Interpretation(proposal), read("A*B != 0 and f(pi + 1) - f(pi) < 4 and f(pi + 2) < 16")
+    assert found.scope.truth(claim)
+    assert found.is_model([], claim)
+
+
+@pytest.mark.parametrize(
+    ("text", "defines"),
+    [("w[i] == i", True), ("w[1] == i", False), ("w[i] == i*A", False), ("w[i] == 1/i", False), ("w[i] > i", False)],
+)
+def test_the_search_is_told_which_claims_are_definitions(text, defines):
+    assert Interpretation(Proposal()).define(read(f"forall(i, {text})")[0]) is defines
+
+
+def test_a_random_variable_used_at_one_outcome_cannot_be_set():
+    found, (claim, _) = Interpretation(Proposal()), read("X == 5")
+    assert found.scope.value(claim.left) == 1
+    assert not found.assign(claim)
+
+
+def test_each_entry_of_a_whole_matrix_is_whole():
+    with pytest.raises(Unknown):
+        Interpretation(Proposal(K=fmpq_mat([[1, fmpq(1, 2)]]))).scope.value(Sym("K", Kind.INTEGER, (1, 2)))
+
+
+def test_a_vector_may_share_the_name_of_its_size():
+    found, claim = Interpretation(Proposal()), read_formula("p != 0", {"p": Sym("p", shape=("p", 1))})
     assert found.scope.truth(claim)
     assert found.is_model([], claim)
 

@@ -19,6 +19,7 @@ EXACT = """
 (-2)**3 = -8
 (-2)**-2 = 1/4
 0**0 = 1
+3**2000/3**1999 = 3
 0**(0*pi) = 1
 blur**0 = 1
 0**(1/2) = 0
@@ -95,7 +96,7 @@ beta(-1/2, 2)
 beta(2, -1/2)
 binomial(-1, 1/2)
 binomial(-3/2, pi)
-asin(3/2)
+asin(5/4)
 acos(-3/2)
 """
 
@@ -110,7 +111,7 @@ max(0, blur)
 gamma(blur)
 tan(pi/2)
 asin(1 + blur)
-binomial(-2, 1 + blur)
+binomial(-1, 1 + blur)
 binomial(-1 + blur, 1/2)
 binomial(1, 2001)
 E(1)
@@ -150,7 +151,7 @@ def test_an_interval_across_a_boundary_decides_nothing(text):
 
 
 def test_a_huge_value_is_enclosed_and_not_written_out():
-    assert all(isinstance(value(text), arb) for text in ("3**(10**7)", "2**(10**7)", "gamma(2000)"))
+    assert all(isinstance(value(text), arb) for text in ("3**(10**7)", "2**(10**7)", "(10**99)**9999", "gamma(2000)"))
 
 
 def test_signs():
