@@ -1,42 +1,42 @@
 """Decides whether a step that is no identity is an error. A counterexample alone is not enough."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import islice
 
+from symgum.documents.complexes import judge, looks_equal
 from symgum.documents.context import Equation, is_name
 from symgum.documents.edits import Edit, edits
+from symgum.documents.excuses import (
+    customary_fact,
+    is_rough_value,
+    other_meaning,
+    said_in_words,
+    sign_condition,
+    unstated,
+)
 from symgum.documents.findings import Finding, Fix
 from symgum.documents.links import Link
 from symgum.documents.screening import screen
-from symgum.documents.search import agrees, consequences, effort, identities, is_size, lonely, rewritings, size
+from symgum.documents.search import agrees, consequences, effort, holds, identities, is_size, lonely, rewritings, size
 from symgum.proof.equations import rewrite
-from symgum.proof.judging import judge, looks_equal
 from symgum.proof.record import Verdict
-from symgum.syntax.latex_printer import latex
-from symgum.syntax.latex_symbols import can_refute, is_opaque
+from symgum.syntax.latex_symbols import can_refute, imaginary_units, is_opaque
 from symgum.terms import (
     MOMENTS,
-    ONE,
     Add,
     Apply,
-    Bind,
     Call,
-    Const,
     Eq,
     Expr,
     Formula,
-    Index,
     Kind,
-    Num,
     Pow,
     Rel,
     Sym,
     Term,
-    expr,
     free_symbols,
     substitute,
     walk,
@@ -60,7 +60,7 @@ def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: range = _
             if edited is None or (screened := screen(edited, link.assumptions)) is False:
                 continue
             patience -= 0 if screened else effort(edited)
-            if (screened or patience > 0) and _holds(edited, link.assumptions):
+            if (screened or patience > 0) and holds(edited, link.assumptions):
                 other = link.neighbour(step)
                 agreed = other is not None and agrees(Eq(side, other), link.assumptions)
                 mends = other is not None and not agreed and agrees(Eq(edit.side, other), link.assumptions)
@@ -69,12 +69,6 @@ def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: range = _
                 found.append(((agreed and step < 0, rank, -step), fix))
                 break
     return min(found, key=lambda pair: pair[0])[1] if found else None
-
-
-def _holds(claim: Rel, assumptions: Sequence[Formula]) -> bool:
-    if not agrees(claim, assumptions):
-        return False
-    return judge(claim, assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC)
 
 
 def _mended(claim: Rel, fix: Fix) -> Rel:
@@ -94,12 +88,22 @@ def identity_fix(link: Link) -> Fix | None:
 def refuted(link: Link, counterexample: Finding, fix: Fix | None) -> Finding:
     after = link.neighbour(1)
     good = fix.term if fix and fix.side == "right" else link.claim.left
-    spoils = after is not None and link.claim.op == "==" and looks_equal(good, after, link.assumptions)
+    spoils = after is not None and link.claim.op == "==" and _leads_to(link, good, after)
     return replace(counterexample, fix=fix, spoils_next=spoils)
+
+
+def _leads_to(link: Link, side: Expr, after: Expr) -> bool:
+    known = identities(link.context, link.entry, Eq(side, after), link.assumptions)
+    return looks_equal(side, after, link.assumptions) or any(known)
 
 
 def error(link: Link) -> Finding | None:
     """The step as refuted if the evidence is strong, as open if it only looks wrong, and otherwise None."""
+    found = _error(link)
+    return (found and found.counterexample is not None and other_meaning(link)) or found
+
+
+def _error(link: Link) -> Finding | None:
     claim, entry = link.claim, link.entry
     if entry.chain.guessed or entry.chain.hedged or entry.denied or not can_refute(claim.left, claim.right):
         return None
@@ -109,8 +113,8 @@ def error(link: Link) -> Finding | None:
         return _false_inequality(link)
     if (link.opens and is_name(claim.left)) or is_name(claim.right):
         return _false_row(link)
-    if fact := _customary_fact(link):
-        return Finding(Verdict.OPEN, f"it seems to hold if {fact}, which is not stated", claim)
+    if fact := customary_fact(link):
+        return unstated(link, fact)
     return (_false_link(link) if _same_quantities(link) else _false_substitution(link)) or _false_row(link)
 
 
@@ -131,14 +135,10 @@ def _counterexample(link: Link, known: Sequence[Formula] = ()) -> Finding | None
 
 
 def _false_numbers(link: Link) -> Finding | None:
-    """A bare `0 = 1` is how a proof by contradiction ends. An angle may be in degrees, and 100/6 may be given as 17."""
+    """A bare `0 = 1` is how a proof by contradiction ends."""
     claim = link.claim
     is_bare = max(size(claim.left), size(claim.right)) <= 2
-    has_angles = any(isinstance(node, Call) and node.name in ("sin", "cos", "tan") for node in walk(claim))
-    in_degrees = has_angles and Const("pi") not in walk(claim)
-    is_whole = claim.op == "==" and isinstance(claim.right, Num) and claim.right.value >= 10
-    is_rounded = is_whole and judge(2 * abs(claim.left - claim.right) <= 1).verdict is Verdict.PROVED
-    found = None if is_bare or in_degrees or is_rounded else _counterexample(link)
+    found = None if is_bare or is_rough_value(claim) else _counterexample(link)
     return found and refuted(link, found, identity_fix(link))
 
 
@@ -167,11 +167,13 @@ def _same_quantities(link: Link) -> bool:
     claim = link.claim
     for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
         for extra in _quantities(side) - _quantities(other):
-            if is_size(extra, claim) or (isinstance(extra, Sym) and "?" in extra.name):
+            if is_size(extra, claim) or (isinstance(extra, Sym) and ("?" in extra.name or imaginary_units(extra))):
                 continue
-            if not isinstance(extra, Sym) or extra.shape or "#" in extra.name or extra.kind is not Kind.REAL:
+            if not isinstance(extra, Sym) or extra.kind is not Kind.REAL:
                 return False
-            if not looks_equal(side, substitute(side, {extra: extra + expr(1)}), link.assumptions):
+            if not looks_equal(
+                side, substitute(side, {extra: replace(extra, name=f"{extra.name}''")}), link.assumptions
+            ):
                 return False
     return True
 
@@ -189,10 +191,10 @@ def _false_link(link: Link) -> Finding | None:
     )
     if (not is_calculation and _is_rearrangement(_mended(claim, fix))) or _only_moments(claim):
         return None
-    if doubt := _said_in_words(link, fix):
+    if doubt := said_in_words(link, fix):
         return doubt
-    if hint := _sign_condition(link):
-        return Finding(Verdict.OPEN, f"it seems to hold if {hint}, which is not stated", claim)
+    if hint := sign_condition(link):
+        return unstated(link, hint)
     for explained in identities(link.context, link.entry, claim, link.assumptions, anywhere=True):
         reason = "it would follow from a statement that is not in force here"
         return Finding(Verdict.OPEN, reason, claim, uses=explained.uses)
@@ -213,60 +215,11 @@ def _false_substitution(link: Link) -> Finding | None:
     fix = find_fix(link, lambda edited: reduce(rewrite, state.rules, edited), ranks=range(3))
     if fix is None or any(identities(link.context, link.entry, link.claim, link.assumptions, anywhere=True)):
         return None
-    if doubt := _said_in_words(link, fix):
+    if doubt := said_in_words(link, fix):
         return doubt
     substituted = replace(link, claim=state.claim)
-    found = None if _customary_fact(substituted) or _sign_condition(substituted) else _counterexample(substituted)
+    found = None if customary_fact(substituted) or sign_condition(substituted) else _counterexample(substituted)
     return found and replace(refuted(link, found, fix), claim=link.claim, uses=state.uses)
-
-
-def _said_in_words(link: Link, fix: Fix) -> Finding | None:
-    """For a projection or a binary variable, changing an exponent or a factor may be a law and not a slip."""
-    described = link.context.described(link.entry)
-    changed = free_symbols(fix.old) + free_symbols(fix.new) if fix.kind not in ("a sign", "a number") else ()
-    for use in (described[symbol] for symbol in changed if symbol in described):
-        return Finding(Verdict.OPEN, f"it may rest on what line {use.place.line} says of {use.latex}", link.claim)
-    return None
-
-
-def _customary_fact(link: Link) -> str | None:
-    """Authors say in words that a bar is a mean, or that a matrix is symmetric."""
-    claim, symbols = link.claim, free_symbols(link.claim)
-    facts: dict[Term, Expr] = {}
-    for total in (node for node in walk(claim) if isinstance(node, Bind) and node.op == "sum"):
-        count = total.args[1] if total.args[0] == ONE else total.args[1] - total.args[0] + 1
-        for member in (node for node in walk(total.body) if isinstance(node, Index | Apply)):
-            stem = re.sub(r"[_^]\{\(?#1\)?\}", "", free_symbols(member)[0].name)
-            for mean in (s for s in symbols if s.name in (rf"\bar{{{stem}}}", rf"\overline{{{stem}}}")):
-                facts.setdefault(mean, replace(total, body=member) / count)
-    if not facts:
-        turned = [symbol for symbol in symbols if symbol.shape and 1 not in symbol.shape and symbol.T in walk(claim)]
-        facts = {matrix.T: matrix for matrix in turned}
-    if facts and agrees(substitute(claim, facts), link.assumptions):
-        return " and ".join(latex(Eq(*fact)) for fact in facts.items())
-    return None
-
-
-def _sign_condition(link: Link) -> str | None:
-    bounded = {symbol for formula in link.assumptions for symbol in free_symbols(formula)}
-    free = [s for s in free_symbols(link.claim) if s.kind in (Kind.REAL, Kind.RANDOM) and not s.shape]
-    free = [s for s in free if s not in bounded and "#" not in s.name]
-    ranges: dict[str, Callable[[Sym], list[Formula]]] = {
-        "{} > 0": lambda s: [s > 0],
-        "0 < {} < 1": lambda s: [s > 0, s < 1],
-        "{} > 1": lambda s: [s > 1],
-        "{} < 0": lambda s: [s < 0],
-    }
-    for words, bounds in ranges.items() if free else ():
-
-        def holds(symbols: Sequence[Sym], bounds: Callable[[Sym], list[Formula]] = bounds) -> bool:
-            extra = [bound for symbol in symbols for bound in bounds(symbol)]
-            return _holds(link.claim, [*link.assumptions, *extra])
-
-        if holds(free):
-            needed = [s for s in free if not holds([other for other in free if other != s])] or free
-            return words.format(", ".join(map(latex, needed)))
-    return None
 
 
 def _leaves(term: Term) -> Counter[Term]:
@@ -318,7 +271,7 @@ def _false_row(link: Link) -> Finding | None:
         return None  # independence, stated in words, may explain the row
     if _summands(_mended(claim, fix)) == _summands(premise) and not entry.chain.implied:
         return None  # two equations of a system, or two roots
-    if _said_in_words(link, fix) or any(identities(context, entry, claim, link.assumptions)):
+    if said_in_words(link, fix) or any(identities(context, entry, claim, link.assumptions)):
         return None
     found = _counterexample(link, [premise])
     reason = f"it does not follow from line {before.places[-1].line}"

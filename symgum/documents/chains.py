@@ -11,6 +11,7 @@ _OPERATOR = r"[-+*/−×·]|\\(?:cdot|times|pm|mp|div|otimes|odot|circ)\b"
 _STARTS_OPEN = re.compile(rf"(?:\\(?:left|[bB]igg?l?)\s*\.|\\[,;:! ]|\s)*(?:{_OPERATOR})")
 _ENDS_OPEN = re.compile(rf"(?<![_^])(?:{_OPERATOR})\s*(?:\\right\s*\.)?$")
 _TRAILING = re.compile(r"(?:\\[,;:! ]|\\text\{[ .,;]*\}|\\(?:black)?square|\\Box|[~\s]|(?<!\\right)(?<!\.\.)\.|\\$)$")
+_DOTS = re.compile(r"\\[lcv]?dots[bc]?|\.\.\.|…|⋯")
 _LIST = re.compile(r"[-+\w ]+,")  # the values that an index takes
 _LEADING = re.compile(r"^(?:\\[,;:! ]|[~\s])+")
 _CONDITION_WORDS = re.compile(r"(?i)\b(if|for|with|where|when|whenever|given|since|because|as|provided|using)\b")
@@ -104,8 +105,16 @@ def chains(tokens: Sequence[Token]) -> list[Chain]:
         elif chain.relations:
             kept.append(chain)
     for chain in kept:
+        _skip_dots(chain)
         chain.conditions = [condition for condition in chain.conditions if condition.relations]
     return kept
+
+
+def _skip_dots(chain: Chain) -> None:
+    """`a = ... = b` is one step."""
+    for n in reversed(range(1, len(chain.relations))):
+        if _DOTS.fullmatch(chain.sides[n]) and chain.relations[n - 1].op == chain.relations[n].op:
+            del chain.sides[n], chain.relations[n - 1]
 
 
 def _is_open(chain: Chain) -> bool:

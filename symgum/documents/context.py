@@ -14,8 +14,10 @@ from symgum.errors import InputError
 from symgum.proof.equations import Rule, arguments, head
 from symgum.syntax.latex_inference import infer
 from symgum.syntax.latex_reader import read_latex
+from symgum.syntax.latex_symbols import imaginary_units
 from symgum.terms import (
     MOMENTS,
+    Add,
     Apply,
     Bind,
     Call,
@@ -80,7 +82,8 @@ class Context:
     def __init__(self, outline: Outline) -> None:
         self.entries = outline.entries
         self._described, declared = outline.described, outline.declared
-        self.table = infer(outline.formulas, declared["matrix"], declared["function"], declared["random"])
+        hints = declared["matrix"], declared["function"], declared["random"], declared["complex"]
+        self.table = infer(outline.formulas, *hints, reads_complex=True)
         self._terms: dict[str, Term | None] = {}
 
     def term(self, latex: str) -> Term | None:
@@ -100,7 +103,7 @@ class Context:
         found = []
         for left, relation, right in zip(chain.sides, chain.relations, chain.sides[1:], strict=False):
             latex = f"{left} {'=' if relation.op == ':=' else relation.latex} {right}"
-            if isinstance(formula := self.term(latex), Formula):
+            if isinstance(formula := self.term(latex), Formula) and not imaginary_units(formula):
                 found += [Hypothesis(part, Use(relation.place, latex)) for part in conjuncts(formula)]
         return found
 
@@ -194,6 +197,8 @@ class Context:
                     yield Equation(entry, terms, texts, places, conditions)
                 run = []
             if relation and relation.op != "declares" and isinstance(term := self.term(side), Expr):
+                if len(run) == 1 and _is_update(run[0][0], relation.op, term):
+                    run = []
                 run.append((term, side, relation.place))
 
     @cached_property
@@ -239,6 +244,13 @@ class Context:
                 if is_range and not (entry.ordered or entry.denied or entry.chain.hedged):
                     found += [(entry, h) for h in self.hypotheses(chain) if _is_simple(h.formula)]
         return _by_symbol(found)
+
+
+def _is_update(name: Expr, op: str, value: Expr) -> bool:
+    """`w = w - g` and `w := w/2` change w, as a program does. As equations they would say that g or w is zero."""
+    if not isinstance(name, Sym | Index):
+        return False
+    return name in walk(value) if op == ":=" else isinstance(value, Add) and name in value.terms
 
 
 def _is_simple(formula: Formula) -> bool:

@@ -5,21 +5,23 @@ from dataclasses import replace
 from itertools import islice
 
 from symgum.documents import blame
+from symgum.documents.complexes import judge, prove
 from symgum.documents.context import EQUALS, Context, Hypothesis, Use, is_name
 from symgum.documents.findings import Finding
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
-from symgum.documents.search import agrees, identities, rewritings
+from symgum.documents.search import Rewritten, agrees, identities, rewritings
 from symgum.documents.tokens import BROKEN
 from symgum.errors import InputError
 from symgum.proof.equations import head
-from symgum.proof.judging import Judgement, judge, prove
+from symgum.proof.judging import Judgement
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_reader import readings
-from symgum.syntax.latex_symbols import can_refute
+from symgum.syntax.latex_symbols import can_refute, imaginary_units
 from symgum.terms import (
     NEGATED,
+    ONE,
     Apply,
     Expr,
     Formula,
@@ -131,9 +133,8 @@ def _in_context(link: Link) -> Finding:
         return Finding(Verdict.ASSUMED, "one part of a compound statement", claim)
     if direct and direct.reason and claim.op == "==" and free_symbols(claim):  # it needs signs, or a law we lack
         return replace(direct, verdict=Verdict.OPEN, counterexample=None, residual=None)
-    if found := _by_known_equations(link, hypotheses) or _by_its_head(link) or _by_its_proof(link):
-        return found
-    return blame.error(link) or _unproved(link)
+    found = _by_known_equations(link, hypotheses) if free_symbols(claim) else None
+    return found or _by_its_head(link) or _by_its_proof(link) or blame.error(link) or _unproved(link)
 
 
 def _has_decimals(claim: Rel) -> bool:
@@ -155,11 +156,26 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
         fresh = [s for s in free_symbols(state.claim) if s not in free_symbols(claim)]
         found = _proof(link, state.claim, hypotheses + context.ranges(entry, fresh), state.uses)
         if found.verdict is Verdict.PROVED:
-            return found
+            return _special_case(link, state) or found
         if claim.op == "==" and found.reason:
             verdict = Verdict.OPEN if found.verdict is Verdict.REFUTED else found.verdict
             return Finding(verdict, found.reason, claim, uses=state.uses)
     return None
+
+
+def _special_case(link: Link, state: Rewritten) -> Finding | None:
+    """A calculation that keeps its symbols is meant for all their values, so one value must not hide its slip."""
+    claim, kept = link.claim, set(free_symbols(link.claim.left))
+    if link.opens or claim.op != "==" or kept != set(free_symbols(claim.right)):
+        return None
+    values = [Rel("==", rule.old, rule.new) for rule in state.rules if rule.old in kept and not free_symbols(rule.new)]
+    if values:
+        reason = f"it holds for {latex(values[0])}, but not in general"
+    elif state.rules and agrees(Rel("==", state.claim.left + 1, ONE), link.assumptions):
+        reason = "it holds only because both sides are zero"
+    else:
+        return None
+    return Finding(Verdict.OPEN, reason, claim, uses=state.uses, fix=blame.identity_fix(link))
 
 
 def _by_its_head(link: Link) -> Finding | None:
@@ -182,7 +198,7 @@ def _by_its_head(link: Link) -> Finding | None:
 
 def _by_its_proof(link: Link) -> Finding | None:
     """A theorem's conclusion is compared with what its proof arrives at."""
-    if link.entry.proved_by is None or link.claim.op != "==":
+    if link.entry.proved_by is None or link.claim.op != "==" or not free_symbols(link.claim):
         return None
     later = replace(link, entry=replace(link.entry, number=link.entry.proved_by))
     found = _by_known_equations(later, link.stated)
@@ -206,7 +222,11 @@ def _unproved(link: Link) -> Finding:
     if all(relation.op != "==" for relation in entry.chain.relations) and any(map(is_name, (claim.left, claim.right))):
         return Finding(Verdict.ASSUMED, "a range", claim)
     apart = set(free_symbols(claim.left)) ^ set(free_symbols(claim.right))
-    named = (part for part in walk(claim) if isinstance(part, Sym | Index | Apply) and head(part) in apart)
+    named = (
+        part
+        for part in walk(claim)
+        if isinstance(part, Sym | Index | Apply) and head(part) in apart - set(imaginary_units(claim))
+    )
     about = ", ".join(list(dict.fromkeys(text for text in map(latex, named) if not {"#", "?"} & set(text)))[:5])
     return Finding(Verdict.OPEN, "it needs a fact that was not found" + f", about {about}" * bool(about), claim)
 

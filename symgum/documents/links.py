@@ -26,6 +26,10 @@ class Link:
     def opens(self) -> bool:
         return self.position == 0 and not self.entry.chain.continued
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.entry.chain.sides[self.position : self.position + 2])
+
     @cached_property
     def stated(self) -> list[Hypothesis]:
         """What directives assume, and the conditions written beside the chain."""

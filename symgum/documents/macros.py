@@ -1,28 +1,38 @@
 """Expands a document's own macros and follows its inputs. Nothing is ever executed."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from symgum import limits
 from symgum.documents.files import find_input, read_text
+from symgum.documents.packages import PACKAGES
 from symgum.documents.tokens import BLANK_LINE, BROKEN, Place, Problem, Token, source, tokenize
 from symgum.errors import InputError
 
 _FINAL = -1  # the depth of a command that `\let` saved before it was redefined
 _NOWHERE = Place("", 0)
+_SPECIFIER = re.compile(r"[msog]|O\{([^{}]*)\}")
+_SPECIFIED = {"m": "", "s": "*", "o": "[", "O": "[", "g": "{"}
 _NOT_CONDITIONALS = frozenset((r"\iff", r"\ifthenelse", r"\iftoggle", r"\ifbool", r"\ifstrempty", r"\ifblank"))
 
 
 @dataclass(frozen=True)
-class Macro:
-    """`ends` has one entry for each parameter: the token that ends it, or "" for an ordinary argument."""
+class Parameter:
+    """One that starts with a `mark` may be absent, and then has its `default`. Any other may run up to an `end`."""
 
+    mark: str = ""
+    default: Sequence[Token] = ()
+    end: str = ""
+
+
+@dataclass(frozen=True)
+class Macro:
     body: Sequence[Token]
-    ends: Sequence[str] = ()
-    default: Sequence[Token] | None = None
+    parameters: Sequence[Parameter] = ()
     opening: Sequence[str] = ()
-    starred: bool = False
+    sized: bool = False  # a star or a size may come first, and changes only the look
 
 
 class Expander:
@@ -42,7 +52,8 @@ class Expander:
             self._def: "def gdef edef xdef",
             self._let: "let",
             self._operator: "DeclareMathOperator",
-            self._delimiter: "DeclarePairedDelimiter",
+            self._delimiter: "DeclarePairedDelimiter DeclarePairedDelimiterX",
+            self._if_given: " ".join(f"If{t}{b}" for t in ("Value", "NoValue", "Boolean") for b in ("T", "F", "TF")),
             self._new_environment: "newenvironment renewenvironment",
             self._input: "input include subfile import subimport usepackage RequirePackage",
             self._end_input: "endinput",
@@ -82,18 +93,12 @@ class Expander:
                 self._stack.pop()
             self._stack.append(Token(BROKEN, token.place))
             return
-        if macro.starred:
+        if macro.sized:
             self._take("*")
             self._optional()
         for text in macro.opening:
             self._take(text)
-        values = []
-        for n, end in enumerate(macro.ends):
-            if n == 0 and macro.default is not None:
-                given = self._optional()
-                values.append([part._replace(place=token.place) for part in macro.default] if given is None else given)
-            else:
-                values.append(self._until(end) if end else self._argument())
+        values = [self._value(parameter, token) for parameter in macro.parameters]
         depth, body, parts = token.depth + 1, [], iter(macro.body)
         for part in parts:
             if part.text == "#" and (part := next(parts, part)).text[0] in "123456789"[: len(values)]:
@@ -103,6 +108,15 @@ class Expander:
                 body.append(Token(part.text, token.place, _FINAL if part.depth == _FINAL else depth))
         self._spent += len(body) + 1
         self._stack.extend(reversed(body))
+
+    def _value(self, parameter: Parameter, token: Token) -> list[Token]:
+        if not parameter.mark:
+            return self._until(parameter.end) if parameter.end else self._argument()
+        if not self._take(parameter.mark):
+            return [part._replace(place=token.place) for part in parameter.default]
+        return (
+            [token._replace(text="*")] if parameter.mark == "*" else self._until("]" if parameter.mark == "[" else "}")
+        )
 
     def _take(self, text: str) -> bool:
         """Consume this token if it comes next, but for spaces."""
@@ -152,28 +166,36 @@ class Expander:
         self._take("*")
         return source(self._argument())
 
-    def _signature(self) -> tuple[list[str], list[Token] | None]:
-        count = source(self._optional() or ())
-        return [""] * (int(count) if count in tuple("123456789") else 0), self._optional()
+    def _signature(self) -> list[Parameter]:
+        count, default = source(self._optional() or ()), self._optional()
+        parameters = [Parameter()] * (int(count) if count in tuple("123456789") else 0)
+        return parameters if default is None or not parameters else [Parameter("[", default), *parameters[1:]]
 
     def _new_command(self, token: Token) -> None:
-        name, (ends, default) = self._name(), self._signature()
-        macro = Macro(self._argument(), ends, default)
+        name, parameters = self._name(), self._signature()
+        macro = Macro(self._argument(), parameters)
         if token.text != r"\providecommand" or name not in self.macros:
             self.macros[name] = macro
 
     def _document_command(self, token: Token) -> None:
-        name, kinds, body = self._name(), source(self._argument()).replace(" ", ""), self._argument()
-        if not kinds.strip("m"):
-            self.macros[name] = Macro(body, [""] * len(kinds))
+        name, written, body = self._name(), source(self._argument()).replace(" ", ""), self._argument()
+        if re.fullmatch(f"(?:{_SPECIFIER.pattern})*", written):
+            specifiers = [(found[0][0], tokenize(found[1] or "", _NOWHERE)) for found in _SPECIFIER.finditer(written)]
+            self.macros[name] = Macro(body, [Parameter(_SPECIFIED[kind], default) for kind, default in specifiers])
+
+    def _if_given(self, token: Token) -> None:
+        """`\\IfValueTF`, `\\IfNoValueT`, `\\IfBooleanTF` and the like. An argument that is absent is empty."""
+        holds = bool(self._argument()) != ("NoValue" in token.text)
+        branches = {branch: self._argument() for branch in token.text[-2:] if branch in "TF"}
+        self._stack.extend(reversed(branches.get("T" if holds else "F", [])))
 
     def _def(self, token: Token) -> None:
         name, pattern = source(self._argument()), []
         while self._stack and self._stack[-1].text not in ("{", BLANK_LINE):
             pattern.append(self._stack.pop())
         opening, *parameters = source(pattern).split("#")
-        ends = [next(iter(_texts(parameter[1:])), "") for parameter in parameters]
-        self.macros[name] = Macro(self._argument(), ends, opening=_texts(opening))
+        ends = [Parameter(end=next(iter(_texts(parameter[1:])), "")) for parameter in parameters]
+        self.macros[name] = Macro(self._argument(), ends, _texts(opening))
 
     def _let(self, token: Token) -> None:
         name = source(self._argument())
@@ -186,14 +208,17 @@ class Expander:
         self.macros[name] = Macro(tokenize(rf"\operatorname{{{source(self._argument())}}}", _NOWHERE))
 
     def _delimiter(self, token: Token) -> None:
-        name, left, right = self._name(), source(self._argument()), source(self._argument())
-        self.macros[name] = Macro(tokenize(rf"\left{left} #1\right{right}", _NOWHERE), [""], starred=True)
+        name, has_body = self._name(), token.text.endswith("X")
+        parameters = self._signature() if has_body else [Parameter()]
+        left, right = source(self._argument()), source(self._argument())
+        body = source(self._argument()).replace(r"\delimsize", "") if has_body else "#1"
+        self.macros[name] = Macro(tokenize(rf"\left{left} {body}\right{right}", _NOWHERE), parameters, sized=True)
 
     def _new_environment(self, token: Token) -> None:
-        name, (ends, default) = self._name(), self._signature()
+        name, parameters = self._name(), self._signature()
         opening, closing = self._argument(), self._argument()
         if "$" in source(opening) or any(t.text in (r"\begin", r"\[") for t in opening):
-            self.macros[rf"\begin{{{name}}}"] = Macro(opening, ends, default)
+            self.macros[rf"\begin{{{name}}}"] = Macro(opening, parameters)
             self.macros[rf"\end{{{name}}}"] = Macro(closing)
 
     def _new_switch(self, token: Token) -> None:
@@ -232,6 +257,8 @@ class Expander:
             for package in source(self._argument()).split(","):
                 if path := find_input(f"{package.strip()}.sty", [self.root.parent]):
                     self._follow(path, token)  # for its macros alone
+                elif known := PACKAGES.get(package.strip()):
+                    self.expand(tokenize(known, token.place))
             return
         folder = source(self._argument()) if token.text.endswith("import") else ""
         name = folder + (source(self._until("}")) if self._take("{") else self._bare_name()).strip('"')

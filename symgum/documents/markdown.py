@@ -26,7 +26,8 @@ _PIECE = re.compile(
     |\\[$`]
     |\$(?P<inline>(?:\\.|(?![$\\]){_PARAGRAPH})+)\$(?!\d)
     |^(?P<heading>\#{{1,6}})[ ]
-    |^(?:[ >]*(?:\*\*?|__?)|:::+[ ]*\{{?[.\#]?)(?P<lead>[A-Za-z]+)
+    |^[ >]*(?:\*\*?|__?)(?P<lead>[A-Za-z]+)
+    |^:::+[ ]*\{{?[.\#]?(?P<block>[A-Za-z]+)(?:.*\n\s*\#{{1,6}}[ ])?  # a heading that comes first is its title
     |^(?P<division>:::+)[ \t]*$|(?P<tombstone>[∎□])""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -81,7 +82,7 @@ def _pieces(found: re.Match[str], place: Place, expander: Expander) -> Iterator[
     elif kind == "heading":
         title = re.match(r"\W*(\w*)", found.string[found.end() : found.end() + 20])
         yield (title and opening(title[1])) or Boundary("section")
-    elif kind == "lead":
+    elif kind in ("lead", "block"):
         yield opening(found[kind]) or found[0]
     elif kind in ("division", "tombstone"):
         yield Boundary("end")

@@ -48,6 +48,7 @@ _BREAKS = _meaning(
         "logic": _commands("lor vee nexists neg lnot Leftarrow Longleftarrow impliedby"),
     }
 )
+_LABELLED = {r"\xrightarrow": r"\to", r"\xleftarrow": r"\gets", r"\xlongequal": "=", r"\xRightarrow": r"\implies"}
 _TEXT = frozenset(_commands("text textrm mbox textit textnormal textup hbox textbf emph mathrm"))
 _JOINING_WORDS = re.compile(
     r"(?i)\W*(and|or|if|iff|for|with|where|when|then|so|thus|hence|as|by|since|given|otherwise|else|s\.\s?t|i\.e)\b"
@@ -265,6 +266,12 @@ def _command(tokens: Sequence[Token], start: int) -> tuple[list[Mark], int]:
                 return [Relation(":=" if imposed else "approx" if doubted else op, latex, token.place, note)], end
             case [Break("arrow") as arrow]:
                 return [arrow], end
+    if text in _LABELLED:
+        above, end = argument(tokens, argument(tokens, start + 1, "[]")[1])
+        sign = _LABELLED[text]
+        return [
+            Break("arrow", sign) if sign in _BREAKS else Relation(_RELATIONS[sign], sign, token.place, source(above))
+        ], end
     if text in _TEXT:
         inner, end = argument(tokens, start + 1)
         said = source(inner)

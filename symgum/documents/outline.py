@@ -9,7 +9,7 @@ from symgum.documents.chains import Chain, chains
 from symgum.documents.pieces import Boundary, Directive, Math, Piece
 from symgum.documents.tokens import Place, Problem, source, tokenize
 
-_KINDS = ("matrix", "function", "random")
+_KINDS = ("matrix", "function", "random", "complex")
 _CONCLUDES = re.compile(r"\b(then|we have|it holds|show that|prove that)\b")
 _SUPPOSES = re.compile(r"\b(let|given|suppose|assume|assuming|consider|where|with|define|if)\b")
 _PASSING = re.compile(r"\b(if|when|whenever|case|for|at|unless|setting|otherwise)\b(?! (all|any|every|each)\b)[^,;]*$")
@@ -26,8 +26,23 @@ _DESCRIBES = re.compile(
     r"idempoten|project(ion|or)|orthogonal|orthonormal|unitary|binary|indicator|bernoulli|rademacher|symmetric|commut"
     r"|involut|one-hot|unit (vector|norm|length)|hat matrix|centering"
 )
+_LOOSENS = re.compile(
+    r"\b(up to (\w+ ){0,3}(constants?|factors?|signs?|terms?)|to (first|second|leading) order|line to line"
+    r"|(absorb|rescal|redefin|dropp?|ignor|neglect|omitt?)(e|es|s|ed|ing)?|by (symmetry|stationarity)"
+    r"|at the (optimum|minimum|maximum)|in binary|boolean|modulo|gf(?= ?\()|finite field)\b"
+)
+_KIND = (
+    r"(?:(?P<random>random) )?(?:(?P<matrix>matri(?:x|ces))|(?(random)(?:variable|vector)s?|(?!)))"
+    r"|(?P<complex>complex(?: numbers?| scalars?)?)"
+)
+_KIND_BEFORE = re.compile(rf"\b(?:{_KIND})\s+(?:_,?\s+(?:and\s+)?)*$")
+_KIND_AFTER = re.compile(rf"\s+(?:be|is|are|denotes?)\s+(?:(?!of |in |for |by |not )[\w-]+,?\s+){{0,4}}?(?:{_KIND})\b")
+_LISTED = re.compile(r"_(,?\s+(and\s+)?_)*$")
+_NAME = re.compile(r"(?:\\(?:mathbf|bm|boldsymbol)\{)?\\?([a-zA-Z])(?:(?<=\\.)[a-z]+)?\}?(?:_\w|_\{\w+\})?")
 _EXPLAINS = re.compile(r"\b(since|because|as) _(\W+(and)?\W*_)* (is|are|has|have)\b")
-_TWO_VALUES = re.compile(r"(.*?) \\(in .{0,14}(-1|0), ?\+?1 ?(\\right)?\\(}|rbrace)|sim .{0,15}(Ber|Rad))")
+_TWO_VALUES = re.compile(
+    r"(.*?) \\(in .{0,14}(-1|0), ?\+?1 ?(\\right)?\\(}|rbrace)|sim .{0,15}(Ber|Rad))|(.*?) (=|\\in) (\\{)? ?\\pm ?1\b"
+)
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\beq)[.!?](?=\s|$)")
 _REFERENCE = re.compile(r"ref\{([^{}]*)\}")
 
@@ -50,6 +65,7 @@ class Entry:
     denied: bool = False
     ordered: bool = False
     cites: tuple[str, ...] = ()
+    loosened: str = ""  # words beside it, such as "up to a constant", after which "=" need not mean an identity
     described: dict[str, Place] = field(default_factory=dict)  # what "since X is ..." says that it rests on
     proved_by: int | None = None  # the last entry of a goal's proof
 
@@ -100,8 +116,13 @@ class _Outliner:
     def prose(self, text: str) -> None:
         if self.follows_display and not self.sentence.strip() and re.match(r"\W*(?!Here|Where)[A-Z]", text):
             self.follows_display = False  # a new sentence
+        if (said := _KIND_AFTER.match(text)) and (listed := _LISTED.search(self.sentence[-40:])):
+            self.declare(said, list(self.mentioned)[-listed[0].count("_") :])
         self.cites += _REFERENCE.findall(text)
         *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", text.lower()))
+        if self.follows_display and (loosened := _LOOSENS.search(done[0] if done else self.sentence)):
+            for entry in self.entries[self.display_start :]:
+                entry.loosened = loosened[0]
         self.follows_display &= not done
         if _DESCRIBES.search(done[0] if done else self.sentence):
             self.found.described |= self.mentioned
@@ -109,6 +130,15 @@ class _Outliner:
             self.mentioned = {}
         if self.block == "theorem":
             self.concluding |= any(_CONCLUDES.search(part) for part in (*done, self.sentence))
+
+    def declare(self, said: re.Match[str], formulas: Iterable[str]) -> None:
+        """As in "the matrices A and B", or "let z be complex"."""
+        for name in filter(None, map(_NAME.fullmatch, formulas)):
+            is_matrix = said["matrix"] and name[1].isupper()
+            # Other capitals are random inside a moment anyway, and may be ordinary variables outside it.
+            is_random = said["random"] and (is_matrix or name[1].islower())
+            for kind, holds in (("matrix", is_matrix), ("random", is_random), ("complex", said["complex"])):
+                self.found.declared[kind] += [name[0]] if holds else []
 
     def boundary(self, kind: str) -> None:
         if kind != "proof" and not (kind == "end" and self.block == "theorem"):
@@ -143,7 +173,7 @@ class _Outliner:
             for chain in [part for main in stated for part in (main, *main.conditions)]:
                 self.add(chain, None, len(self.entries)).ordered = True
         else:
-            known = "assume FORMULA, skip, matrix NAMES, function NAMES or random NAMES"
+            known = "assume FORMULA, skip, matrix NAMES, function NAMES, random NAMES or complex NAMES"
             self.found.problems.append(Problem(directive.place, f"cannot follow `{directive.text}`; write {known}"))
 
     def add(self, chain: Chain, display: int | None, start: int) -> Entry:
@@ -162,9 +192,13 @@ class _Outliner:
             self.found.formulas.append(source(math.tokens))
         for chain in (part for main in found for part in (main, *main.conditions)):
             if two_valued := _TWO_VALUES.match(chain.latex):
-                self.found.described[two_valued[1]] = chain.relations[0].place
+                self.found.described[two_valued[1] or chain.sides[0]] = chain.relations[0].place
         if math.tokens and not math.displayed:
-            self.mentioned[found[0].sides[0] if found else source(math.tokens)] = math.tokens[0].place
+            subject = found[0].sides[0] if found else source(math.tokens)
+            self.mentioned.pop(subject, None)  # so that the latest comes last
+            self.mentioned[subject] = math.tokens[0].place
+            if said := _KIND_BEFORE.search(self.sentence[-40:]):
+                self.declare(said, [subject])
         looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
         start = len(self.entries)
         for chain in found:
@@ -184,6 +218,8 @@ class _Outliner:
     def describe(self, entry: Entry, looks_back: bool) -> None:
         sentence = self.sentence[-200:]
         entry.imposed, entry.denied = bool(_IMPOSES.search(sentence)), bool(_DENIES.search(sentence[-80:]))
+        if entry.display is not None and (loosened := _LOOSENS.search(sentence)):
+            entry.loosened = loosened[0]
         entry.cites = (*self.cites[-4:], *(c for r in entry.chain.relations for c in _REFERENCE.findall(r.note)))
         if entry.display is not None and _EXPLAINS.search(sentence):
             entry.described = self.mentioned

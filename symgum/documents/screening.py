@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, cast
 from zlib import crc32
 
+from symgum.documents.complexes import as_real
 from symgum.terms import (
     WHOLE_KINDS,
     Add,
@@ -54,6 +55,9 @@ _UNDEFINED = (ArithmeticError, ValueError)
 
 def screen(claim: Rel, assumptions: Sequence[Formula]) -> bool | None:
     """Whether the sides agree at two points with positive values that meet the assumptions; None if it is unclear."""
+    if (real := as_real(claim)) is None:
+        return False
+    claim = real
     (near, far), agreed = (2e-4, 1e-2) if _is_rough(claim) else (1e-11, 1e-6), 0
     with suppress(NotImplementedError):
         for sample in range(_SAMPLES):

@@ -6,11 +6,13 @@ from functools import cache, lru_cache
 from heapq import heappop, heappush
 from itertools import chain, count, islice
 
+from symgum.documents.complexes import judge, looks_equal
 from symgum.documents.context import Context, Equation, Use, is_name
 from symgum.documents.outline import Entry
 from symgum.documents.screening import evaluations, screen
 from symgum.proof.equations import Rule, isolate, rewrite, unknowns
-from symgum.proof.judging import looks_equal
+from symgum.proof.record import Verdict
+from symgum.syntax.latex_symbols import imaginary_units
 from symgum.terms import (
     ONE,
     WHOLE_KINDS,
@@ -53,7 +55,7 @@ def size(term: Term) -> int:
 def _occurrences(term: Term) -> tuple[frozenset[Sym], frozenset[Sym]]:
     """The free symbols, and those of them that may cancel: they occur twice, or beside a zero, or under calculus."""
     if isinstance(term, Sym):
-        return frozenset([term]), frozenset([term] if "?" in term.name else [])
+        return frozenset([term]), frozenset([term] if "?" in term.name or imaginary_units(term) else [])
     seen, twice = frozenset[Sym](), frozenset[Sym]()
     for found, repeated in map(_occurrences, term.children()):
         seen, twice = seen | found, twice | repeated | (seen & found)
@@ -198,3 +200,9 @@ def agrees(claim: Rel, assumptions: Sequence[Formula]) -> bool:
     """A guess at whether the claim is an identity."""
     found = False if lonely(claim) else screen(claim, assumptions)
     return looks_equal(claim.left, claim.right, assumptions) if found is None else found
+
+
+def holds(claim: Rel, assumptions: Sequence[Formula]) -> bool:
+    if not agrees(claim, assumptions):
+        return False
+    return judge(claim, assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC)

@@ -15,14 +15,20 @@ from symgum.terms import Kind
 
 
 def infer(
-    formulas: Iterable[str], matrices: Iterable[str] = (), functions: Iterable[str] = (), random: Iterable[str] = ()
+    formulas: Iterable[str],
+    matrices: Iterable[str] = (),
+    functions: Iterable[str] = (),
+    random: Iterable[str] = (),
+    complexes: Iterable[str] = (),
+    reads_complex: bool = False,
 ) -> SymbolTable:
     """Formulas that cannot be read are passed over. The hints are names in LaTeX, and outweigh the formulas."""
-    table, rows = SymbolTable(), _scanned(formulas)
+    table, rows = SymbolTable(reads_complex=reads_complex), _scanned(formulas)
     record_usage(table, [row for _, row in rows])
     table.functions.update(_names(table, functions))
     table.shapes.update({name: unknown_shape(name, vector=False) for name in _names(table, matrices)})
     table.kinds.update(dict.fromkeys(_names(table, random), Kind.RANDOM))
+    table.complexes.update(_names(table, complexes))
     settle_kinds(table, rows)
     return table
 

@@ -12,6 +12,8 @@ from symgum.terms import Add, Call, Expr, Index, Kind, Sym, Term, free_symbols, 
 
 Shape = tuple[int | str, ...]
 OPAQUE = "{}"  # ends the name of an opaque constant, and does not show
+IMAGINARY = {unit: Sym(f"{{{unit}}}") for unit in ("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")}
+_UNITS = frozenset(IMAGINARY.values())
 _NO_WHOLE_ARRAY = re.compile(r"[#_*]|\\(?:star|ast)\b")  # a member of a sequence, or an optimum
 STEM = re.compile(r"(?:\\[a-z]+\{)*(\\?[a-zA-Z]+)")
 _PLACE = r"\varkappa"  # stands for #1, #2, ... while a notation is scanned
@@ -30,6 +32,7 @@ class SymbolTable:
     overloaded: set[str] = field(default_factory=set)  # called with differing numbers of arguments
     plain: set[str] = field(default_factory=set)  # which of e and \pi are variables
     imaginary: set[str] = field(default_factory=set)
+    complexes: set[str] = field(default_factory=set)  # said to be complex, or defined with an imaginary unit
     sets: set[str] = field(default_factory=set)
     words: set[str] = field(default_factory=set)  # runs of italic letters that are one name
     increments: set[str] = field(default_factory=set)  # the letters t for which dt is one name
@@ -43,6 +46,7 @@ class SymbolTable:
     variables: set[str] = field(default_factory=set)  # of derivatives and integrals
     depends: dict[str, dict[str, Atom]] = field(default_factory=dict)  # y on x, from dy/dx
     measures: set[str] = field(default_factory=set)  # the subscripts of moments
+    reads_complex: bool = False  # only for a caller that splits such terms into their real and imaginary parts
     primes_transpose: bool = False
     has_exponentials: bool = True
 
@@ -71,6 +75,12 @@ def opaque_symbols(term: Term) -> frozenset[Sym]:
     if isinstance(term, Call) and term.name == "identity":
         return frozenset()
     return frozenset().union(*map(opaque_symbols, term.children()))
+
+
+@per_node
+def imaginary_units(term: Term) -> tuple[Sym, ...]:
+    """To the checker such a unit is a real variable, so a term that has one must first be split into its parts."""
+    return tuple(symbol for symbol in free_symbols(term) if symbol in _UNITS)
 
 
 def is_opaque(term: Term) -> bool:

@@ -11,7 +11,7 @@ from symgum.syntax.reading.vocabulary import LETTERS, SPELLINGS, SYMBOLS
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙₜ"
 _TOKEN = re.compile(
     r"[{}()^_+=,-]|\\[a-zA-Z]+|\\\\(?:\[[-0-9.]+ ?[a-z]{2}\])?|\\.|%[^\n]*|\.\.\.|[<>:]="
-    r"|(?<![0-9^_])(?:1|[0-9]\.[0-9]+)e-[0-9]+"
+    r"|(?<![0-9^_])(?:(?:1|[0-9]\.[0-9]+)[eE][-+]?|[0-9]e)[0-9]+"
     r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+"
     # Function names typed without their backslash.
     r"|(?<![a-zA-Z_^])(?:exp|log|ln|(?:sin|cos|tan)h?|[Vv]ar|[Cc]ov|max|min|det|(?:[Tt]r|Pr|KL)(?=[(\[]|\\left))(?![a-zA-Z])"
@@ -39,9 +39,9 @@ def tokens(text: str) -> list[Token]:
             continue
         if not token.isascii():
             found += [Token(part, match.start()) for part in _in_latex(token)]
-        elif token[0].isdigit() and "e" in token:
-            mantissa, exponent = token.split("e-")
-            parts = ("(", mantissa, r"\cdot", "10", "^", "{", "-", exponent, "}", ")")
+        elif token[0].isdigit() and "e" in token.lower():
+            mantissa, exponent = token.lower().split("e")
+            parts = ("(", mantissa, r"\cdot", "10", "^", "{", *re.findall("-|[0-9]+", exponent), "}", ")")
             found += [Token(part, match.start()) for part in parts]
         elif token[0].isalpha() and len(token) > 1:
             found.append(Token("\\" + token, match.start()))

@@ -100,6 +100,11 @@ class Arithmetic(Context):
     def unexpected(self, atom: Atom) -> None:
         if atom.sign in known.COMPARISONS | known.CONNECTIVES:
             fail(f"a condition ({atom.text}) where a value is expected", atom.start)
+        if (
+            atom.sign == ","
+            and self.text[atom.start - 1 : atom.start + 3].replace(" ", "").replace(",", "")[:2].isdigit()
+        ):
+            fail("a comma between digits: write 1{,}000 for a thousand, and 0.5 for a half", atom.start)
         fail("this bar has no partner" if atom.sign in ("|", r"\|") else f"unexpected {atom.text}", atom.start)
 
     def signed(self, cursor: Cursor, whole_product: bool = True) -> Expr:
@@ -140,7 +145,8 @@ class Arithmetic(Context):
                     return with_gap(self, cursor.since(start))
                 factors = completed
             elif sign in known.TIMES and not self.is_other_operation(cursor, factors[-1]):
-                self.plain(cursor.take())
+                if self.plain(cursor.take()).sign == cursor.next.sign == "*" and cursor.next.start == atom.start + 1:
+                    fail("** is not read", atom.start, "write a power with ^")
                 while cursor.next.sign in known.TIMES:  # repeated where a line was broken
                     self.plain(cursor.take())
                 factors.append(self.signed(cursor, whole_product=False))
@@ -166,6 +172,8 @@ class Arithmetic(Context):
     def is_other_operation(self, cursor: Cursor, left: Expr) -> bool:
         """A cross or dot product of vectors, or a convolution."""
         sign, right = cursor.next.sign, cursor.ahead(1)
+        if sign == "*" and all(_is_time(cursor.ahead(n)) for n in (-1, 2)) and right.form is LETTER:
+            return not self.instead("* is a product and no convolution")
         if sign == "*":
             return any(a.text in self.table.called for a in (cursor.ahead(-1), right) if cursor.ahead(2).text != "(")
         if not is_vector(left) or right.sign:
@@ -215,7 +223,12 @@ class Arithmetic(Context):
                 mark = cursor.take()
                 depth += 1
                 self.check_depth(depth, mark)
-                if mark.sub or mark.primes or cursor.next.sign == "!":
+                if (
+                    mark.sub
+                    or mark.primes
+                    or cursor.next.sign == "!"
+                    or (mark.sign != "!" and cursor.next.form is NUMBER)
+                ):
                     fail(f"this use of {mark.text} is not read", mark.start)
                 value = Call("factorial", (value,)) if mark.sign == "!" else Div(value, expr(100))
                 value = raised(self, value, mark.sup, mark)
@@ -302,6 +315,11 @@ def is_too_deep(term: Term, text: str) -> bool:
     for _ in range(limits.NESTING * 2):
         level = {child for node in level for child in node.children()}
     return bool(level)
+
+
+def _is_time(atom: Atom) -> bool:
+    """Whether this is the bracket of x(t) or x(t - s)."""
+    return atom.text == "(" and source(atom.parts[0][:1]) in ("t", "n")
 
 
 def _evaluated_too(term: Row, name: str) -> bool:

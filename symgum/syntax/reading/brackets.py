@@ -1,5 +1,6 @@
 """Brackets of every kind, matrices, fractions and roots."""
 
+from symgum.syntax.latex_symbols import stem
 from symgum.syntax.reading.atoms import Atom, Row, fail, has, is_list, source, split
 from symgum.syntax.reading.calculus import evaluated
 from symgum.syntax.reading.context import Context
@@ -7,10 +8,27 @@ from symgum.syntax.reading.names import is_transposition, is_vector, shape_of, u
 from symgum.syntax.reading.powers import primed, raised
 from symgum.syntax.reading.stand_ins import Template, as_written
 from symgum.syntax.reading.vocabulary import COMPARISONS, SEPARATORS
-from symgum.terms import ONE, Call, Div, Expr, Index, Matrix, Mul, Neg, Num, Pow, Sym, is_matrix, walk
+from symgum.terms import (
+    ONE,
+    Apply,
+    Call,
+    Div,
+    Expr,
+    Index,
+    Matrix,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    free_symbols,
+    is_matrix,
+    walk,
+)
 
 _ROUNDINGS = {r"\lfloor": "floor", r"\lceil": "ceil"}
 _FROBENIUS = ("F", r"\mathrm{F}")
+_USUALLY_COMPLEX = "szHXYZ"
 _DOTS = {r"\ldots", r"\vdots", r"\ddots"}
 
 
@@ -44,18 +62,30 @@ def _is_set(context: Context, row: Row) -> bool:
 
 
 def _between_bars(context: Context, value: Expr, atom: Atom) -> Expr:
-    if not is_matrix(value) or context.table.declared is not None:
+    if context.table.declared is not None or not (is_matrix(value) or _may_be_complex(context, value)):
         return Call("abs", (value,))
     arrays = [node for node in walk(value) if isinstance(node, Sym) and node.shape]
-    if all(array.shape[1] != 1 for array in arrays):
+    if is_matrix(value) and all(array.shape[1] != 1 for array in arrays):
         return Call("det", (value,))
     template = Template(context, atom)
     return template.term(rf"\lvert {template.place(value)}\rvert")
 
 
+def _may_be_complex(context: Context, value: Expr) -> bool:
+    """Its modulus is then opaque, for the laws of real numbers would make |z|^2 equal z^2."""
+    table = context.table
+    if not (table.imaginary or table.complexes):
+        return False
+    if table.imaginary and any(isinstance(node, Index | Apply) for node in walk(value)):
+        return True
+    letters = {*map(stem, table.complexes), *(_USUALLY_COMPLEX if table.imaginary else ())}
+    return any(stem(symbol.name) in letters for symbol in free_symbols(value))
+
+
 def _norm(context: Context, atom: Atom) -> Expr:
     """The Euclidean and Frobenius norms have a formula; any other is opaque."""
     kind, value = source(atom.sub), context.attempt(atom.parts[0])
+    value = None if value is None or _may_be_complex(context, value) else value
     if value is not None and kind in ("", "2") and is_vector(value):
         square: Expr = Mul((value.T, value))
     elif value is not None and kind in _FROBENIUS and is_matrix(value):

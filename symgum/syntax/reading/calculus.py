@@ -216,7 +216,11 @@ def _differentiated(context: Context, body: Expr, letter: Atom) -> Expr:
     squared = source(name.power) == "2"
     members = {node for node in walk(body) if isinstance(node, Index | Apply) and _same_family(node, point)}
     is_apart = isinstance(point, Sym) or (isinstance(point, Index) and all(map(_has_fixed_index, members | {point})))
-    if (name.power and not squared) or is_matrix(point) or not (is_apart or (members == {point} and not _binds(body))):
+    if (
+        (name.power and not squared)
+        or is_matrix(point)
+        or not (is_apart or (members == {point} and not _binds(body, point)))
+    ):
         return _opaque_derivative(context, body, letter, point)
     variable = (
         point
@@ -238,8 +242,10 @@ def _has_fixed_index(node: Expr) -> bool:
     return isinstance(node, Index) and all(isinstance(index, Num) for index in node.indices)
 
 
-def _binds(body: Expr) -> bool:
-    return any(isinstance(node, Bind) for node in walk(body))
+def _binds(body: Expr, point: Expr) -> bool:
+    """Whether the index of the point runs, somewhere in the body."""
+    indices = {symbol.name for symbol in free_symbols(point)}
+    return any(isinstance(node, Bind) and node.variable.name in indices for node in walk(body))
 
 
 def _opaque_derivative(context: Context, body: Expr, letter: Atom, point: Expr) -> Expr:
@@ -264,8 +270,18 @@ def gradient(context: Context, cursor: Cursor) -> Expr:
     row, last = cursor.since(start), cursor.ahead(-1)
     transposed = head.sign == r"\nabla" and len(last.sup) == 1 and last.sup[0].text in ("T", r"\top", r"\mathrm{T}")
     row = [*row[:-1], last.with_scripts(last.sub, (), last.primes)] if transposed else row
-    value = as_written(context, row, unknown_shape(source(row), not head.sup) if head.sign == r"\nabla" else ())
+    shape = unknown_shape(source(row), not head.sup) if head.sign == r"\nabla" else ()
+    value = _plain_gradient(context, row) or as_written(context, row, shape)
     return value.T if transposed else value
+
+
+def _plain_gradient(context: Context, row: Row) -> Expr | None:
+    """At finitely many points, the gradient of an unknown function is any vectors at all, so it is not opaque."""
+    if len(row) != 3 or row[0].sign != r"\nabla" or any(atom.scripted for atom in row) or row[1].text not in "fghFL":
+        return None
+    point = context.attempt(row[2].parts[0]) if row[2].text == "(" and context.table.declared is None else None
+    name = source(row[:2])
+    return point and Apply(Sym(name, Kind.FUNCTION, unknown_shape(name, vector=True)), (point,))
 
 
 def evaluated(context: Context, body: Row, mark: Atom) -> Expr:

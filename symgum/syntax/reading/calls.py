@@ -57,6 +57,7 @@ BRACKETS = ("(", "[", r"\{", "{")
 _USUAL_FUNCTIONS = frozenset("fghFG") | known.commands("phi varphi psi Phi Psi ell")
 # Letters that name a particular function, so that an arbitrary function is no model of them.
 _SPECIAL_FUNCTIONS = frozenset("PHIOo") | known.commands("Phi phi varphi sigma delta zeta psi Psi Gamma Theta")
+_ORDERS = ("O", "o", r"\mathcal{O}")
 _MATRIX_WORDS = frozenset(["diag", "Diag", "vec", "adj", "chol", "blkdiag"])
 _NAME = re.compile(r"[\w.*'\\-]+")
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
@@ -156,7 +157,7 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
     if not inside or text in context.scope or text in ("e", r"\mathrm{e}") and name.power or fence.text == "{":
         return False
     bare, called = text in table.bare, text in table.called or text.replace("'", "") in table.called
-    if name.power and not (called and (is_one_symbol(inside) or not bare)):
+    if name.power and not (called and (is_one_symbol(inside) or _is_sample(fence) or not bare)):
         return False
     if len(inside) == 1 and inside[0].form is GRID and not (called or atom.form is WORD):
         return False
@@ -229,6 +230,9 @@ def call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
         # A random process is a sequence, whatever its time ranges over.
         template = Template(context, atom, name.args)
         return Index(Sym(text + template.fenced(fence), Kind.RANDOM, shape), tuple(template.args))
+    if atom.text in _ORDERS:  # O(h) - O(h) is not zero, so each one in a formula is a function of its own
+        earlier = context.text.count(context.text[atom.start : fence.start + 1], 0, atom.start)
+        name = name._replace(text=text + "{}" * earlier)
     special = atom.form is WORD or atom.text in _SPECIAL_FUNCTIONS or atom.text.startswith(r"\math") or "^{(" in text
     ordinary = text in table.functions or not (special or text in table.bare or text in table.overloaded)
     if ordinary and only_commas and not name.args and fence.text == "(" and text not in table.depends:
@@ -269,7 +273,13 @@ def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
     factors = [context.factor(cursor)]
     where = f"{head.text} {first.text}"
     while not starts_operator(following := cursor.next):
-        if first.form is not NUMBER or following.spaced or following.form is FENCE or is_bracket(cursor.ahead(1)):
+        is_phase = len(factors) == 1 and first.text == r"\omega" and following.text in ("t", "n", "k", "T", r"\tau")
+        if (
+            not (first.form is NUMBER or is_phase)
+            or following.spaced
+            or following.form is FENCE
+            or is_bracket(cursor.ahead(1))
+        ):
             likely = not following.spaced and following.form is LETTER and first.form is not FENCE
             likely = (
                 likely

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 from zlib import crc32
 
-from symgum.syntax.latex_symbols import OPAQUE, STEM, Shape, SymbolTable, stem
+from symgum.syntax.latex_symbols import IMAGINARY, OPAQUE, STEM, Shape, SymbolTable, stem
 from symgum.syntax.reading.atoms import (
     COMMAND,
     FENCE,
@@ -48,8 +48,9 @@ _INDEX_SEPARATORS = {",", ";", ":", "|", r"\mid"}
 USUAL_INDICES = frozenset("ijklmnstKNT")
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(?:\\[a-z]+\{)*\\?(?:var)?(\w)")
 _IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
-_IMAGINARY_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
+UPRIGHT_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 _PLACE = re.compile(r"(?<!\\)#")
+_COMPLEMENT = re.compile(r"(?<![\d.])1 ?- ?\\pi\b")
 DOT = r"\dot{"
 ONES = ("1", r"\boldsymbol{1}", r"\mathbf{1}", r"\mathbb{1}")
 
@@ -256,8 +257,10 @@ def symbol(context: Context, atom: Atom, name: Name) -> Expr:
         return constant
     if table.declared is not None:
         fail(f"{text} is not a declared symbol", atom.start, "declare it, or write it as its notation does")
-    if text in table.imaginary or text in _IMAGINARY_UNITS:
-        fail(f"{text} seems to be the imaginary unit, and complex numbers are not read", atom.start)
+    if text in table.imaginary or text in UPRIGHT_UNITS:
+        if not table.reads_complex:
+            fail(f"{text} seems to be the imaginary unit, and complex numbers are not read", atom.start)
+        return IMAGINARY[text]
     if atom.text == r"\delta" and (len(name.args) == 2 or source(atom.sub) in ("ij", "jk", "i,j")):  # Kronecker's
         return Apply(Sym(text, Kind.FUNCTION), name.args) if name.args else Sym(text + OPAQUE)
     plain = Sym(text, table.kinds.get(text, Kind.REAL), shape_of(table, text))
@@ -308,13 +311,17 @@ def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
         usual = "e" not in table.plain
         return Const("euler") if usual and (table.has_exponentials or not context.instead("e is a variable")) else None
     if text == r"\pi":
-        return Const("pi") if text not in table.plain or context.instead(r"\pi is the constant") else None
+        is_share = text in table.plain and (
+            _COMPLEMENT.search(context.text) or not context.instead(r"\pi is the constant")
+        )
+        return None if is_share else Const("pi")
     if atom.text in ("0", r"\mathbf{0}"):
         return ZERO
     if atom.text in ONES:
         is_indicator = atom.text == r"\mathbb{1}" or any(is_capital(a.text) and a.text != "N" for a in atom.sub)
         shape = () if is_indicator else unknown_shape(text, vector=True)
-        return Apply(Sym(text, Kind.FUNCTION, shape), name.args) if name.args else Sym(text + OPAQUE, Kind.REAL, shape)
+        kind = Kind.RANDOM if is_indicator and atom.sub else Kind.REAL
+        return Apply(Sym(text, Kind.FUNCTION, shape), name.args) if name.args else Sym(text + OPAQUE, kind, shape)
     is_identity = atom.text == r"\mathbf{I}" or atom.text in table.shapes or (table.declared is not None and atom.sub)
     if atom.text not in _IDENTITIES or atom.primes or not is_identity:
         return None

@@ -4,7 +4,24 @@ from symgum.syntax.reading.atoms import LETTER, WORD, Atom, Row, source
 from symgum.syntax.reading.context import Context
 from symgum.syntax.reading.names import is_transposition, unknown_shape
 from symgum.syntax.reading.stand_ins import Template
-from symgum.terms import ONE, Bind, Call, Const, Div, Expr, Kind, Mul, Neg, Num, Pow, Sym, expr, free_symbols, is_matrix
+from symgum.terms import (
+    ONE,
+    Add,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Expr,
+    Kind,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    expr,
+    free_symbols,
+    is_matrix,
+)
 
 
 def raised(context: Context, base: Expr, power: Row, owner: Atom) -> Expr:
@@ -35,6 +52,8 @@ def _transposes(context: Context, base: Expr, owner: Atom) -> bool:
         return is_matrix(base) and "T" not in (table.declared or ())
     if "T" not in table.bare:
         return True
+    if isinstance(base, Add) and isinstance(base.terms[0], Num):  # (1 - r)^T
+        return False
     likely = owner.form is LETTER and not owner.text.startswith("\\")
     return likely != context.instead(f"the T of {source([owner])} is a {'power' if likely else 'transpose'}")
 

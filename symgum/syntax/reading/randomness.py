@@ -48,12 +48,15 @@ def settle_randomness(table: SymbolTable, nodes: list[Term], equations: list[lis
 
 
 def _integrated_out(table: SymbolTable) -> Iterator[str]:
-    """The x of E_x or E_{x ~ p}. A lone Greek subscript is a parameter, and p and q are laws."""
+    """The x of E_x, E_{x ~ p} or E_{q(x)}. A lone Greek subscript is a parameter, and p and q are laws."""
     for measure in table.measures:
         pieces, signs = split(scan(measure), COMPARISONS)
         for atom in pieces[0]:
             if atom.form is LETTER and (signs or not (atom.text in LETTERS or atom.text in "pqPQt")):
                 yield source([atom])
+            elif atom.text == "(" and not signs:  # a density's arguments, up to its bar
+                averaged = split(atom.parts[0], ("|", r"\mid", ";"))[0][0]
+                yield from (source([letter]) for letter in averaged if letter.form is LETTER)
 
 
 def _looks_random(table: SymbolTable, name: str) -> bool:

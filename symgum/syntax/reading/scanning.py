@@ -30,6 +30,7 @@ _VALUE_ENDS = ("", ")", "]")
 _SCRIPTS = ("^", "_", "'")
 _ACCENTED = re.compile(r"((?:\\(?:" + "|".join(sorted(a[1:] for a in known.ACCENTS)) + r")\{)*)(.*)")
 _UPRIGHT = re.compile(r"(?:[a-zA-Z0-9. *'-]|\\[_,; !])+")
+_LABELLED_BRACE = re.compile(r"\\\w+\{(?:[^{}]|\{[^{}]*\})*\}\{\\(?:under|over)brace")
 _CONNECTIVES = {"and": r"\land", "or": r"\lor"}
 _SPLIT_WORDS = {
     ("arg", "min"): "argmin",
@@ -164,7 +165,9 @@ class _Scanner:
     def script(self, row: list[Atom], token: Token) -> None:
         if not row:
             fail(f"{token.text} has nothing before it", token.start)
-        base = row[-1]
+        base, digits = row[-1], self.rest[-1].text
+        if token.text == "^" and len(digits) > 1 and digits.isdigit() and (base.form is NUMBER or digits[1] == "0"):
+            fail(f"^{digits} raises only its first digit", token.start, "add braces")
         script = [Atom(SIGN, r"\prime", token.start)] if token.text == "'" else self.row(token)
         if script and (base.sub if token.text == "_" else base.sup):
             fail("two scripts in the same place", token.start, "add braces")
@@ -299,6 +302,9 @@ class _Scanner:
         return _word(text, token.start)
 
     def stacked(self, token: Token) -> list[Atom]:
+        if _LABELLED_BRACE.match(self.text, token.start):
+            self.verbatim(token)
+            return self.argument(token)
         if token.text == r"\underset":
             below, base = self.row(token), self.argument(token)
             if len(base) == 1 and (base[0].form is WORD or base[0].sign in known.BIG_OPERATORS):

@@ -13,7 +13,7 @@ from symgum.syntax.reading.calculus import DIFFERENTIALS, INTEGRALS, differentia
 from symgum.syntax.reading.calls import is_averaged, is_bracket, is_one_symbol, moment_name
 from symgum.syntax.reading.compounds import letter_runs, with_compounds
 from symgum.syntax.reading.context import END
-from symgum.syntax.reading.names import DOT, USUAL_INDICES, is_shift, name_of
+from symgum.syntax.reading.names import DOT, UPRIGHT_UNITS, USUAL_INDICES, is_shift, name_of
 from symgum.syntax.reading.scanning import scan
 from symgum.syntax.reading.sums import counters, is_run
 
@@ -51,6 +51,11 @@ def record_usage(table: SymbolTable, formulas: list[Row]) -> None:
     table.imaginary -= table.indices
     for row, _ in rows:
         table.imaginary.update(_beside_frequencies(row))
+        table.imaginary.update(atom.text for atom in row if atom.text in UPRIGHT_UNITS)
+    for formula in formulas if table.imaginary else ():
+        is_definition = len(formula) > 2 and formula[1].sign == "="
+        if is_definition and any(atom.text in table.imaginary for atom in every_atom(formula[2:])):
+            table.complexes.add(formula[0].text)
     if "d" not in table.bare:
         table.increments = set("tsxyz") - table.variables
     if any(atom.text == r"\frac" and source(atom.parts[1]).endswith(("dt", "{d}t")) for row, _ in rows for atom in row):
@@ -210,9 +215,12 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
     for left, sign, right in zip(pieces, signs, pieces[1:], strict=False):
         if sign.sign == r"\in" and len(right) == 1:
             table.sets.add(right[0].text)
+            table.complexes.update(atom.text for atom in left if right[0].text == r"\mathbb{C}" and not atom.sign)
         if not left or not right or (len(left) > 1 and left[-2].sign != ","):
             continue
         subject = left[-1]
+        if sign.sign == r"\sim" and right[0].text == "CN":
+            table.complexes.add(subject.text)
         is_the_constant = right[0].text.startswith(("2.7", "3.1", "lim", r"\sum")) or subject.scripted
         if subject.text in ("e", r"\pi") and sign.sign in _ORDERS and not is_the_constant:
             table.plain.add(subject.text)
@@ -242,15 +250,16 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
         name = name_of(reader, atom)
         if is_bracket(after):
             inside = after.parts[0]
+            is_raised = name.power and source(name.power) != "2"
             if is_list(after) or (
-                is_one_symbol(inside) and not (name.power or after.spaced or after.sup or inside[0].text == atom.text)
+                is_one_symbol(inside) and not (is_raised or after.spaced or after.sup or inside[0].text == atom.text)
             ):
                 table.called.add(name.text.replace("'", ""))
                 arities[name.text].add(len(split(inside, ",")[0]))
             elif atom.text in (r"\Gamma", "E"):
                 table.called.add(name.text)
             continue
-        if atom.text == "E" and not atom.sub and is_averaged(after):
+        if atom.text == "E" and not atom.sub and (is_averaged(after) or before.text == "S"):  # EX, or SE
             continue
         if before.text in DIFFERENTIALS[1:] or before.sign in (r"\nabla", r"\circ") or after.sign in (r"\circ", ":"):
             continue

@@ -54,7 +54,7 @@ SPELLINGS = _spellings(
         r"\mathbf": r"\bm \boldsymbol \pmb \mathbfit \symbf \bold",
         r"\mathbb": r"\mathds \mathbbm \Bbb",
         r"\text": r"\textrm \textnormal \textup \textit \textsf \texttt \textsc \mbox \hbox \emph",
-        r"\mathrm": r"\operatorname \mathup \mathtt",
+        r"\mathrm": r"\operatorname \operatornamewithlimits \mathup \mathtt",
         r"\mu": "µ",
         r"\phi": "ϕ",
         r"\epsilon": "ϵ",
@@ -104,7 +104,7 @@ WRAPPERS = dict.fromkeys(
     commands(
         "boxed cancel bcancel xcancel mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct "
         "ensuremath smash mathclap mathllap mathrlap lefteqn underbrace overbrace underbracket overbracket alert "
-        "substack shoveleft shoveright"
+        "num substack shoveleft shoveright"
     ),
     0,
 ) | dict.fromkeys(commands("textcolor mathcolor cancelto"), 1)
@@ -169,5 +169,5 @@ EXTREMA = frozenset(["min", "max", "sup", "inf", "argmin", "argmax", "limsup", "
 STANDARD_WORDS = frozenset(["exp", "log", "ln", "sin", "cos", "tan", "det", "min", "max", "sup", "inf", "lim", "Pr"])
 FUNCTION_WORDS = frozenset([*ELEMENTARY, *RECIPROCALS, *EXTREMA, "lim", "Var", "var", "Cov", "cov"])
 # Commands for an upright word: LaTeX's own, and those that mean the same wherever they are defined.
-WORD_COMMANDS = commands(" ".join(FUNCTION_WORDS - {"abs"}) + " Pr KL arg dim ker deg gcd lg diag rank Corr corr")
+WORD_COMMANDS = commands(" ".join(FUNCTION_WORDS - {"abs"}) + " Pr KL arg dim ker deg gcd lg diag rank Corr corr Re Im")
 LETTER_COMMANDS = {"\\" + letter: rf"\mathbb{{{letter}}}" for letter in "ERNZ"} | {r"\dd": r"\mathrm{d}"}

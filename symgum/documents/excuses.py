@@ -1,0 +1,179 @@
+"""What authors leave unsaid, or say only in words, that would make a step right although it is no identity."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from symgum.documents.complexes import as_real, judge
+from symgum.documents.findings import Finding, Fix
+from symgum.documents.links import Link
+from symgum.documents.search import agrees, holds
+from symgum.proof.record import Verdict
+from symgum.syntax.latex_printer import latex
+from symgum.syntax.latex_symbols import IMAGINARY, imaginary_units
+from symgum.terms import (
+    ONE,
+    Apply,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Eq,
+    Expr,
+    Formula,
+    Index,
+    Kind,
+    Num,
+    Rel,
+    Sym,
+    Term,
+    expr,
+    free_symbols,
+    is_matrix,
+    log,
+    substitute,
+    walk,
+)
+
+_WAVES = ("sin", "cos", "tan")
+_RANGES: dict[str, Callable[[Sym], list[Formula]]] = {
+    "{} > 0": lambda s: [s > 0],
+    "0 < {} < 1": lambda s: [s > 0, s < 1],
+    "{} > 1": lambda s: [s > 1],
+    "{} < 0": lambda s: [s < 0],
+}
+
+
+def unstated(link: Link, fact: str) -> Finding:
+    return Finding(Verdict.OPEN, f"it seems to hold if {fact}, which is not stated", link.claim)
+
+
+def other_meaning(link: Link) -> Finding | None:
+    """The text, or a convention of some field, may give the step another meaning than it was read with."""
+    if link.entry.loosened:
+        return Finding(Verdict.OPEN, f'it is no identity, but the text says "{link.entry.loosened}"', link.claim)
+    for fact in (_other_base, _whole_turns, _imaginary, _entrywise, _hidden_variable):
+        if said := fact(link):
+            return unstated(link, said)
+    return None
+
+
+def _other_base(link: Link) -> str | None:
+    def rebased(term: Term, base: int) -> Term:
+        new = term.map(lambda part: rebased(part, base)) if term.children() else term
+        return Div(new, log(base)) if isinstance(new, Call) and new.name == "log" else new
+
+    for base in (2, 10) if "log" in link.text else ():
+        claim = link.claim.map(lambda side, base=base: rebased(side, base))  # type: ignore[misc]
+        if judge(claim, link.assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC):
+            return rf"\log has base {base}"
+    return None
+
+
+def _whole_turns(link: Link) -> str | None:
+    if (real := as_real(link.claim)) is None:
+        return None
+    angles = [node for node in walk(real) if isinstance(node, Call) and node.name in _WAVES]
+    counts = dict.fromkeys(s for a in angles if Const("pi") in walk(a) for s in free_symbols(a) if s.name in "klmntMN")
+    trials = ({symbol: expr(first + 3 * n) for n, symbol in enumerate(counts)} for first in (4, 7))
+    if counts and all(agrees(substitute(link.claim, values), []) for values in trials):
+        return " and ".join(f"{latex(symbol)} is whole" for symbol in counts)
+    return None
+
+
+def _imaginary(link: Link) -> str | None:
+    units = (symbol for symbol in free_symbols(link.claim) if symbol.name in IMAGINARY)
+    unit = next((unit for unit in units if agrees(substitute(link.claim, {unit: IMAGINARY[unit.name]}), [])), None)
+    return f"{unit.name} is the imaginary unit" if unit else None
+
+
+def _entrywise(link: Link) -> str | None:
+    has_star = re.search(r"(?<![_^{])(\*|\\ast\b)", link.text)
+    return (
+        "* multiplies entry by entry" if has_star and any(map(is_matrix, (link.claim.left, link.claim.right))) else None
+    )
+
+
+def _hidden_variable(link: Link) -> str | None:
+    """After `p = f(z)`, a derivative in z may follow p by a law of f."""
+    for slope in (node for node in walk(link.claim) if isinstance(node, Bind) and node.op == "derivative"):
+        for symbol in free_symbols(slope.body):
+            for rule, _ in islice(link.context.rules(link.entry, symbol, anywhere=False), 1):
+                if isinstance(rule.new, Apply) and slope.variable in free_symbols(rule.new):
+                    return f"{latex(symbol)} varies with {latex(slope.variable)}"
+    return None
+
+
+def is_rough_value(claim: Rel) -> bool:
+    """An angle may be in degrees, a share in per cent, and a number cut short: 100/6 as 17, or 2/3 as 0.66."""
+    if any(isinstance(node, Call) and node.name in _WAVES for node in walk(claim)) and Const("pi") not in walk(claim):
+        return True
+    if claim.op != "==":
+        return False
+    match claim.right:
+        case Div(Num() as share, Num(100)):
+            return judge(Eq(claim.left, share)).verdict in (Verdict.PROVED, Verdict.NUMERIC)
+        case Num(value, places) if value:
+            zeros = 0 if places else len(str(value)) - len(str(value).rstrip("0"))
+            unit = expr(10**zeros) / 10**places
+            is_whole = all(node.places == 0 if isinstance(node, Num) else not _may_split(node) for node in walk(claim))
+            return not is_whole and judge(abs(claim.left - claim.right) < unit).verdict is Verdict.PROVED
+    return False
+
+
+def _may_split(term: Term) -> bool:
+    return isinstance(term, Div | Call | Const | Bind)
+
+
+def said_in_words(link: Link, fix: Fix) -> Finding | None:
+    """For a projection or a binary variable, changing an exponent or a factor may be a law and not a slip."""
+    described = link.context.described(link.entry)
+    changed = free_symbols(fix.old) + free_symbols(fix.new) if fix.kind not in ("a sign", "a number") else ()
+    for use in (described[symbol] for symbol in changed if symbol in described):
+        return Finding(Verdict.OPEN, f"it may rest on what line {use.place.line} says of {use.latex}", link.claim)
+    return next((unstated(link, fact) for fact in _twins(fix)), None)
+
+
+def _twins(fix: Fix) -> Iterator[str]:
+    """Mirrored entries of a matrix are often equal, and the members of a random sequence often alike."""
+    old, new = latex(fix.old), latex(fix.new)
+    if fix.kind == "a symbol" and sorted(old) == sorted(new):
+        yield f"{old} = {new}"
+    match fix.old, fix.new:
+        case Index(Sym(kind=Kind.RANDOM) as first), Index(second) if first == second:
+            yield f"{old} and {new} have one distribution"
+
+
+def customary_fact(link: Link) -> str | None:
+    """Authors say in words that a bar is a mean, or that a matrix is symmetric."""
+    claim, symbols = link.claim, free_symbols(link.claim)
+    facts: dict[Term, Expr] = {}
+    for total in (node for node in walk(claim) if isinstance(node, Bind) and node.op == "sum"):
+        count = total.args[1] if total.args[0] == ONE else total.args[1] - total.args[0] + 1
+        for member in (node for node in walk(total.body) if isinstance(node, Index | Apply)):
+            stem = re.sub(r"[_^]\{\(?#1\)?\}", "", free_symbols(member)[0].name)
+            for mean in (s for s in symbols if s.name in (rf"\bar{{{stem}}}", rf"\overline{{{stem}}}")):
+                facts.setdefault(mean, replace(total, body=member) / count)
+    if not facts:
+        turned = [symbol for symbol in symbols if symbol.shape and 1 not in symbol.shape and symbol.T in walk(claim)]
+        facts = {matrix.T: matrix for matrix in turned}
+    if facts and agrees(substitute(claim, facts), link.assumptions):
+        return " and ".join(latex(Eq(*fact)) for fact in facts.items())
+    return None
+
+
+def sign_condition(link: Link) -> str | None:
+    bounded = {symbol for formula in link.assumptions for symbol in free_symbols(formula)}
+    free = [s for s in free_symbols(link.claim) if s.kind in (Kind.REAL, Kind.RANDOM) and not s.shape]
+    free = [s for s in free if s not in bounded and "#" not in s.name and not imaginary_units(s)]
+    for words, bounds in _RANGES.items() if free else ():
+
+        def suffice(symbols: Sequence[Sym], bounds: Callable[[Sym], list[Formula]] = bounds) -> bool:
+            extra = [bound for symbol in symbols for bound in bounds(symbol)]
+            return holds(link.claim, [*link.assumptions, *extra])
+
+        if suffice(free):
+            needed = [s for s in free if not suffice([other for other in free if other != s])] or free
+            return words.format(", ".join(map(latex, needed)))
+    return None
