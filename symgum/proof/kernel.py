@@ -1,12 +1,14 @@
 """Facts, and the rules of logic that make them.
 
 A fact says: for all values of its free symbols, if its `hyps` and `given` hold, then so does its `claim`.
+It takes for granted that the size of each matrix in it is a whole number, at least 1.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn, final
 
 from symgum.algebra.domain import defined, is_scalar
+from symgum.algebra.shapes import holds_matrix, size_names
 from symgum.algebra.solver import BUDGET
 from symgum.analysis.entailment import entails
 from symgum.errors import RuleError
@@ -15,6 +17,7 @@ from symgum.terms import (
     WHOLE_KINDS,
     Add,
     And,
+    Call,
     Expr,
     Formula,
     Implies,
@@ -22,6 +25,7 @@ from symgum.terms import (
     Kind,
     Mul,
     Named,
+    Pred,
     Quant,
     Rel,
     Sym,
@@ -34,6 +38,7 @@ from symgum.terms import (
     fresh,
     implies,
     is_integer,
+    per_node,
     rename_bound,
     substitute,
     walk,
@@ -68,6 +73,9 @@ def derive(claim: Formula, *parents: Fact, **own: Iterable[Any]) -> Fact:
     for name in ("hyps", "given", "cites", "holes"):
         inherited = [item for parent in parents for item in getattr(parent, name)]
         object.__setattr__(fact, name, tuple(dict.fromkeys([*inherited, *own.get(name, ())])))
+    if sizes := [size for parent in parents for size in _sizes(parent.claim)]:
+        conditions = _still_sizes(sizes, [claim, *fact.hyps, *fact.given])
+        object.__setattr__(fact, "given", tuple(dict.fromkeys([*fact.given, *conditions])))
     return fact
 
 
@@ -89,15 +97,34 @@ def _pieces(claim: Formula) -> list[Formula]:
     return [claim, *(piece for part in parts for piece in _pieces(part))]
 
 
-def _sizes(term: Term) -> set[int | str]:
-    """The names that stand in the shapes of its matrices, out of reach of substitution."""
-    return {size for node in walk(term) if isinstance(node, Sym) for size in node.shape}
+@per_node
+def _sizes(term: Term) -> tuple[str | Expr, ...]:
+    """The sizes of its matrices that are not numbers. A symbol is a size by its name alone."""
+    if not holds_matrix(term):
+        return ()
+    sides = [node.args[0] for node in walk(term) if isinstance(node, Call) and node.name == "identity"]
+    return *sorted(size_names(term)), *(s.name if isinstance(s, Sym) else s for s in sides if free_symbols(s))
+
+
+def _in_a_size(variable: Sym, term: Term) -> bool:
+    return any(
+        size == variable.name if isinstance(size, str) else variable in free_symbols(size) for size in _sizes(term)
+    )
+
+
+def _still_sizes(sizes: Sequence[str | Expr], terms: Sequence[Term]) -> Iterator[Formula]:
+    """That the sizes are whole and positive, where no matrix is left among the terms to say so."""
+    kept = {size for term in terms for size in _sizes(term)}
+    for size in (size for size in sizes if size not in kept):
+        named = (symbol for term in terms for symbol in free_symbols(term) if symbol.name == size)
+        for side in named if isinstance(size, str) else [size]:
+            yield from [side >= 1] if is_integer(side) else [side >= 1, Pred("integer", (side,))]
 
 
 def _require_arbitrary(variables: Sequence[Sym], terms: Iterable[Term]) -> None:
     for term in terms:
         for variable in variables:
-            if variable in free_symbols(term) or variable.name in _sizes(term):
+            if variable in free_symbols(term) or _in_a_size(variable, term):
                 raise RuleError(f"{variable.name} is not arbitrary here: it occurs in {plain(term)}")
 
 
@@ -110,9 +137,9 @@ def _fit(values: Mapping[Sym, Expr], within: Sequence[Formula]) -> list[Formula]
     """The conditions under which each value is one that its variable ranges over."""
     sequences = {node.base for claim in within for node in walk(claim) if isinstance(node, Index)}
     conditions: list[Formula] = []
-    sizes = {size for claim in within for size in _sizes(claim)}
     for variable, value in values.items():
-        require(value == variable or variable.name not in sizes, f"{variable.name} is the size of a matrix")
+        is_size = any(_in_a_size(variable, claim) for claim in within)
+        require(value == variable or not is_size, f"{variable.name} is the size of a matrix")
         if isinstance(value, Sym) and (value.kind, value.shape) == (variable.kind, variable.shape):
             continue
         number = variable.kind in (Kind.REAL, *WHOLE_KINDS) and not variable.shape and variable not in sequences
@@ -203,13 +230,13 @@ def choose(existence: Fact, fact: Fact) -> Fact:
     if not (isinstance(claim, Quant) and claim.op == "exists"):
         raise RuleError(f"{plain(claim)} does not say that something exists")
     rest = _without(fact, _pieces(claim.body))
-    _require_arbitrary(claim.variables, [rest.claim, *rest.hyps, *rest.given])
+    _require_arbitrary(claim.variables, [claim, rest.claim, *rest.hyps, *rest.given])
     return derive(rest.claim, rest, existence)
 
 
 def induction(claim: Formula, n: Sym, start: int, base: Fact, step: Fact) -> Fact:
     """The claim for every whole n >= start."""
-    require(n.kind in WHOLE_KINDS and not n.shape, f"induction needs a whole number, and {n.name} is not one")
+    require(n.kind in WHOLE_KINDS, f"induction needs a whole number, and {n.name} is not one")
     require(isinstance(start, int), "induction starts at a whole number, such as 0 or 1")
     require(start >= 0 or n.kind is Kind.INTEGER, f"{n.name} is never negative")
     _fit({n: n + 1}, [claim])

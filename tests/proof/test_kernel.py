@@ -140,3 +140,29 @@ def test_the_size_of_a_matrix_is_neither_arbitrary_nor_replaceable():
         kernel.instantiate(decided("n >= 0", about_matrix), {n: expr(5)})
     with pytest.raises(RuleError, match="not arbitrary"):
         kernel.generalize(decided("n >= 0", about_matrix), [n])
+
+
+@pytest.mark.parametrize(
+    ("premise", "claim", "given"),
+    [
+        ("trace(identity(n)) == n and 0**n == 0", "0**n == 0", ["n >= 1"]),
+        ("trace(M) == 1 and n > x", "n > x", ["n >= 1"]),
+        ("trace(identity(x)) == x and x > y", "x > y", ["x >= 1", "integer(x)"]),
+        ("trace(identity(n - 1)) == 1 and x > 0", "x > 0", ["n - 1 >= 1"]),
+        ("trace(M) == 1 and trace(identity(n)) == n", "trace(identity(n)) == n", []),
+        ("trace(M) == 1 and x > 0", "x > 0", []),
+        ("trace(identity(2)) == n and n > 0", "n > 0", []),
+    ],
+)
+def test_a_size_stays_positive_when_its_matrices_are_gone(premise, claim, given):
+    known = read_formula(premise, SYMBOLS | {"M": Sym("M", shape=("n", "n"))})
+    assert kernel.regroup(f(claim), [kernel.cite(known, "a book")]).given == tuple(map(f, given))
+    assert kernel.regroup(f(claim), [kernel.assume(known)]).given == ()
+
+
+@pytest.mark.parametrize("size", ["n", "n + 1"])
+def test_the_size_of_an_identity_is_not_replaceable(size):
+    fact = kernel.cite(f(f"det(x*identity({size})) == 0"), "a book")
+    assert kernel.instantiate(fact, {x: expr(0)}).claim == f(f"det(0*identity({size})) == 0")
+    with pytest.raises(RuleError, match="size"):
+        kernel.instantiate(fact, {n: expr(0)})
