@@ -174,8 +174,8 @@ def _binder_conditions(term: Bind) -> Iterator[Formula]:
     """Conditions of the body that do not involve the bound variable are required even over an empty range."""
     variable, body, finite = term.variable, term.body, [arg for arg in term.args if not is_infinite(arg)]
     counts = term.op in ("sum", "product")
-    if counts and variable.kind is not Kind.INTEGER:
-        variable = Sym(fresh(variable, [s.name for s in free_symbols(body)]).name, Kind.INTEGER)
+    if counts and (variable.kind is not Kind.INTEGER or variable in free_symbols(term)):  # free in a bound
+        variable = Sym(fresh(variable, [s.name for s in free_symbols(term)]).name, Kind.INTEGER)
         body = substitute(body, {term.variable: variable})
     yield from map(defined, finite)
     inner = conjuncts(defined(substitute(body, {variable: term.args[0]}) if term.op == "derivative" else body))

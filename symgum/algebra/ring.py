@@ -102,6 +102,7 @@ class Ring:
         self.context = fmpq_mpoly_ctx.get(("v", max(len(self.atoms), 1)), "degrevlex")
         self.gens: dict[Expr, Poly] = dict(zip(self.atoms, self.context.gens(), strict=False))
         self.one = self.context.constant(1)
+        self._quotients: dict[Expr, Ratio] = {}  # the conditions of nested fractions repeat each inner one
 
     @classmethod
     def over(cls, *terms: Expr) -> "Ring":
@@ -146,8 +147,10 @@ class Ring:
                     top, bottom = _times(top, p), _times(bottom, q)
                 return top, bottom
             case Div(above, below):
-                (p, q), (r, s) = self._ratio(above), self._ratio(below)
-                return (r, self.one) if r.is_zero() else (_times(p, s), _times(q, r))
+                if term not in self._quotients:
+                    (p, q), (r, s) = self._ratio(above), self._ratio(below)
+                    self._quotients[term] = (r, self.one) if r.is_zero() else (_times(p, s), _times(q, r))
+                return self._quotients[term]
             case Pow(base) if power := _as_power(term):
                 root, exponent = power
                 top, bottom = self._ratio(base) if root is base else (self.gens[canonical(root)], self.one)
@@ -178,7 +181,7 @@ class Ring:
         for side in (factors, divisors):
             turned = []
             for poly, power in sorted(side, key=lambda pair: _reading_order(pair[0])):
-                if len(poly) > 1 and poly(*[fmpq(0)] * self.context.nvars()) < 0:
+                if poly(*[fmpq(0)] * self.context.nvars()) < 0:
                     poly, scale = -poly, scale * (-1) ** int(power)
                 turned.append((poly, int(power)))
             sides.append(turned)
@@ -210,27 +213,25 @@ def _raised(base: Expr, power: int) -> Expr:
     return base if power == 1 else base ** int(power)
 
 
-def _check_size(terms: int) -> None:
-    if terms > limits.POLYNOMIAL_TERMS:
-        raise LimitError(f"expanding takes more than {limits.POLYNOMIAL_TERMS:,} terms", "name the inner parts")
-
-
-def _dense_size(degree: int, *polys: Poly) -> int:
+def _check_room(degree: int, *polys: Poly) -> None:
+    """Many products can still collect into few terms, if there are few monomials of that degree."""
     variables = sum(max(degrees) > 0 for degrees in zip(*[poly.degrees() for poly in polys], strict=True))
-    return comb(degree + variables, variables)
+    if comb(degree + variables, variables) > limits.POLYNOMIAL_TERMS:
+        raise LimitError(f"expanding takes more than {limits.POLYNOMIAL_TERMS:,} terms", "name the inner parts")
 
 
 def _times(left: Poly, right: Poly) -> Poly:
     if len(left) * len(right) > limits.POLYNOMIAL_TERMS:
-        _check_size(_dense_size(int(left.total_degree() + right.total_degree()), left, right))
+        _check_room(int(left.total_degree() + right.total_degree()), left, right)
     return left * right
 
 
 def _power(poly: Poly, exponent: int) -> Poly:
-    if exponent > 3 or len(poly) > 100:
-        degree = max(int(poly.total_degree()), 0) * exponent
-        _check_size(min(comb(len(poly) + exponent, exponent) // (exponent + 1), _dense_size(degree, poly)))
-        bits = max((c.height_bits() for c in poly.coeffs()), default=0) + len(poly) - 2
+    if exponent > 1 and not poly.is_zero():
+        degree = int(poly.total_degree()) * exponent
+        if comb(len(poly) + exponent - 1, exponent) > limits.POLYNOMIAL_TERMS:
+            _check_room(degree, poly)
+        bits = max(c.height_bits() for c in poly.coeffs()) + len(poly) - 2
         if degree > limits.EXPONENT * 10 or bits * exponent > limits.NUMBER_BITS:
             raise LimitError("a power is too large to expand", "use a symbol for its exponent")
     return poly**exponent

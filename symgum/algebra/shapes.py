@@ -10,6 +10,7 @@ from symgum.terms import (
     Apply,
     Bind,
     Call,
+    Const,
     Div,
     Expr,
     Index,
@@ -21,6 +22,7 @@ from symgum.terms import (
     Sym,
     Term,
     per_node,
+    rational_value,
     walk,
 )
 
@@ -70,6 +72,8 @@ def infer(term: Expr, same: Same) -> Shape:
             heights, widths = block_sizes(rows, same)
             return _total(heights), _total(widths)
         case Call("identity", (size,)):
+            if (number := rational_value(size)) is not None and (number < 1 or number.denominator > 1):
+                raise Mismatch
             side = int(size.value) if isinstance(size, Num) else plain(size)
             return side, side
         case Bind(op, variable, body, args) if variable.shape:
@@ -95,7 +99,7 @@ def infer(term: Expr, same: Same) -> Shape:
             return SCALAR
         case Call("exp") | Pow() if rest in ([], [SCALAR]) and same(*first):
             return first
-        case Pow(base) if plain(base) == "euler" and same(*rest[0]):
+        case Pow(Const("euler")) if same(*rest[0]):
             return rest[0]
     return common([SCALAR, *shapes], same)
 

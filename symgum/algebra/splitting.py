@@ -41,7 +41,8 @@ class Branch(NamedTuple):
         return self._replace(body=join(True, [*(sign(poly, NULL) for poly in others), *rest]))
 
     def is_nonzero(self, poly: Poly) -> bool:
-        return poly.is_constant() or simplify(sign(poly, NONZERO), known_from(self.body)) is True
+        nonzero = sign(poly, NONZERO)
+        return nonzero if isinstance(nonzero, bool) else simplify(nonzero, known_from(self.body)) is True
 
 
 Rule = Callable[[Branch], list[Branch] | None]

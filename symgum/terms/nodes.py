@@ -385,7 +385,7 @@ def formula(value: Any) -> Formula:
 
 
 def _from_sympy(value: Any) -> Term | None:
-    if not type(value).__module__.startswith("sympy") and not hasattr(value, "free_symbols"):
+    if not hasattr(value, "free_symbols"):
         return None
     from symgum.terms.sympy_bridge import from_sympy  # SymPy takes half a second to import
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+from math import prod
 from typing import Any, TypeVar, cast
 
 from symgum import limits
@@ -120,8 +121,10 @@ def rename_bound(term: T) -> T:
     term = term.map(rename_bound)
     if not (bound := bound_by(term)):
         return term
-    # Numbered past every inner binder, under names that no user can write.
-    start = sum(len(bound_by(node)) for node in walk(term))
+    # Numbered past every inner binder, under names that no user can write. An outer binder may have such a name.
+    start, free = sum(len(bound_by(node)) for node in walk(term)), {symbol.name for symbol in free_symbols(term)}
+    while any(f"#{start - n}" in free for n in range(len(bound))):
+        start += 1
     names = {old: replace(old, name=f"#{start - n}") for n, old in enumerate(bound)}
     fields = zip(term.__match_args__, term.fields(), strict=True)
     return type(term)(*[field if name == "args" else _substitute_field(field, names) for name, field in fields])
@@ -183,10 +186,7 @@ def rational_value(term: Expr) -> Fraction | None:
         case Add():
             return sum(values, Fraction(0))
         case Mul():
-            product = Fraction(1)
-            for value in values:
-                product *= value
-            return product
+            return prod(values, start=Fraction(1))
         case Neg():
             return -values[0]
         case Div():

@@ -9,7 +9,7 @@ from symgum.errors import RuleError
 from symgum.proof import kernel, probability
 from symgum.proof.areas import Strip, area_by_strips
 from symgum.proof.elimination import Elimination
-from symgum.terms import And, Draw, Implies, Kind, Model, Sym, expr, substitute
+from symgum.terms import And, Draw, Implies, Kind, Model, Quant, Sym, expr, substitute
 
 from .test_traps import SYMBOLS
 
@@ -56,6 +56,8 @@ def drawn(line, time, other):
         (lambda: kernel.specialize(trusted("forall(n, u[n] > 0)"), {n: k - 1}), "k - 1 >= 0 |- u[k - 1] > 0"),
         (lambda: kernel.specialize(trusted("forall(k, y, u[k] > y)"), {k: k - 1}), "|- forall(y, u[k - 1] > y)"),
         (lambda: kernel.instantiate(kernel.side_condition(x > 0), {x: y}), "y > 0 |- y > 0"),
+        (lambda: kernel.instantiate(trusted("E(X) > 0"), {X: Y}), "|- E(Y) > 0"),
+        (lambda: kernel.instantiate(trusted("trace(A) == d"), {Sym("d"): Sym("d")}), "|- trace(A) == d"),
         (lambda: kernel.witness(n > x, {n: k}, fact("k > x")), "k > x, k >= 0 |- exists(n, n > x)"),
         (lambda: kernel.choose(fact("exists(x, x > y)"), fact("y > 0")), "y > 0, exists(x, x > y) |- y > 0"),
         (lambda: kernel.archimedean(fact("forall(n, 1 + n*x*y >= 2)")), "forall(n, 1 + n*x*y >= 2) |- x*y >= 0"),
@@ -72,9 +74,9 @@ def drawn(line, time, other):
         ),
         (lambda: probability.recursion(X, n, Y, X[n]), "|- exists(X, X[0] == Y and forall(n, X[n + 1] == X[n]))"),
         (lambda: drawn(1, "k", None), "k >= 0 |- E(X[k + 1]) == E(X[k])"),
-        (lambda: drawn(2, "k", "Y[k]"), "k >= 0 |- Var(Y[k]) == Var(2*X[k]) + 3"),
-        (lambda: drawn(2, "k", "X[m]"), "k >= 0, m >= 0, m <= k |- Cov(Y[k], X[m]) == Cov(2*X[k], X[m])"),
-        (lambda: drawn(2, "k", "Y[m]"), "k >= 0, m >= 0, m < k |- Cov(Y[k], Y[m]) == Cov(2*X[k], Y[m])"),
+        (lambda: drawn(2, "k", "Y[k]"), "k >= 0 |- Var(Y[k]) == 2*(Cov(X[k], X[k])*2) + 3"),
+        (lambda: drawn(2, "k", "X[m]"), "k >= 0, m >= 0, m <= k |- Cov(Y[k], X[m]) == 2*Cov(X[k], X[m])"),
+        (lambda: drawn(2, "k", "Y[m]"), "k >= 0, m >= 0, m < k |- Cov(Y[k], Y[m]) == 2*Cov(X[k], Y[m])"),
         (lambda: drawn(1, "k", "Y[m]"), "k >= 0, m >= 0, m < k + 1 |- Cov(X[k + 1], Y[m]) == Cov(X[k], Y[m])"),
     ],
 )
@@ -121,9 +123,11 @@ def induct(claim, variable, start):
         lambda: kernel.choose(fact("forall(x, x > 0)"), trusted("y > 0")),
         lambda: kernel.choose(fact("x > 0 or y > 0"), trusted("y > 0")),
         lambda: kernel.choose(fact("exists(x, x > 0)"), kernel.decide(f("1 > 0"), [kernel.side_condition(x < 0)])),
+        lambda: kernel.choose(kernel.assume(Quant("exists", (Sym("d"),), f("trace(A) == d"))), trusted("y > 0")),
         lambda: induct(n >= 0, n, -1),
         lambda: induct(n > 0, n, 0.5),
         lambda: induct(x > 0, x, 0),
+        lambda: induct(COUNTS > 0, COUNTS, 0),
         lambda: probability.recursion(u, COUNTS, x, x),
         lambda: probability.model_exists(Model(COUNTS, ())),
         lambda: induct(n[0] > n, n, 0),
@@ -188,7 +192,7 @@ A**x; defined(A**x)
 A + 1; defined(A + 1)
 1/X; defined(1/X)
 X/x; x != 0
-E(X*Y) + Var(2*X - Y) + E(-X**2) + Var(sum(X[i], i, 1, 2)); True
+E(X*Y) + Var(X**1) + Var(2*X - Y) + E(-X**2) + Var(sum(X[i], i, 1, 2)); True
 E(X**2*Y); defined(E(X**2*Y))
 E(X**3 + 1); defined(E(X**3 + 1))
 Cov(X, Y**2); defined(Cov(X, Y**2))
@@ -201,6 +205,9 @@ sum(i, i, 1, k); k >= 0
 sum(i, i, k, n); n - k + 1 >= 0
 sum(i, i, 1, x); integer(x) and x >= 0
 sum(1/x, i, 1, 0); x != 0
+sum(1/k, k, 1, 2); forall(k, implies(1 <= k <= 2, k != 0))
+sum(1/k, k, k, 5); 5 - k + 1 >= 0 and forall(k_1, implies(k <= k_1 <= 5, k_1 != 0))
+sum(1/n, n, 0, n_1); integer(n_1) and n_1 - 0 + 1 >= 0 and forall(n_2, implies(0 <= n_2 <= n_1, n_2 != 0))
 product(x**n, n, -1, 1); forall(n_1, implies(-1 <= n_1 <= 1, n_1 >= 0 or x != 0))
 sum(1/i, i, 1, inf); defined(sum(1/i, i, 1, inf))
 integral(t**2*euler**t*sum(t, i, 1, 2), t, 0, 1/x); x != 0

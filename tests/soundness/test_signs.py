@@ -5,6 +5,7 @@ from random import Random
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from symgum.algebra import signs as masks
 from symgum.algebra.signs import Flag, Join, Sign, join, leaves, map_polys, negate, propagate, required, sign
 
 x, y = fmpq_mpoly_ctx.get(("v", 2), "degrevlex").gens()
@@ -61,3 +62,9 @@ def test_what_must_hold_is_used_on_the_rest():
     )
     assert list(leaves(join(True, [sign(x, 1), join(False, [sign(y, 2), sign(x, 4)])]))) == [(x, 1), (y, 2), (x, 4)]
     assert propagate(join(True, [sign(x, 1), sign(x, 4)])) is False
+
+
+def test_a_comparison_is_the_signs_that_it_allows():
+    for op, mask in masks.SIGNS.items():
+        allowed = [sign(0 * x + value, mask) for value in (-1, 0, 1)]
+        assert allowed == ["<" in op or op == "!=", op in ("<=", "==", ">="), ">" in op or op == "!="]

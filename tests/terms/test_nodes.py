@@ -7,7 +7,26 @@ from hypothesis import given
 
 from symgum.errors import InputError
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Eq, Kind, Sym, expr, formula
+from symgum.terms import (
+    Add,
+    And,
+    Apply,
+    Div,
+    Eq,
+    Index,
+    Kind,
+    Mul,
+    Neg,
+    Not,
+    Num,
+    Or,
+    Pow,
+    Sym,
+    expr,
+    formula,
+    rational_value,
+)
+from symgum.terms.nodes import Expr, per_node
 from tests.terms.strategies import formulas, quick
 
 x, y = Sym("x"), Sym("y")
@@ -33,7 +52,7 @@ def test_other_values_are_refused(value):
 def test_python_logic_cannot_drop_a_bound():
     with pytest.raises(InputError, match="no Python truth value"):
         formula(-1 <= x <= 1)
-    with pytest.raises(InputError, match="Eq"):
+    with pytest.raises(InputError, match="already decided"):
         formula(x == y)
 
 
@@ -43,3 +62,92 @@ def test_a_copy_is_equal_and_hashes_alike(term):
     for copy in (pickle.loads(pickle.dumps(term)), term.map(lambda child: child)):
         assert copy == term
         assert hash(copy) == hash(term)
+
+
+def test_operators_build_what_the_source_shows():
+    two, three = expr(2), expr(3)
+    assert [x + y + 2, x - y, 2 + x, 2 - x, sum([x, y])] == [
+        Add((x, y, two)),
+        Add((x, Neg(y))),
+        Add((two, x)),
+        Add((two, Neg(x))),
+        Add((x, y)),
+    ]
+    assert [x * y * 2, 2 * x, -x * y, x / y, 2 / x, -x / y] == [
+        Mul((x, y, two)),
+        Mul((two, x)),
+        Neg(Mul((x, y))),
+        Div(x, y),
+        Div(two, x),
+        Neg(Div(x, y)),
+    ]
+    assert [x**3, 3**x, x[2, y], x(2)] == [Pow(x, three), Pow(three, x), Index(x, (two, y)), Apply(x, (two,))]
+    shown = [plain(term) for term in (x < y, x <= y, x > y, x >= y, abs(x), x.T, Fraction(0) + x, x[y])]
+    assert shown == ["x < y", "x <= y", "x > y", "x >= y", "abs(x)", "transpose(x)", "0 + x", "x[y]"]
+
+
+def test_connectives_flatten_and_make_chains():
+    p, q = Eq(x, 0), Eq(y, 0)
+    assert [p & q & ~p, p | q | p] == [And((p, q, Not(p))), Or((p, q, p))]
+    assert [plain(chain) for chain in ((0 < x) & (x <= 1), (0 <= x) & (x < 1), (0 < x) & (y < 1))] == [
+        "0 < x <= 1",
+        "0 <= x < 1",
+        "x > 0 and y < 1",
+    ]
+
+
+def test_terms_with_one_hash_are_still_told_apart():
+    first, second = Num(Fraction(1)), Num(Fraction(2**61))
+    assert hash(first) == hash(second)
+    assert first != second
+    assert first == Num(Fraction(1)) != 1
+    assert Add((x, y)) != Mul((x, y))
+
+
+def test_a_class_with_fields_is_an_unchangeable_node():
+    class Box(Expr):
+        inside: Expr
+
+    class Crate(Box):
+        def __init__(self):
+            super().__init__(y)
+
+    assert (Box(x).children(), Crate().children()) == ((x,), (y,))
+    assert Box(x) == Box(x) != Box(y)
+    assert Box.__eq__ is Expr.__eq__
+    with pytest.raises(AttributeError):
+        Box(x).inside = y
+
+
+def test_a_value_is_worked_out_once_for_a_node():
+    calls, node = [], x + y
+    remembered = per_node(lambda term: calls.append(term) or len(calls))
+    assert [remembered(node), remembered(node), remembered(x - y)] == [1, 1, 2]
+
+
+def test_every_number_keeps_its_value():
+    for number in [*range(-20, 70), Fraction(-1, 2), Fraction(7, 3), 0.0, 0.5, -0.125, 1e-20, 1.5e22, 0.1234567891]:
+        assert rational_value(term := expr(number)) == Fraction(str(number))
+        assert isinstance(term, Neg) == (number < 0)
+    assert [expr(number).places for number in (3.0, 0.5, 0.125)] == [0, 1, 3]
+    assert expr(Fraction(100)) == Num(Fraction(100), 0)
+
+
+def test_only_a_formula_is_a_formula():
+    for value in (x, 1, None):
+        with pytest.raises(InputError, match="expected a formula"):
+            formula(value)
+
+
+def test_sympy_objects_are_taken_as_they_are_meant():
+    import sympy
+
+    s = sympy.Symbol("x")
+    assert [expr(s + 1), formula(s > 0)] == [x + 1, x > 0]
+    for convert, value, message in (
+        (formula, sympy.true, "decided"),
+        (formula, s, "formula"),
+        (expr, s > 0, "expression"),
+    ):
+        with pytest.raises(InputError, match=message):
+            convert(value)

@@ -1,9 +1,24 @@
 import pytest
 from hypothesis import given
 
-from symgum.errors import LimitError
+from symgum.errors import InputError, LimitError
 from symgum.syntax.plain_reader import read
-from symgum.terms import Kind, Sym, free_symbols, is_integer, is_random, rational_value, rename_bound, substitute
+from symgum.terms import (
+    Draw,
+    Kind,
+    Model,
+    Sym,
+    exists,
+    free_symbols,
+    is_integer,
+    is_matrix,
+    is_random,
+    named,
+    rational_value,
+    rename_bound,
+    substitute,
+    walk,
+)
 from tests.terms.strategies import arithmetic, expressions, formulas, quick, reals
 
 x, y = Sym("x"), Sym("y")
@@ -47,15 +62,75 @@ def test_renaming_keeps_different_formulas_apart():
     assert rename_bound(read("forall(a, exists(b, a < b))")) != rename_bound(read("forall(a, exists(b, b < a))"))
 
 
-def test_kinds_of_value():
-    symbols = {"n": Sym("n", Kind.NATURAL), "k": Sym("k", Kind.INTEGER), "X": Sym("X", Kind.RANDOM)}
-    assert all(is_integer(read(text, symbols)) for text in ("n*k - 1", "2^n", "floor(x)", "4/2"))
-    assert not any(is_integer(read(text, symbols)) for text in ("n/2", "2^k", "x", "X"))
-    assert is_random(read("X - E(X)", symbols))
-    assert not is_random(read("Var(X)", symbols))
+def test_renaming_captures_no_name_that_it_made_earlier():
+    outer = rename_bound(read("exists(a, a > 0)")).variables[0]
+    for variables in ([x], [x, y]):
+        assert free_symbols(rename_bound(exists(variables, x > outer))) == (outer,)
+
+
+def test_renaming_keeps_the_variables_of_one_binder_apart():
+    forms = ["forall(a, b, a < b)", "forall(b, a, b < a)", "forall(a, b, b < a)", "forall(a, b, exists(c, a < c))"]
+    first, same, other, nested = (rename_bound(read(text)) for text in forms)
+    assert first == same != other
+    assert nested == rename_bound(nested) == rename_bound(read("forall(c, a, exists(b, c < b))"))
+    assert free_symbols(rename_bound(read("integral(x, x, 0, x)"))) == (x,)
+
+
+def test_two_variables_are_not_renamed_alike():
+    twins = (Sym("y"), Sym("y", Kind.INTEGER))
+    assert len({one.name for one in substitute(exists(twins, x > 0), {x: y}).variables}) == 2
+
+
+def test_what_is_bound_and_what_is_free():
+    model = Model(y, (Draw(x[y], y, Sym("s")),))
+    assert free_symbols(model) == (x, Sym("s"))
+    assert substitute(model, {Sym("s"): y}).time != y
+    assert free_symbols(read("integral(x*y, y, z, y) + x")) == (x, Sym("z"), y)
+    assert list(walk(x - y)) == [x - y, x, -y, y]
+    assert substitute(read("exists(y, y > 1)"), {x: y}) == read("exists(y, y > 1)")
+
+
+def test_an_abbreviation_shows_all_of_its_symbols():
+    assert named("#1", [x + y], x > y).body == (x > y)
+    with pytest.raises(InputError, match="hides y"):
+        named("#1", [x], x > y)
+
+
+KINDS = {
+    "n": Sym("n", Kind.NATURAL),
+    "k": Sym("k", Kind.INTEGER),
+    "X": Sym("X", Kind.RANDOM),
+    "N": Sym("N", Kind.INTEGER, (2, 2)),
+    "f": Sym("f", Kind.FUNCTION),
+    "F": Sym("F", Kind.FUNCTION, (2, 2)),
+}
+
+
+@pytest.mark.parametrize(
+    ("test", "yes", "no"),
+    [
+        (
+            is_integer,
+            "n*k - 1; 2^n; k^2; floor(x); 4/2; k[x]; max(k, abs(n))",
+            "n/2; 2^k; x^n; x^2; k^0.5; k^-1; 1/2; 1/0; x; X; N; k + x; -x; x[k]; min(k, x); floor(X); floor(N)",
+        ),
+        (is_random, "X - E(X); abs(X); x[X]", "Var(X); x + 1"),
+        (is_matrix, "N; x*N; [[1]]; identity(2); N[1]; F(x)", "x + 1; trace(N); det(N); N[1, 2]; f(N)"),
+    ],
+)
+def test_kinds_of_value(test, yes, no):
+    assert [text for text in f"{yes}; {no}".split("; ") if test(read(text, KINDS))] == yes.split("; ")
 
 
 def test_rational_values():
-    assert [rational_value(read(text)) for text in ("0^0", "1/0", "0^-1", "2^(1/2)", "0*x")] == [1, *[None] * 4]
-    with pytest.raises(LimitError):
-        rational_value(read("9^9^9"))
+    values = {"0^0": 1, "0^2": 0, "2^-2": 0.25, "1 + 2*3 - 4/8": 6.5, "1^(10^20)": 1, "(1/2)^3": 0.125}
+    values |= dict.fromkeys(["1/0", "0^-1", "2^(1/2)", "0*x", "pi", "abs(1)"])
+    assert {text: rational_value(read(text)) for text in values} == values
+
+
+def test_the_limit_on_the_bits_of_a_power(monkeypatch):
+    monkeypatch.setattr("symgum.limits.NUMBER_BITS", 100)
+    assert rational_value(read("4^50")) == 2**100
+    for text in ("9^9^9", "4^51", "(1/4)^-51"):
+        with pytest.raises(LimitError):
+            rational_value(read(text))
