@@ -28,7 +28,6 @@ from symgum.terms import (
     Var,
     all_of,
     builtin,
-    free_symbols,
     implies,
     is_matrix,
     is_random,
@@ -60,6 +59,11 @@ def function_bounds(atoms: Sequence[Expr]) -> Iterator[Formula]:
 def ranges(atoms: Sequence[Expr]) -> Iterator[Formula]:
     """What normal forms take for granted, so it goes to the solver as it is. Undefined atoms may meet it too."""
     for atom in atoms:
+        with suppress(Undefined, Unknown):
+            value = arb(constant(atom)) * _DIGITS
+            low, high = value.lower().floor().unique_fmpz(), value.upper().ceil().unique_fmpz()
+            if low is not None and high is not None:
+                yield (atom >= Fraction(int(low), _DIGITS)) & (atom <= Fraction(int(high), _DIGITS))
         match atom:
             case Call("exp"):
                 yield atom > 0
@@ -72,12 +76,6 @@ def _when_defined(law: Formula, *terms: Expr) -> Formula:
 
 
 def _bounds(atom: Expr) -> Iterator[Formula]:
-    if not free_symbols(atom):
-        with suppress(Undefined, Unknown):
-            value = arb(constant(atom)) * _DIGITS
-            low, high = value.lower().floor().unique_fmpz(), value.upper().ceil().unique_fmpz()
-            if low is not None and high is not None:
-                yield (atom >= Fraction(int(low), _DIGITS)) & (atom <= Fraction(int(high), _DIGITS))
     match atom:
         case Call("sin", (u,)):
             yield atom**2 <= u**2

@@ -1,6 +1,7 @@
 """Powers, roots, exp, log and trigonometry. Arguments are already rewritten, and each call is defined."""
 
 from fractions import Fraction
+from functools import reduce
 from math import floor
 
 from flint import fmpz
@@ -8,11 +9,13 @@ from flint import fmpz
 from symgum.algebra.domain import is_infinite
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE
 from symgum.analysis.context import Context
-from symgum.analysis.quotients import MINUS_ONE, Monomial, as_root, factors, multiplied, quotient, tidy
+from symgum.analysis.quotients import MINUS_ONE, Monomial, as_root, factors, multiplied, quotient, size, tidy
 from symgum.terms import ONE, ZERO, Bind, Call, Const, Div, Expr, Ne, Pow, expr, product_of, rational_value, sum_of
 
+Wave = tuple[Expr, Expr]  # the sine and cosine of an angle
+_NO_ANGLE: Wave = ZERO, ONE
 EULER, PI = Const("euler"), Const("pi")
-_LARGEST_MULTIPLE, _LARGEST_COUNT, _TRIAL_PRIMES = 32, 200, 2_000
+_LARGEST_MULTIPLE, _LARGEST_COUNT, _LARGEST_WAVE, _TRIAL_PRIMES = 32, 200, 4_000, 2_000
 
 
 def call(name: str, *args: Expr) -> Expr:
@@ -28,7 +31,7 @@ def _magnitudes(context: Context, term: Expr) -> Monomial:
     """Nonnegative factors whose product is the absolute value of a nonzero term."""
     scale, powers = factors(term)
     sides = ((abs(scale.numerator), 1), (scale.denominator, -1))
-    primes = [(expr(int(p)), side * int(n)) for size, side in sides for p, n in fmpz(size).factor(_TRIAL_PRIMES)]
+    primes = [(expr(int(p)), side * int(n)) for whole, side in sides for p, n in fmpz(whole).factor(_TRIAL_PRIMES)]
     return (*primes, *((_magnitude(context, factor), power) for factor, power in powers))
 
 
@@ -133,22 +136,23 @@ def _log_of_factor(context: Context, factor: Expr) -> Expr:
     return context.atom(call("log", factor))
 
 
-def _added(first: tuple[Expr, Expr], second: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
+def _added(first: Wave, second: Wave) -> Wave:
     (s, c), (t, d) = first, second
     return tidy(s * d + c * t), tidy(c * d - s * t)
 
 
-def multiple(angle: Expr, count: int) -> tuple[Expr, Expr]:
+def _repeated(sine: Expr, cosine: Expr, count: int) -> Wave:
+    return reduce(_added, [(sine if count > 0 else -sine, cosine)] * abs(count), _NO_ANGLE)
+
+
+def multiple(angle: Expr, count: int) -> Wave:
     """The sine and cosine of a whole multiple."""
     if abs(count) > _LARGEST_MULTIPLE:
         angle, count = angle * abs(count), 1 if count > 0 else -1
-    total: tuple[Expr, Expr] = ZERO, ONE
-    for _ in range(abs(count)):
-        total = _added(total, (call("sin", angle) * (1 if count > 0 else -1), call("cos", angle)))
-    return total
+    return _repeated(call("sin", angle), call("cos", angle), count)
 
 
-def _of_half_turns(context: Context, turns: Fraction) -> tuple[Expr, Expr]:
+def _of_half_turns(context: Context, turns: Fraction) -> Wave:
     """At turns * pi."""
     quarters = floor(2 * turns)
     rest = turns - Fraction(quarters, 2)
@@ -162,18 +166,20 @@ def _of_half_turns(context: Context, turns: Fraction) -> tuple[Expr, Expr]:
     return sine, cosine
 
 
-def sine_and_cosine(context: Context, angle: Expr) -> tuple[Expr, Expr]:
-    total: tuple[Expr, Expr] = ZERO, ONE
+def sine_and_cosine(context: Context, angle: Expr) -> Wave:
+    total = _NO_ANGLE
     for summand, count in _summands(angle):
+        if size(total[0]) > _LARGEST_WAVE:  # each summand doubles it
+            return call("sin", angle), call("cos", angle)
+        few = count.denominator == 1 and abs(count) <= _LARGEST_MULTIPLE
         match summand:
             case Const("pi"):
                 pair = _of_half_turns(context, count)
-            case Call("asin" | "acos" as name, (x,)) if count == 1:
-                other = power(context, 1 - x**2, ONE / 2)
-                pair = (x, other) if name == "asin" else (other, x)
-            case Call("atan", (x,)) if count == 1:
+            case Call("asin", (x,)) if few:
+                pair = _repeated(x, power(context, 1 - x**2, ONE / 2), count.numerator)
+            case Call("atan", (x,)) if few:
                 cosine = power(context, 1 + x**2, -ONE / 2)
-                pair = x * cosine, cosine
+                pair = _repeated(x * cosine, cosine, count.numerator)
             case _ if context.is_whole(turns := tidy(summand * count / PI)):
                 pair = ZERO, power(context, MINUS_ONE, turns)
             case _:
@@ -192,9 +198,7 @@ def arctangent(context: Context, term: Expr) -> Expr:
 
 def odd(name: str, term: Expr) -> Expr:
     """atan, asin and erf."""
-    scale, _ = factors(term)
-    if (value := rational_value(tidy(term * (-1 if scale < 0 else 1)))) is not None:
-        known = {("atan", 1): PI / 4, ("asin", 1): PI / 2, ("asin", Fraction(1, 2)): PI / 6, (name, 0): ZERO}
-        if (name, value) in known:
-            return known[name, value] * (-1 if scale < 0 else 1)
-    return -call(name, -term) if scale < 0 else call(name, term)
+    if factors(term)[0] < 0:
+        return -odd(name, -term)
+    known = {("atan", ONE): PI / 4, ("asin", ONE): PI / 2, ("asin", ONE / 2): PI / 6, (name, ZERO): ZERO}
+    return known.get((name, tidy(term)), call(name, term))

@@ -35,7 +35,6 @@ from symgum.terms import (
     free_symbols,
     fresh,
     is_integer,
-    is_random,
     per_node,
     rational_value,
     substitute,
@@ -43,6 +42,7 @@ from symgum.terms import (
 )
 
 _ALGEBRAIC = {"sqrt", "abs", "sign", "min", "max", "floor", "ceil"}
+_DEEPEST_ROOT = 5  # each level doubles the degree, and z3 does not count all of that work
 
 
 class Attempt(NamedTuple):
@@ -57,7 +57,7 @@ def reduced(claims: Sequence[Formula]) -> tuple[Formula, ...]:
 
 @per_node
 def is_analytic(term: Term) -> bool:
-    """Whether it holds more than real algebra, whole powers and the moments of linear terms."""
+    """Whether it holds more than real algebra with shallow roots, whole powers and the moments of linear terms."""
     match term:
         case Model():
             return False
@@ -67,7 +67,7 @@ def is_analytic(term: Term) -> bool:
             return True
         case Const() | Apply() | Bind("sum" | "product" | "integral" | "between" | "derivative" | "limit"):
             return True
-    return holds_matrix(term) or any(map(is_analytic, term.children()))
+    return holds_matrix(term) or _root_depth(term) > _DEEPEST_ROOT or any(map(is_analytic, term.children()))
 
 
 def context_for(terms: Sequence[Term], budget: int = 0) -> Simplifier:
@@ -84,7 +84,7 @@ def by_normal_forms(claims: tuple[Formula, ...], budget: int = 0) -> Attempt:
     """Without a budget, no solver is called."""
     parts = [part for claim in claims for part in conjuncts(guarded(claim))]
     context = context_for(claims, budget)
-    context.learn(part for part in parts if not isinstance(part, Not))
+    context.learn(part for part in parts if not isinstance(part, Not | Truth))
     denials = (part for part in reversed(parts) if isinstance(part, Not | Truth))
     return Attempt(context, any(context.settle(part) == FALSE for part in denials))
 
@@ -96,7 +96,7 @@ def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | Non
 
 @lru_cache(maxsize=20_000)
 def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
-    if not budget:
+    if not budget or any(_root_depth(claim) > _DEEPEST_ROOT for claim in claims):
         return by_normal_forms(claims).contradictory or None
     if not any(map(is_analytic, claims)) and not (claims and _bounds_a_variance(claims[-1])):
         return _by_arithmetic(reduced(claims), budget)
@@ -105,6 +105,12 @@ def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
         context, found = by_normal_forms(claims, budget // 30)
     found = found or _term_by_term(claims, budget)
     return found or _with_bounds(context, claims, budget) or _by_arithmetic(reduced(claims), budget // 3)
+
+
+@per_node
+def _root_depth(term: Term) -> int:
+    is_root = term.name == "sqrt" if isinstance(term, Call) else isinstance(term, Pow) and not is_integer(term.exponent)
+    return is_root + max(map(_root_depth, term.children()), default=0)
 
 
 def _bounds_a_variance(denied: Formula) -> bool:
@@ -132,7 +138,7 @@ def _with_bounds(context: Simplifier, claims: tuple[Formula, ...], budget: int) 
     problem = [normal(claim) if not isinstance(claim, Not) else context.settle(guarded(claim)) for claim in claims]
     problem += map(normal, [*tangents(whole), *positivity(context, whole)])
     problem += map(normal, function_bounds(Encoding(problem).free))
-    problem += [*ranges(Encoding(problem).free), *(fact for fact in context.comparisons if not is_random(fact))]
+    problem += [*ranges(Encoding(problem).free), *context.comparisons]
     return _by_arithmetic(tuple(conjuncts(all_of(problem))), budget // 3)
 
 

@@ -7,11 +7,27 @@ from math import lcm
 from typing import NamedTuple
 
 from symgum.algebra.ring import Poly, Ring, atoms_of, fraction, normal, radical, spelling
-from symgum.terms import ONE, Call, Div, Expr, Neg, Pow, Sym, expr, per_node, product_of, rational_value, substitute
+from symgum.errors import LimitError
+from symgum.terms import (
+    ONE,
+    Call,
+    Div,
+    Expr,
+    Neg,
+    Pow,
+    Sym,
+    Term,
+    expr,
+    per_node,
+    product_of,
+    rational_value,
+    substitute,
+)
 
 Monomial = tuple[tuple[Expr, int], ...]
 Depends = Callable[[Expr], bool]
 MINUS_ONE = Neg(ONE)
+_LARGEST_ATOM, _LARGEST_TERM = 20_000, 2_000_000
 
 
 class Quotient(NamedTuple):
@@ -41,8 +57,20 @@ def multiplied(monomial: Monomial) -> Expr:
 
 
 @per_node
+def size(term: Term) -> int:
+    return 1 + sum(map(size, term.children()))
+
+
+def _require_small(term: Expr, limit: int) -> None:
+    """A law that repeats its argument doubles a nested term at each level."""
+    if size(term) > limit:
+        raise LimitError(f"a term expands to more than {limit:,} parts", "name the inner parts")
+
+
+@per_node
 def _relation(atom: Expr) -> tuple[int, Expr] | None:
     """A power of the atom, and its value in simpler atoms."""
+    _require_small(atom, _LARGEST_ATOM)
     match atom:
         case Call("abs", (arg,)):
             return 2, arg**2
@@ -81,6 +109,7 @@ def _lowered(poly: Poly, position: int, degree: int, value: Poly) -> Poly:
 @lru_cache(maxsize=50_000)
 def quotient(term: Expr) -> Quotient:
     """Equal to the term wherever that is defined, with no root as a factor of the denominator."""
+    _require_small(term, _LARGEST_TERM)
     relations = _relations(term)
     ring = Ring.ordered(term, *(part for atom, _, value in relations for part in (atom, value)))
     top, bottom = ring.ratio(term)

@@ -115,6 +115,7 @@ def exists(context: Context, term: Bind) -> bool:
             inner.learn([Ne(x, point) if not is_infinite(point) else x > 0 if point == INFINITY else x < 0])
             if not inner.is_defined(substitute(term.body, {term.variable: x})):
                 return False
+        # Not tidied, since two pieces that cancel need not exist.
         return not any(isinstance(node, Bind) for node in walk(context.rewrite(term)))
     return False
 

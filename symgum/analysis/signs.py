@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 
 from symgum.algebra.domain import is_infinite
 from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, mirror
@@ -13,7 +13,6 @@ from symgum.terms import (
     Add,
     Bind,
     Call,
-    Const,
     Div,
     Expr,
     Index,
@@ -31,7 +30,7 @@ from symgum.terms import (
 
 Form = dict[Monomial, Fraction]
 NONZERO, NONNEGATIVE = POSITIVE | NEGATIVE, POSITIVE | NULL
-_COMBINED_BOUNDS = 3
+_COMBINED_BOUNDS, _MOST_TRIALS, _WRITTEN_DEPTH = 3, 20_000, 8
 
 
 def times(left: int, right: int) -> int:
@@ -44,11 +43,12 @@ def _raised(signs: int, power: int) -> int:
 
 
 def _of_number(value: Fraction) -> int:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
+    return POSITIVE if value.numerator > 0 else NEGATIVE if value.numerator else NULL
 
 
 @lru_cache(maxsize=50_000)
 def _form(polynomial: Expr) -> Form:
+    """Of a product of the factors of a normal form, which has no denominator."""
     found = quotient(polynomial)
     return dict(found.monomials(found.top))
 
@@ -61,6 +61,7 @@ class Signs:
         self._products: dict[frozenset[Expr], int] = dict(outer._products) if outer else {}
         self._bounds: list[tuple[Form, int]] = list(outer._bounds) if outer else []  # each positive, or nonnegative
         self._found: dict[Expr, int] = {}
+        self._trials = 0
 
     def learn(self, term: Expr, signs: int) -> None:
         scale, powers = factors(term)
@@ -80,8 +81,8 @@ class Signs:
                 case [Call("abs" | "sqrt", (arg,))] if not signs & NULL:
                     self.learn(arg, NONZERO)
             for side, turned in ((1, signs), (-1, mirror(signs))):
-                if not turned & NEGATIVE and quotient(whole := side * product_of(product)).bottom.is_one():
-                    self._bounds.append((_form(whole), turned))
+                if not turned & NEGATIVE:
+                    self._bounds.append((_form(side * product_of(product)), turned))
 
     def _settled(self, scale: Fraction, powers: Monomial) -> tuple[int, list[Expr]]:
         """The factors of odd power whose sign is not strict, and the signs of all the rest together."""
@@ -104,24 +105,25 @@ class Signs:
                 signs &= times(known, self._of_polynomial(product_of(rest)))
         return signs or EVERY
 
-    def as_written(self, term: Expr) -> int:
+    def as_written(self, term: Expr, depth: int = _WRITTEN_DEPTH) -> int:
         """Also from the signs of the parts, which expanding hides: p/q**2 + (1 - p)/(1 - q)**2."""
-        if (signs := self.of(term)) in (POSITIVE, NEGATIVE, NULL):
+        if (signs := self.of(term)) in (POSITIVE, NEGATIVE, NULL) or not depth:
             return signs
+        inner = partial(self.as_written, depth=depth - 1)
         match term:
             case Add(terms):
-                parts = [self.as_written(part) for part in terms]
+                parts = list(map(inner, terms))
                 for side in (POSITIVE, NEGATIVE):
                     if not any(part & ~(side | NULL) for part in parts):
                         signs &= side if side in parts else side | NULL
-            case Mul(parts_written):
-                signs &= reduce(times, map(self.as_written, parts_written))
+            case Mul():
+                signs &= reduce(times, map(inner, term.factors))
             case Neg(arg):
-                signs &= mirror(self.as_written(arg))
+                signs &= mirror(inner(arg))
             case Div(top, bottom):
-                signs &= times(self.as_written(top), _raised(self.as_written(bottom), -1))
+                signs &= times(inner(top), _raised(inner(bottom), -1))
             case Pow(base, Num(value)) if value.denominator == 1 and value:
-                signs &= _raised(self.as_written(base), int(value))
+                signs &= _raised(inner(base), int(value))
         return signs or EVERY
 
     def linked(self) -> Iterable[tuple[list[Expr], int]]:
@@ -151,7 +153,7 @@ class Signs:
         match atom:
             case Sym(kind=Kind.NATURAL) | Index(Sym(kind=Kind.NATURAL)):
                 return NONNEGATIVE
-            case Const() | Call("exp"):
+            case Call("exp"):
                 return POSITIVE
             case Call("abs" | "sqrt", (arg,)):
                 return _raised(self.of(arg), 2)
@@ -176,8 +178,6 @@ class Signs:
                 each = Signs().of(body) if not is_matrix(body) else EVERY  # by its form alone
                 empty = NULL if self.of(upper - lower) & NEGATIVE else 0
                 return EVERY if each & NEGATIVE else each | empty
-            case Bind() | Call() | Sym() | Index():
-                return EVERY
         return self._by_monotony(atom)
 
     def _by_monotony(self, polynomial: Expr) -> int:
@@ -195,8 +195,6 @@ class Signs:
         return self.of(tidy(exponent))
 
     def _of_polynomial(self, polynomial: Expr) -> int:
-        if not quotient(polynomial).bottom.is_one():
-            return EVERY
         form = _form(polynomial)
         if (signs := self._from_below(form, _COMBINED_BOUNDS)) == POSITIVE:
             return signs
@@ -207,11 +205,12 @@ class Signs:
         parts = {monomial: self._of_product(value, monomial) for monomial, value in form.items()}
         doubtful = [monomial for monomial, signs in parts.items() if signs & NEGATIVE]
         best = EVERY if doubtful else POSITIVE if POSITIVE in parts.values() else NONNEGATIVE
-        for bound, strictness in self._bounds if depth else ():
+        for bound, strictness in self._bounds if depth and self._trials < _MOST_TRIALS else ():
+            self._trials += 1
             for monomial in doubtful[:1] or form:
                 if best == POSITIVE:
                     return best
-                if (share := bound.get(monomial, 0) / form[monomial]) > 0:
+                if monomial in bound and (share := bound[monomial] / form[monomial]) > 0:
                     rest = {key: form.get(key, 0) - bound.get(key, 0) / share for key in form | bound}
                     signs = self._from_below({key: value for key, value in rest.items() if value}, depth - 1)
                     if signs != EVERY:

@@ -19,6 +19,7 @@ from symgum.analysis.words import as_term
 from symgum.terms import (
     FALSE,
     TRUE,
+    WHOLE_KINDS,
     ZERO,
     And,
     Apply,
@@ -30,7 +31,6 @@ from symgum.terms import (
     Implies,
     Index,
     Kind,
-    Named,
     Ne,
     Not,
     Or,
@@ -54,14 +54,16 @@ from symgum.terms import (
     walk,
 )
 
-_NESTED_INSTANCES = 3
+_NESTED_INSTANCES, _CHAINED_INSTANCES = 3, 60
 _SOLVABLE = {"E", "trace", "det", "log", "digamma", "min", "max"}
 
 
 class Simplifier(Context):
     """With a `budget`, z3 is asked for the signs that form alone does not show."""
 
-    def __init__(self, sizes: Mapping[str, Expr], budget: int = 0, outer: Self | None = None) -> None:
+    def __init__(
+        self, sizes: Mapping[str, Expr], budget: int = 0, outer: Self | None = None, kind: Kind = Kind.REAL
+    ) -> None:
         self.sizes, self.budget, self._outer = dict(sizes), budget, outer
         self.signs = Signs(outer.signs if outer else None)
         self.whole = set(outer.whole) if outer else set()
@@ -72,32 +74,34 @@ class Simplifier(Context):
         self._universal: list[Quant] = list(outer._universal) if outer else []
         self._depth: int = outer._depth + 1 if outer else 0
         self._instances: int = outer._instances if outer else 0
-        self._variable: Sym | None = None
+        self._variable = Sym(f"#e{self._depth - 1}", kind)  # the bound variable, if there is an outer context
+        self._unfolding = self._chained = 0
         self._seen: set[Expr] = set()
-        self._rewritten: dict[Expr, Expr] = {}
-        self.systems, self.integrals = {}, {}
         self.wishes: list[Formula] = []
         self.doubted = False  # whether z3 might know a sign that was asked for
+        self._forget()
+
+    def _forget(self) -> None:
+        """What was worked out stays true, but a new fact may give it a simpler form."""
+        self._rewritten: dict[Expr, Expr] = {}
+        self.systems, self.integrals = {}, {}
 
     def enter(self, kind: Kind) -> tuple[Self, Sym]:
-        inner = type(self)(self.sizes, self.budget, self)
-        inner._variable = variable = Sym(f"#e{self._depth}", kind)
-        return inner, variable
+        inner = type(self)(self.sizes, self.budget, self, kind)
+        return inner, inner._variable
 
     def wish(self, condition: Formula) -> None:
         if self._outer is None:
             self.wishes.append(condition)
         elif (variable := self._variable) not in free_symbols(condition):
             self._outer.wish(condition)
-        elif isinstance(condition, Rel) and condition.op == "!=" and condition.right == ZERO and variable:
-            with suppress(Stuck):
-                for factor, _ in factors(self.rewrite(condition.left))[1]:
-                    if variable not in free_symbols(factor):
-                        self._outer.need(Ne(factor, 0))
-        elif variable is not None and variable.kind is Kind.INTEGER:
+        elif isinstance(condition, Rel) and condition.op == "!=":
+            for factor, _ in factors(self.rewrite(_difference(condition)))[1]:
+                if variable not in free_symbols(factor):
+                    self._outer.need(Ne(factor, 0))
+        elif variable.kind is Kind.INTEGER and any(isinstance(node, Index) for node in walk(condition)):
             ends = self.comparisons[len(self._outer.comparisons) :][:2]
-            if any(isinstance(node, Index) for node in walk(condition)):
-                self._outer.wish(forall(variable, implies(all_of(ends), condition)))
+            self._outer.wish(forall(variable, implies(all_of(ends), condition)))
 
     def rewrite(self, term: Expr) -> Expr:
         if (found := self._rewritten.get(term)) is None:
@@ -112,16 +116,24 @@ class Simplifier(Context):
         return found
 
     def atom(self, atom: Expr) -> Expr:
-        if self._universal and atom not in self._seen and self._instances < _NESTED_INSTANCES:
+        shallow = self._instances < _NESTED_INSTANCES and self._chained < _CHAINED_INSTANCES
+        if self._universal and shallow and atom not in self._seen:
             self._seen.add(atom)
+            self._chained += bool(self._unfolding)  # the value of one instance may call for the next, without end
             self._instances += 1
             try:
                 for claim in self._universal:
                     self.learn(part for instance in self._at(claim, atom) for part in conjuncts(guarded(instance)))
             finally:
                 self._instances -= 1
-        value = self.rules.get(atom)
-        return atom if value is None else self.rewrite(value)
+        if (value := self.rules.pop(atom, None)) is None:
+            return atom
+        self._unfolding += 1
+        try:  # without the rule, since later ones may turn its value back into the atom
+            return self.rewrite(value)
+        finally:
+            self.rules[atom] = value
+            self._unfolding -= 1
 
     def _at(self, claim: Quant, atom: Expr) -> list[Formula]:
         """The instances of a universal claim that speak of this member of a sequence, or value of a function."""
@@ -140,9 +152,9 @@ class Simplifier(Context):
     def _fits(self, variable: Sym, value: Expr) -> bool:
         if variable.shape or not is_scalar(value) or not self.is_defined(value):
             return False
-        if variable.kind is Kind.NATURAL and not self.holds(value >= 0):
-            return False
-        return variable.kind is Kind.REAL or (variable.kind in (Kind.INTEGER, Kind.NATURAL) and self.is_whole(value))
+        if variable.kind in WHOLE_KINDS:
+            return self.is_whole(value) and (variable.kind is Kind.INTEGER or self.holds(value >= 0))
+        return variable.kind is Kind.REAL
 
     def definition(self, atom: Expr) -> Expr | None:
         for claim in self._universal:
@@ -157,11 +169,13 @@ class Simplifier(Context):
     def learn(self, facts: Iterable[Formula]) -> None:
         relations = []
         for fact in facts:
-            if fact in self._known:
+            # The laws read X != 0 at every outcome, but as a fact it may only deny that X is always zero.
+            if fact in self._known or (isinstance(fact, Rel) and fact.op == "!=" and is_random(fact)):
                 continue
-            self._known.update((fact, rename_bound(fact) if isinstance(fact, Quant) else fact))
+            self._known.add(fact)
             match fact:
                 case Quant("forall"):
+                    self._known.add(rename_bound(fact))
                     self._universal.append(fact)
                     self._seen.clear()
                 case Pred("integer", (arg,)):
@@ -170,20 +184,21 @@ class Simplifier(Context):
                 case Pred("defined", (term,)) if is_random(term) and shape_of(term):  # at every outcome
                     if isinstance(condition := own_condition(term), Rel):
                         relations.append(condition)
-                case Rel(op, left, right) if op != "!=" or not is_random(fact):
-                    relations.append(Rel(op, left, right))
-            self._rewritten, self.systems, self.integrals = {}, {}, {}
+                case Rel():
+                    relations.append(fact)
+            self._forget()
         equations = sorted((fact for fact in relations if fact.op == "=="), key=_readiness)
         inequalities = [fact for fact in relations if fact.op != "=="]
         # Signs are learnt again after the equations, which change how their terms are written.
         for fact in [*inequalities, *equations, *(inequalities if equations else [])]:
             with suppress(Stuck):
                 (self._learn_equation if fact.op == "==" else self._learn_sign)(fact)
-            self._rewritten, self.systems, self.integrals = {}, {}, {}
+            self._forget()
 
     def _learn_sign(self, fact: Rel) -> None:
         difference, signs = self.simplify(_difference(fact)), SIGNS[fact.op]
-        self.comparisons.append(Rel(fact.op, difference, ZERO))
+        if not is_random(difference):
+            self.comparisons.append(Rel(fact.op, difference, ZERO))
         self.signs.learn(difference, signs)
         if signs in (POSITIVE, NEGATIVE) and self.is_whole(difference):
             self.signs.learn(tidy(difference + (-1 if signs == POSITIVE else 1)), signs | NULL)
@@ -228,13 +243,11 @@ class Simplifier(Context):
     def sign(self, term: Expr) -> int:
         signs = self.signs.as_written(term)
         if signs & NONZERO == NONZERO and not is_random(term):
-            symbols = set(free_symbols(term))
-            near = [fact for fact in self.comparisons if not is_random(fact)]
-            bounded = symbols <= {symbol for fact in near if fact.op != "!=" for symbol in free_symbols(fact)}
-            if bounded or len(quotient(term).top) > 2:
+            bounded = {symbol for fact in self.comparisons if fact.op != "!=" for symbol in free_symbols(fact)}
+            if bounded.issuperset(free_symbols(term)) or len(quotient(term).top) > 2:
                 self._doubt()
                 for op in ("<", "==", ">") if self.budget else ():
-                    if consistent((*near, Rel(op, tidy(term), ZERO)), self.budget) is False:
+                    if consistent((*self.comparisons, Rel(op, tidy(term), ZERO)), self.budget) is False:
                         signs &= ~SIGNS[op]
         return signs or EVERY
 
@@ -257,9 +270,10 @@ class Simplifier(Context):
             case And(parts):
                 return all_of(self.settle(part, fully) for part in parts)
             case Or(parts):
-                if fully and any(map(self.holds, parts)):
-                    return TRUE
-                return any_of(self.settle(part, fully) for part in parts)
+                cases: list[Formula] = [FALSE]
+                for part in parts:  # none is looked at after a true one, or it would make needless wishes
+                    cases.append(TRUE if cases[-1] == TRUE else self.settle(part, fully))
+                return any_of(cases)
             case Not(arg):
                 inner = self.settle(arg, fully)
                 return Truth(not inner.value) if isinstance(inner, Truth) else Not(inner)
@@ -267,17 +281,10 @@ class Simplifier(Context):
                 return self.settle(Or((Not(premise), conclusion)), fully)
             case Iff():
                 return claim.map(lambda side: self.settle(side, fully))
-            case Named(body=body):
-                return self.settle(body, fully)
             case Pred("integer", (arg,)) if is_scalar(arg):
-                value = self.simplify(arg)
-                return (
-                    TRUE
-                    if self.is_whole(value)
-                    else Pred("integer", (value,))
-                    if rational_value(value) is None
-                    else FALSE
-                )
+                if self.is_whole(value := self.simplify(arg)):
+                    return TRUE
+                return Pred("integer", (value,)) if rational_value(value) is None else FALSE
             case Pred("defined", (Bind() as term,)) if fully and exists(self, term):
                 return TRUE
             case Quant("forall") if fully and (rename_bound(claim) in self._known or self._always(claim)):
@@ -287,9 +294,7 @@ class Simplifier(Context):
     def _always(self, claim: Quant) -> bool:
         inner, body = self, claim.body
         for variable in claim.variables:
-            if variable.shape or variable.kind not in (Kind.REAL, Kind.INTEGER, Kind.NATURAL):
-                return False
-            if any(isinstance(node, Index) and node.base == variable for node in walk(body)):
+            if variable.shape:
                 return False
             inner, fresh = inner.enter(variable.kind)
             body = substitute(body, {variable: fresh})
@@ -321,13 +326,9 @@ class Simplifier(Context):
 
 
 def _difference(relation: Rel) -> Expr:
-    return (
-        relation.left
-        if relation.right == ZERO
-        else -relation.right
-        if relation.left == ZERO
-        else relation.left - relation.right
-    )
+    if relation.right == ZERO:
+        return relation.left
+    return -relation.right if relation.left == ZERO else relation.left - relation.right
 
 
 def _readiness(equation: Rel) -> tuple[bool, bool]:
