@@ -198,5 +198,5 @@ def _simplify_all(node: Node, known: Known) -> Node:
             parts.append(found := simplify(part, inner))
             news |= any(isinstance(inside, Sign) for inside in required(found))
         node = join(True, parts)
-        if not news or isinstance(node, bool):
+        if not news:
             return node

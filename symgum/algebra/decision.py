@@ -20,8 +20,13 @@ def is_true(closed: Node, size: int, work: Work) -> bool:
         return (all if closed.every else any)(is_true(part, size, work) for part in closed.parts)
     if isinstance(closed, Flag) and not is_quantified(body := block_of(closed).body):
         with work.attempt(FIRST_TURN):
-            return decompose([closed], (), size, work).tree is True
+            return _by_cells(closed, size, work)
         work.spend(FIRST_TURN)
         if (found := run_z3(body, _Z3_BUDGET, seconds=work.seconds_left())[0]) is not None:
             return found == closed.holds
-    return closed if isinstance(closed, bool) else decompose([closed], (), size, work).tree is True
+    return closed if isinstance(closed, bool) else _by_cells(closed, size, work)
+
+
+def _by_cells(closed: Node, size: int, work: Work) -> bool:
+    cells = decompose([closed], (), size, work)
+    return cells.holds(cells.origin)

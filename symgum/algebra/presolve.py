@@ -94,8 +94,7 @@ def _finish(branch: Branch, rules: tuple[Rule, ...], work: Work) -> Node:
     for method in methods:
         for n, outside, inside in sorted(options, key=lambda option: len(required(option[2]))):
             if not is_quantified(inside) and (found := method(inside, n, known_from(outside))) is not None:
-                rest = tuple(m for m in variables if m != n)
-                return _exists(rest, simplify(join(True, [outside, found])), rules, work)
+                return _exists(variables, simplify(join(True, [outside, found])), rules, work)
     outside, inside = apart(branch.body, variables)
     return join(True, [outside, Flag(Block(variables, inside), True) if variables else inside])
 

@@ -49,6 +49,7 @@ a^2 + b > 0; a != 0 and b >= 0; 1 > 0
 a^2 + b < 0; a < 0 and b < 0; a^2 + b < 0
 a - b = 0; a > b; 1 < 0
 a^2 + b^2 = 0; a^2 + b^2 != 0; 1 < 0
+a^2*b > 0 and c > 0; a^2*b < 0 and x > 0; 1 < 0
 a >= 0 and a <= 0; ; a = 0
 a > 0 and a < 0; ; 1 < 0
 a > 0 and b > 0; a <= 0; 1 < 0
@@ -68,7 +69,7 @@ a > 0 or a*b >= 0 and c > 0 or a = 0; ; a >= 0 or b <= 0 and c > 0
 
 @pytest.mark.parametrize(("formula", "known", "simpler"), rows(SIMPLER))
 def test_signs_of_factors_shorten_a_formula(formula, known, simpler):
-    assert spelled(simplify(node(formula), known_from(node(known or "1 > 0")))) == spelled(node(simpler))
+    assert spelled(simplify(node(formula), known_from(node(known)) if known else None)) == spelled(node(simpler))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -88,6 +89,15 @@ def test_only_what_must_hold_is_known():
 def test_pieces_are_primitive_and_lead_with_a_positive_term():
     found = {piece.text: piece.power for piece in pieces(poly("(1/2 - a/3)^3*b"))}
     assert found == {str(poly("2*a - 3")): 3, str(poly("b")): 1}
+
+
+def test_factorizations_are_remembered_up_to_a_limit(monkeypatch):
+    first = pieces(poly("a^2 - b^2"))
+    pieces(poly("a^2 - 77*c"))
+    assert pieces(poly("a^2 - b^2")) is first
+    monkeypatch.setattr("symgum.algebra.blocks._CACHED_FACTORIZATIONS", 0)
+    pieces(poly("a^2 - 78*c"))
+    assert pieces(poly("a^2 - b^2")) is not first
 
 
 def test_pieces_stay_in_their_own_ring():

@@ -80,6 +80,8 @@ def test_test_points_come_from_the_side_that_has_fewer(body, known, expected):
     assert spelled(found) == spelled(node(expected))
 
 
-def test_one_test_point_is_never_too_many():
-    bounds = " and ".join(f"x < b + {n}" for n in range(45))
-    assert eliminated(inequalities.test_points, f"x > a and {bounds}") is not None
+@pytest.mark.parametrize(("one", "many"), ["<>", "><"])
+def test_one_test_point_is_never_too_many_but_two_may_be(one, many):
+    bounds = " and ".join(f"x {many} b + {n}" for n in range(45))
+    assert eliminated(inequalities.test_points, f"x {one} a and {bounds}") is not None
+    assert eliminated(inequalities.test_points, f"x {one} a and x {one} c and {bounds}") is None

@@ -70,6 +70,7 @@ ROOTS = [
     ("a^2 - 2 @ 1", "b^2 + (a - 1)^250", []),
     ("a^2 - 2 @ 1", "b^2*(a + 1)^2 - (a - 1)^100 + a^2 - 2", [-((sqrt(2) - 1) ** 51), (sqrt(2) - 1) ** 51]),
     ("a^2 - 2 @ 1", "(b^2 - (a - 1)^100)*(b - 1) + a^2 - 2", [-((sqrt(2) - 1) ** 50), (sqrt(2) - 1) ** 50, 1]),
+    ("a^2 - 2 @ 1", "(b - 1)*(b - 2)*(b - 3) + a^100*(a^2 - 2)", [1, 2, 3]),
     ("a^2 - 2 @ 1", "(b^2 - a^2)^2 + (8 - (b - a)^2)/10^100", [-sqrt(2), -sqrt(2)]),
     ("a^2 - 2 @ 1", "(a^2 - 2)*b + 1", []),
     ("a^2 - 2 @ 1", "(a^2 - 2)*(b^3 + b^2) + a*b - 2", [sqrt(2)]),
@@ -90,6 +91,14 @@ def test_roots_are_those_over_the_point_and_not_over_its_conjugates(where, text,
     there = point(where)
     found = there.roots(factor(there.space, text))
     assert (found and list(map(float, found))) == (expected and pytest.approx(expected, rel=1e-9, abs=0))
+
+
+@pytest.mark.parametrize("power", [10, 20, 30, 40, 60])
+def test_roots_that_nearly_meet_are_both_found(power):
+    there, tiny = point("a^2 - 2 @ 1"), poly(f"(a - 1)^{power}") % poly("a^2 - 2")
+    (found,) = there.space.factors((poly("b^2") - tiny) * poly("b - 1") + poly("a^2 - 2"))
+    half = (sqrt(2) - 1) ** (power / 2)
+    assert list(map(float, there.roots(found))) == pytest.approx([-half, half, 1], rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -32,6 +32,7 @@ def is_equivalent(one, other):
     exists(y, y^4 < a and y^4 > b); a > 0 and a > b
     exists(y, y^2 = a and y != 0); a > 0
     exists(y, y >= 0 and y^2 = a and y^2 < b); a >= 0 and a < b
+    exists(y, b = 1 and y^2 = a and y > c); b = 1 and a >= 0 and (c < 0 or c^2 < a)
     exists(y, y > 0 and y^2 = a); a > 0
     exists(y, y < 0 and y^2 = a); a > 0
     """),
@@ -47,6 +48,9 @@ def test_algebra_removes_quantifiers(formula, expected):
     [
         ("exists(y, z, b > 0 and y^3 + y > a*y^2)", False, "b > 0 and exists(y, y^3 + y > a*y^2)"),
         ("exists(y, y^6 + y^2 < a)", True, "exists(y, y >= 0 and y^3 + y < a)"),
+        ("exists(y, y != 0 and y^6 + y^2 < a)", True, "exists(y, y > 0 and y^3 + y < a)"),
+        ("exists(y, z, a > 0)", True, "a > 0"),
+        ("exists(y, y^2 = a and forall(z, z^4 + z > y))", False, "exists(y, y^2 = a and forall(z, z^4 + z > y))"),
         ("exists(y, a*y > 1)", True, "exists(y, a*y > 1)"),
         ("exists(y, a*y = 1)", True, "exists(y, a*y = 1)"),
         ("exists(y, y^2 + y < a)", True, "exists(y, y^2 + y < a)"),

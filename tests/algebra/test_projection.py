@@ -46,7 +46,7 @@ def test_what_a_factor_projects_to(space):
         named(space, "c"),
         named(space, "a", "b"),
     ]
-    assert set(factor(space, "a^2 - a*b + c^2 - c").partials) == named(space, "2*a - b", "a", "2*c - 1")
+    assert set(factor(space, "a^2 - a*b + x^2 - x").partials) == named(space, "2*a - b", "a", "2*x - 1")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 
+from symgum.algebra.blocks import is_quantified
 from symgum.algebra.work import Work
 from symgum.errors import RuleError
 from symgum.proof.elimination import Elimination, valid
@@ -43,3 +44,10 @@ def test_one_decomposition_checks_many_answers():
     assert rule.check(read_formula("b > a^2"), 1)[0] is None
     assert rule.check(right, 1)[0].claim == Iff(formula, right)
     assert rule.cells() is rule.cells()
+
+
+def test_a_slow_decomposition_also_tries_the_lightly_presolved_formula(monkeypatch):
+    tried = []
+    monkeypatch.setattr("symgum.proof.elimination.decompose", lambda forms, *_: tried.extend(forms))
+    Elimination(read_formula("exists(y, a*y = 1)"), Work()).cells()
+    assert list(map(is_quantified, tried)) == [False, True]

@@ -104,6 +104,11 @@ def test_the_area_rule(strips, value, holds):
     assert (found is not None) == holds
 
 
+def test_a_strip_may_narrow_to_a_point():
+    pinched = Strip(*map(read_expr, ("-1", "1", "0", "x^2")))
+    assert area_by_strips(read_formula("0 < y < x^2 < 1"), x, y, [pinched], [], read_expr("2/3"), Work())
+
+
 def test_the_area_rule_lets_no_curve_cover_the_plane():
     with pytest.raises(RuleError):
         area_by_strips(SQUARE.formula, x, y, [], [x - x], expr(0), Work())
