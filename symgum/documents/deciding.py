@@ -7,7 +7,7 @@ from itertools import islice
 from symgum.documents import blame
 from symgum.documents.complexes import judge, prove
 from symgum.documents.context import EQUALS, Context, Hypothesis, Use, is_name
-from symgum.documents.findings import Finding
+from symgum.documents.findings import Finding, inline
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
 from symgum.documents.search import Rewritten, agrees, identities, rewritings
@@ -16,7 +16,6 @@ from symgum.errors import InputError
 from symgum.proof.equations import head
 from symgum.proof.judging import Judgement
 from symgum.proof.record import Verdict
-from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_reader import readings
 from symgum.syntax.latex_symbols import can_refute, imaginary_units
 from symgum.terms import (
@@ -85,7 +84,7 @@ def _finding(claim: Rel, judged: Judgement) -> Finding:
 
 
 def _unstated(hint: Formula) -> str:
-    return f"it holds if {' and '.join(map(latex, conjuncts(hint)))}, which is not stated"
+    return f"it holds if {' and '.join(map(inline, conjuncts(hint)))}, which is not stated"
 
 
 def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
@@ -170,7 +169,7 @@ def _special_case(link: Link, state: Rewritten) -> Finding | None:
         return None
     values = [Rel("==", rule.old, rule.new) for rule in state.rules if rule.old in kept and not free_symbols(rule.new)]
     if values:
-        reason = f"it holds for {latex(values[0])}, but not in general"
+        reason = f"it holds for {inline(values[0])}, but not in general"
     elif state.rules and agrees(Rel("==", state.claim.left + 1, ONE), link.assumptions):
         reason = "it holds only because both sides are zero"
     else:
@@ -227,7 +226,7 @@ def _unproved(link: Link) -> Finding:
         for part in walk(claim)
         if isinstance(part, Sym | Index | Apply) and head(part) in apart - set(imaginary_units(claim))
     )
-    about = ", ".join(list(dict.fromkeys(text for text in map(latex, named) if not {"#", "?"} & set(text)))[:5])
+    about = ", ".join(list(dict.fromkeys(text for text in map(inline, named) if not {"#", "?"} & set(text)))[:5])
     return Finding(Verdict.OPEN, "it needs a fact that was not found" + f", about {about}" * bool(about), claim)
 
 

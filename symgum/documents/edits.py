@@ -158,7 +158,8 @@ def _factors(spot: _Spot, symbols: Sequence[Sym]) -> Iterator[Expr]:
         yield from (term.top, Div(ONE, term.bottom))
     if (_is_summand(spot) or isinstance(spot.parent, Neg)) and not isinstance(term, Neg):
         for factor in (_TWO, *symbols):
-            yield from (factor * term, Div(term, factor))
+            yield factor * term
+            yield Div(term.top, factor * term.bottom) if isinstance(term, Div) else Div(term, factor)
 
 
 def _symbols(spot: _Spot, values: Sequence[Expr]) -> Iterator[Expr]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from symgum.documents.complexes import as_real, judge
-from symgum.documents.findings import Finding, Fix
+from symgum.documents.findings import Finding, Fix, inline
 from symgum.documents.links import Link
 from symgum.documents.search import agrees, holds
 from symgum.proof.record import Verdict
@@ -67,7 +67,7 @@ def _other_base(link: Link) -> str | None:
     for base in (2, 10) if "log" in link.text else ():
         claim = link.claim.map(lambda side, base=base: rebased(side, base))  # type: ignore[misc]
         if judge(claim, link.assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC):
-            return rf"\log has base {base}"
+            return rf"$\log$ has base {base}"
     return None
 
 
@@ -78,14 +78,14 @@ def _whole_turns(link: Link) -> str | None:
     counts = dict.fromkeys(s for a in angles if Const("pi") in walk(a) for s in free_symbols(a) if s.name in "klmntMN")
     trials = ({symbol: expr(first + 3 * n) for n, symbol in enumerate(counts)} for first in (4, 7))
     if counts and all(agrees(substitute(link.claim, values), []) for values in trials):
-        return " and ".join(f"{latex(symbol)} is whole" for symbol in counts)
+        return " and ".join(f"{inline(symbol)} is whole" for symbol in counts)
     return None
 
 
 def _imaginary(link: Link) -> str | None:
     units = (symbol for symbol in free_symbols(link.claim) if symbol.name in IMAGINARY)
     unit = next((unit for unit in units if agrees(substitute(link.claim, {unit: IMAGINARY[unit.name]}), [])), None)
-    return f"{unit.name} is the imaginary unit" if unit else None
+    return f"${unit.name}$ is the imaginary unit" if unit else None
 
 
 def _entrywise(link: Link) -> str | None:
@@ -101,7 +101,7 @@ def _hidden_variable(link: Link) -> str | None:
         for symbol in free_symbols(slope.body):
             for rule, _ in islice(link.context.rules(link.entry, symbol, anywhere=False), 1):
                 if isinstance(rule.new, Apply) and slope.variable in free_symbols(rule.new):
-                    return f"{latex(symbol)} varies with {latex(slope.variable)}"
+                    return f"{inline(symbol)} varies with {inline(slope.variable)}"
     return None
 
 
@@ -131,15 +131,15 @@ def said_in_words(link: Link, fix: Fix) -> Finding | None:
     described = link.context.described(link.entry)
     changed = free_symbols(fix.old) + free_symbols(fix.new) if fix.kind not in ("a sign", "a number") else ()
     for use in (described[symbol] for symbol in changed if symbol in described):
-        return Finding(Verdict.OPEN, f"it may rest on what line {use.place.line} says of {use.latex}", link.claim)
+        return Finding(Verdict.OPEN, f"it may rest on what line {use.place.line} says of ${use.latex}$", link.claim)
     return next((unstated(link, fact) for fact in _twins(fix)), None)
 
 
 def _twins(fix: Fix) -> Iterator[str]:
     """Mirrored entries of a matrix are often equal, and the members of a random sequence often alike."""
-    old, new = latex(fix.old), latex(fix.new)
+    old, new = inline(fix.old), inline(fix.new)
     if fix.kind == "a symbol" and sorted(old) == sorted(new):
-        yield f"{old} = {new}"
+        yield inline(Eq(fix.old, fix.new))
     match fix.old, fix.new:
         case Index(Sym(kind=Kind.RANDOM) as first), Index(second) if first == second:
             yield f"{old} and {new} have one distribution"
@@ -159,7 +159,7 @@ def customary_fact(link: Link) -> str | None:
         turned = [symbol for symbol in symbols if symbol.shape and 1 not in symbol.shape and symbol.T in walk(claim)]
         facts = {matrix.T: matrix for matrix in turned}
     if facts and agrees(substitute(claim, facts), link.assumptions):
-        return " and ".join(latex(Eq(*fact)) for fact in facts.items())
+        return " and ".join(inline(Eq(*fact)) for fact in facts.items())
     return None
 
 
@@ -175,5 +175,5 @@ def sign_condition(link: Link) -> str | None:
 
         if suffice(free):
             needed = [s for s in free if not suffice([other for other in free if other != s])] or free
-            return words.format(", ".join(map(latex, needed)))
+            return f"${words.format(', '.join(map(latex, needed)))}$"
     return None

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from symgum.documents.context import Use
+from symgum.documents.quoting import quoted
 from symgum.documents.tokens import Problem
 from symgum.proof.record import Block, Display, Paragraph, Prose, Record, Result, Verdict
 from symgum.syntax.latex_reader import author_latex as latex
-from symgum.terms import TRUE, Expr, Formula, Named, Rel, Term
+from symgum.terms import TRUE, Expr, Formula, Rel, Term
 
 
 @dataclass(frozen=True)
@@ -70,14 +71,14 @@ class Step:
 
     def as_result(self, label: str) -> Result:
         found = self.finding
-        notes: list[Block] = [Paragraph((f"Uses {use.place}: ", _as_written(use.latex))) for use in found.uses]
+        notes: list[Block] = [Paragraph((f"Uses {use.place}: ", quoted(use.latex))) for use in found.uses]
         if fix := found.fix:
             said: Prose = (f"Changing {fix.kind}, ", fix.old, " to ", fix.new, f", mends the {fix.side} side:")
             notes += [Paragraph(said), Display((fix.term,))]
         written = f"{self.lhs} {self.rel} {self.rhs}"
         return Result(
             label,
-            TRUE if found.claim is None else _as_written(written),
+            TRUE if found.claim is None else quoted(self.lhs, self.rel, self.rhs),
             found.verdict,
             kind="step",
             title=(f"{self.file}:{self.line}",),
@@ -89,9 +90,9 @@ class Step:
         )
 
 
-def _as_written(text: str) -> Named:
-    """Only for LaTeX that the reader has read in full, which therefore holds nothing but mathematics."""
-    return Named(text, (), TRUE)
+def inline(term: Term) -> str:
+    """A formula within a reason."""
+    return f"${latex(term)}$"
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,7 @@ class Statement:
     verdict: str
     body: Sequence["Element"]
     proof: Sequence["Element"]
+    proof_title: str
 
 
 Element = Section | Text | Equations | Grid | Picture | Statement
@@ -216,4 +217,7 @@ class Layout:
                 proof[-1] = replace(last, ends_proof=True)
             else:
                 proof.append(Text("", ends_proof=True))
-        return Statement(noun, target.number, self.anchor(result.label), title, str(result.verdict), body, proof)
+        heading = "Details" if result.kind == "step" else "Proof" if result.verdict is Verdict.PROVED else "Steps"
+        return Statement(
+            noun, target.number, self.anchor(result.label), title, str(result.verdict), body, proof, heading
+        )

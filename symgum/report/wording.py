@@ -18,6 +18,7 @@ from symgum.terms import (
     Implies,
     Kind,
     Model,
+    Named,
     Or,
     Quant,
     Rel,
@@ -127,9 +128,9 @@ def remarks(result: Result) -> Prose:
     """What a reader must know before relying on the result."""
     said: list[Prose] = []
     if result.verdict in _WARNINGS:
-        said.append((_WARNINGS[result.verdict] + (f": {result.reason}" if result.reason else ""),))
+        said.append(_with_formulas(result, _WARNINGS[result.verdict] + (f": {result.reason}" if result.reason else "")))
     elif result.reason:
-        said.append((result.reason[0].upper() + result.reason[1:],))
+        said.append(_with_formulas(result, result.reason[0].upper() + result.reason[1:]))
     if result.counterexample:
         said.append(("Counterexample: ", *listed(_assignments(result.counterexample), ", ")))
     if result.cites:
@@ -137,6 +138,13 @@ def remarks(result: Result) -> Prose:
     if result.numeric and result.numeric.agrees is False:
         said.append((f"The cross-check {cross_check(result.numeric)}",))
     return tuple(piece for text in said for piece in (" ", *sentence(text)))[1:]
+
+
+def _with_formulas(result: Result, reason: str) -> Prose:
+    """The reason for a document's step has LaTeX between dollars, which is safe to set once the step has been read."""
+    if result.kind != "step" or not has_formula(result):
+        return (reason,)
+    return tuple(Named(part, (), TRUE) if n % 2 else part for n, part in enumerate(reason.split("$")) if part)
 
 
 def _assignments(values: Mapping[Term, Term]) -> Iterable[Prose]:

@@ -217,7 +217,8 @@ class _Printer:
             return self.base(args[0]) + "^{" + self.notation.get(name, r"\top") + "}"
         if name == "identity":
             size = self.script(args[0])
-            return self.notation.get(name, "I") + ("" if size.startswith("?") else f"_{{{size}}}")
+            is_unstated = isinstance(args[0], Sym) and args[0].name.startswith("?")
+            return self.notation.get(name, "I") + ("" if is_unstated else f"_{{{size}}}")
         # `beta` and `gamma` in the notation are the symbols, not the functions.
         own = None if name in ("beta", "gamma") else self.notation.get(name)
         head = own or _NAMES.get(name, rf"\mathrm{{{name}}}")
@@ -274,6 +275,6 @@ class _Printer:
                 return f"{{{self.script(arg)}}}"
             apart = _OPENS.search(before) and _CLOSES.match(after)
             shown = self.show(arg) if apart else self.base(arg)
-            return " " + shown if before[-1:].isalpha() else shown
+            return " " + shown if before[-1:].isalpha() or re.search("#[1-9]$", before) else shown
 
         return re.sub(r"(?<!\\)#([1-9])", argument, template)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symgum import render
 from symgum.documents.front import check
 from symgum.errors import InputError
 from symgum.syntax.latex_printer import latex
@@ -195,12 +196,12 @@ def test_a_long_document_is_divided_and_keeps_its_order(steps):
         (r"\[ H = \log 8 + \log 4 = 5 \]", "base 2"),
         (r"Up to a constant factor, \[ V = 2(u - w)^2 + 2u = (u - w)^2 + u \]", "up to a constant"),
         (r"\[ V = 2cu + u^2 = cu + u^2 \] after absorbing the 2.", "absorbing"),
-        (r"\[ V = \cos(u + 2\pi k) + k = \cos u + k \]", "k is whole"),
+        (r"\[ V = \cos(u + 2\pi k) + k = \cos u + k \]", "$k$ is whole"),
         (r"\[ V = (u + iw)(u - iw) + i = u^2 + w^2 + i \]", "imaginary unit"),
         (r"\[ V = a_{12}u + a_{21}u + a_{12}a_{21} = 2a_{12}u + a_{12}a_{21} \]", "a_{"),
         (r"\[ V = E[x_t^2] + E[x_{t-1}^2] + E[x_t x_{t-1}] = 2E[x_t^2] + E[x_t x_{t-1}] \]", "one distribution"),
-        (r"For $y = \pm 1$, \[ V = y^2 u + u^2 y = u + u^2 y \]", "says of y"),
-        (r"Let $p = \sigma(z)$. \[ V = \frac{\partial}{\partial z}(pz) = p + zp(1 - p) \]", "varies with z"),
+        (r"For $y = \pm 1$, \[ V = y^2 u + u^2 y = u + u^2 y \]", "says of $y$"),
+        (r"Let $p = \sigma(z)$. \[ V = \frac{\partial}{\partial z}(pz) = p + zp(1 - p) \]", "varies with $z$"),
         (
             r"\[ V = \begin{pmatrix}1&2\\3&4\end{pmatrix} * \begin{pmatrix}0&1\\1&0\end{pmatrix} = "
             r"\begin{pmatrix}0&2\\3&0\end{pmatrix} \]",
@@ -330,3 +331,17 @@ def test_the_title_of_a_quarto_theorem_does_not_let_its_proof_use_it(steps):
 )
 def test_notation_from_packages_and_fields(steps, text):
     assert {step.verdict for step in steps(text)} == {"proved"}
+
+
+def test_formulas_in_a_reason_are_typeset_but_an_unread_step_is_only_quoted(tmp_path):
+    (tmp_path / "paper.tex").write_text(r"\[ V = 2\alpha = 3\beta \] \[ U = \href{u}$\gamma$ \]", encoding="utf-8")
+    page = render(check(tmp_path / "paper.tex").record(), "html")
+    assert r"\alpha" not in page and r"$\gamma$" in page
+
+
+def test_a_report_needs_none_of_the_authors_packages(tmp_path):
+    text = r"\[ V \coloneqq \norm{\bm{\mu}}^2 = α \left(u\right) \] \[ U = (X'X + I)^{-1} X' = 1 (X'X + I)^{-1} X' \]"
+    (tmp_path / "paper.tex").write_text(text, encoding="utf-8")
+    report = render(check(tmp_path / "paper.tex").record(), "tex")
+    assert r"V := \|\boldsymbol{\mu}\|^{2}" in report
+    assert not any(part in report for part in ("norm", "α", "U003F"))

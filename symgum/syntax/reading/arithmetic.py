@@ -88,7 +88,7 @@ class Arithmetic(Context):
         first = len(terms) - 1
         while first and _evaluated_too(cursor.row[starts[first - 1] : starts[first]], name):
             first -= 1
-        if first < len(terms) - 1 and not self.instead(f"{source([mark])} evaluates only the last term"):
+        if first < len(terms) - 1 and not self.instead(f"${source([mark])}$ evaluates only the last term"):
             value = calculus.evaluated(self, cursor.row[starts[first] : end], mark)
             del terms[first + 1 :], starts[first + 1 :]
         if cursor.next is not END and cursor.next.sign not in known.SIGNS:
@@ -166,7 +166,7 @@ class Arithmetic(Context):
         factors.append(factor := self.factor(cursor))
         match factors[-2], factor:
             case Num(places=0) as whole, Div(Num(top, 0), Num(bottom, 0)) if 0 < top < bottom and not atom.spaced:
-                if self.instead(f"{source([before, atom])} is a mixed number"):
+                if self.instead(f"${source([before, atom])}$ is a mixed number"):
                     factors[-2:] = [Add((whole, factor))]
 
     def is_other_operation(self, cursor: Cursor, left: Expr) -> bool:
@@ -205,7 +205,7 @@ class Arithmetic(Context):
             likely = not (following.spaced or calls.starts_operator(following) or first.form is FENCE)
             likely = likely and (following.text == r"\pi" or not (numerator.form is first.form is NUMBER))
             whole = source([slash, *cursor.row[start:end]])
-            if likely != self.instead(f"{whole} divides by {'the first factor only' if likely else 'every factor'}"):
+            if likely != self.instead(f"${whole}$ divides by {'the first factor only' if likely else 'every factor'}"):
                 factors.append(self.factor(cursor))
                 while cursor.next is not END and not cursor.next.sign and not cursor.next.spaced:
                     factors.append(self.factor(cursor))
@@ -284,7 +284,7 @@ class Arithmetic(Context):
             return False
         if self.table.declared is not None:
             return "d" in self.table.declared
-        return "d" in self.table.bare and self.instead(f"the d of {source([fraction])} is a variable")
+        return "d" in self.table.bare and self.instead(f"the d of ${source([fraction])}$ is a variable")
 
     def number(self, atom: Atom) -> Expr:
         if len(atom.text) > limits.NUMBER_DIGITS:

@@ -167,8 +167,8 @@ def derivative(context: Context, cursor: Cursor, parts: Leibniz) -> Expr:
         if is_bracket(cursor.next) and rest and context.table.declared is None:
             varies = any(mentions(rest, letter.text) for letter, _ in parts.variables)
             likely = varies and not (rest[0].sign or rest[0].spaced or cursor.next.text != "(")
-            reach = f"{'ends at' if likely else 'reaches past'} {source([cursor.next])}"
-            end = end if likely != (varies and context.instead(f"{source([fraction])} {reach}")) else start + 1
+            reach = f"{'ends at' if likely else 'reaches past'} ${source([cursor.next])}$"
+            end = end if likely != (varies and context.instead(f"${source([fraction])}$ {reach}")) else start + 1
         else:
             end = next((n for n in range(start + 1, end) if _is_second_derivative(cursor.row, start, n)), end)
         cursor.move(end)

@@ -141,7 +141,7 @@ def _is_labelled_function(context: Context, atom: Atom, name: Name, fence: Atom)
         return False
     if is_list(fence) or name.text not in table.bare:
         return is_list(fence) or is_one_symbol(fence.parts[0])
-    return is_one_symbol(fence.parts[0]) and context.instead(f"{source([atom])} is a function")
+    return is_one_symbol(fence.parts[0]) and context.instead(f"${source([atom])}$ is a function")
 
 
 def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
@@ -186,7 +186,8 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
         is_number = all(a.form is NUMBER or a.sign == "-" for a in inside)
         is_needless = not has(inside, known.SIGNS) and not fence.sup and (called or inside[0].text != r"\frac")
         likely = usual or _is_sample(fence) or (not bare and is_number) or (is_needless and (called or not bare))
-    return likely != context.instead(f"{text} {'multiplies its bracket' if likely else 'is a function'}")
+    shown = re.sub(r"#\d", r"\\cdot ", text)
+    return likely != context.instead(f"${shown}$ {'multiplies its bracket' if likely else 'is a function'}")
 
 
 def _is_sample(fence: Atom) -> bool:
@@ -271,7 +272,7 @@ def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
     negative = cursor.next.sign == "-" and bool(cursor.take())
     first = cursor.next
     factors = [context.factor(cursor)]
-    where = f"{head.text} {first.text}"
+    where = nucleus(head) + " " + (first.text if first.form in (LETTER, NUMBER) else r"\ldots")
     while not starts_operator(following := cursor.next):
         is_phase = len(factors) == 1 and first.text == r"\omega" and following.text in ("t", "n", "k", "T", r"\tau")
         if (
@@ -287,13 +288,15 @@ def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
                 and cursor.ahead(-1).form is not FENCE
                 and not shape_of(context.table, following.text)
             )
-            if likely == context.instead(f"{where} {'ends before' if likely else 'takes in'} {source([following])}"):
+            if likely == context.instead(
+                f"${where}$ {'ends before' if likely else 'takes in'} ${source([following])}$"
+            ):
                 break
         factors.append(context.factor(cursor))
     value = product_of(factors)
     if cursor.next.sign == "/" and not starts_operator(cursor.ahead(1)):
         likely = first.text in ("1", r"\pi")
-        if likely != context.instead(f"{where} {'ends before' if likely else 'takes in'} the /"):
+        if likely != context.instead(f"${where}$ {'ends before' if likely else 'takes in'} the /"):
             cursor.take()
             value = Div(value, context.factor(cursor))
     return Neg(value) if negative else value
@@ -324,13 +327,15 @@ def _power_is_inside(context: Context, head: Atom, fence: Atom, following: Atom)
     if head.text in ("log", "ln") and following.sign == "!":
         return True
     if known.ELEMENTARY.get(head.text) == "trace":
-        return bool(fence.sup) and not context.instead(f"the power is on the trace of {source(fence.parts[0])}")
+        return bool(fence.sup) and not context.instead(f"the power is on the trace of ${source(fence.parts[0])}$")
     if not fence.sup or head.text not in ("log", "ln") or fence.text == "{":
         return False
     if len(fence.sup) > 1 or fence.sup[0].form is not NUMBER:
         return True
     likely = not is_one_symbol(fence.parts[0])
-    return likely != context.instead(f"the power in log{source([fence])} is {'outside' if likely else 'inside'}")
+    return likely != context.instead(
+        f"the power in ${source([head.with_scripts(), fence])}$ is {'outside' if likely else 'inside'}"
+    )
 
 
 def is_averaged(atom: Atom) -> bool:
@@ -388,4 +393,4 @@ def _reaches_past(context: Context, name: str, fence: Atom, following: Atom) -> 
     if not fence.sup and not (following.text == fence.text == "(" and not following.spaced):
         return False
     likely = fence.text == "(" and bool(fence.sup)
-    return likely != context.instead(f"E {'ends at' if likely else 'reaches past'} {source([fence.with_scripts()])}")
+    return likely != context.instead(f"E {'ends at' if likely else 'reaches past'} ${source([fence.with_scripts()])}$")

@@ -126,7 +126,7 @@ class Conditions(Arithmetic):
             return []
         if not {first[1].sign, second[1].sign} <= {"<", r"\leq"} or self.table.declared is not None:
             return []
-        if self.instead(f"{source(first)} and {source(second)} are separate conditions"):
+        if self.instead(f"${source(first)}$ and ${source(second)}$ are separate conditions"):
             return []
         return self.links([*first[:2], second[0]], []) + self.links([first[2], *second[1:]], [])
 

@@ -106,7 +106,7 @@ def _label_length(context: Context, atom: Atom) -> int:
         return 0
     likely = inside[-1].form is LETTER and inside[0].form is not NUMBER
     return int(
-        likely != context.instead(f"the superscript of {source([atom])} is {'a power' if likely else 'an index'}")
+        likely != context.instead(f"the superscript of ${source([atom])}$ is {'a power' if likely else 'an index'}")
     )
 
 
@@ -172,7 +172,7 @@ def _is_word(context: Context, piece: Row) -> bool:
         return True
     if len(piece) == 3 and not any(atom.text in "eiou" for atom in piece[1:]):
         return False
-    return len(piece) > 3 or not context.instead(f"the subscript {source(piece)} holds an index")
+    return len(piece) > 3 or not context.instead(f"the subscript ${source(piece)}$ holds an index")
 
 
 def _possible_indices(context: Context, piece: Row) -> list[Expr]:
@@ -312,7 +312,7 @@ def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
         return Const("euler") if usual and (table.has_exponentials or not context.instead("e is a variable")) else None
     if text == r"\pi":
         is_share = text in table.plain and (
-            _COMPLEMENT.search(context.text) or not context.instead(r"\pi is the constant")
+            _COMPLEMENT.search(context.text) or not context.instead(r"$\pi$ is the constant")
         )
         return None if is_share else Const("pi")
     if atom.text in ("0", r"\mathbf{0}"):

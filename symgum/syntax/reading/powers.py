@@ -55,7 +55,7 @@ def _transposes(context: Context, base: Expr, owner: Atom) -> bool:
     if isinstance(base, Add) and isinstance(base.terms[0], Num):  # (1 - r)^T
         return False
     likely = owner.form is LETTER and not owner.text.startswith("\\")
-    return likely != context.instead(f"the T of {source([owner])} is a {'power' if likely else 'transpose'}")
+    return likely != context.instead(f"the T of ${source([owner])}$ is a {'power' if likely else 'transpose'}")
 
 
 def primed(context: Context, base: Expr, owner: Atom) -> Expr:

@@ -221,7 +221,7 @@ def _reach(context: Context, atom: Atom, name: str, row: Row, start: int, end: i
     for n in range(uses[-1] + 1 if uses else end, end):
         apart = row[n].sign in known.TIMES or (row[n].sign in _OPERATIONS and row[n - 1].sign not in _OPERATIONS)
         if apart:
-            return end if context.instead(f"{source([atom])} takes in {source(row[n:end])}") else n
+            return end if context.instead(f"${source([atom])}$ takes in ${source(row[n:end])}$") else n
     return end
 
 
