@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from symgum.terms import ONE, Expr, product_of, sum_of
+from symgum.terms import ONE, ZERO, Expr, product_of, sum_of
 
 Grid = Any
 
@@ -51,12 +51,16 @@ class Terms:
         return Terms([[row[j] for row in self.rows] for j in range(self.width)], len(self.rows))
 
     def __add__(self, other: Terms) -> Terms:
-        return Terms([list(map(Expr.__add__, *pair)) for pair in zip(self.rows, other.rows, strict=True)], self.width)
+        return Terms([list(map(_plus, *pair)) for pair in zip(self.rows, other.rows, strict=True)], self.width)
 
     def __mul__(self, other: Terms) -> Terms:
         columns = other.transpose().rows
-        return Terms([[sum_of(map(_times, row, column)) for column in columns] for row in self.rows], other.width)
+        return Terms([[sum_of(map(times, row, column)) for column in columns] for row in self.rows], other.width)
 
 
-def _times(*factors: Expr) -> Expr:
+def _plus(*terms: Expr) -> Expr:
+    return sum_of(term for term in terms if term != ZERO)
+
+
+def times(*factors: Expr) -> Expr:
     return product_of(factor for factor in factors if factor != ONE)

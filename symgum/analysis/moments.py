@@ -5,7 +5,7 @@ from typing import TypeVar, cast
 
 from symgum.algebra.domain import is_linear
 from symgum.algebra.ring import canonical
-from symgum.analysis.covariance import Linear, Terms
+from symgum.analysis.covariance import Linear, Terms, times
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
     MOMENTS,
@@ -23,7 +23,6 @@ from symgum.terms import (
     Quant,
     Term,
     is_random,
-    product_of,
     sum_of,
 )
 
@@ -43,7 +42,7 @@ def linear_parts(term: Expr) -> list[tuple[Expr, Expr | None]]:
             return [(scale / bottom, symbol) for scale, symbol in linear_parts(top)]
         case Mul(factors):
             (random,), fixed = filter(is_random, factors), [factor for factor in factors if not is_random(factor)]
-            return [(product_of([*fixed, scale]), symbol) for scale, symbol in linear_parts(random)]
+            return [(times(*fixed, scale), symbol) for scale, symbol in linear_parts(random)]
     return [(ONE, canonical(term))]
 
 

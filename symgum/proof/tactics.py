@@ -12,6 +12,7 @@ from symgum.terms import (
     FALSE,
     WHOLE_KINDS,
     And,
+    Bind,
     Formula,
     Implies,
     Index,
@@ -123,6 +124,11 @@ def domain_conditions(claim: Formula) -> list[Formula]:
 
 def may_be_given(conditions: Sequence[Formula], assumptions: Sequence[Formula]) -> bool:
     """Whether side conditions can hold with the assumptions, and with room to spare, so that they force no equality."""
+    if any(isinstance(node, Bind) for condition in conditions for node in walk(condition)):
+        from symgum.analysis.divergence import asks_too_much  # slow to import, and most steps have no series
+
+        if asks_too_much(conditions, assumptions):
+            return False
     narrowed = [strict(condition) for condition in conditions]
     claims = [*assumptions, *narrowed, *(end for condition in conditions for end in _at_the_ends(condition))]
     return not narrowed or (FALSE not in narrowed and not contradictory(claims, 0) and contradictory(claims) is False)

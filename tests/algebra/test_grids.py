@@ -35,7 +35,9 @@ def test_sparse_matrices_agree_with_flint(seed):
     assert field.identity(2).entries() == [1, 0, 0, 1]
 
 
-@pytest.mark.parametrize("text", ["-2/3", "0", "a/(1 - b)", "1/a + 1/b", "sqrt(1 - a**2)/2", "-a", "exp(-d)*a**2"])
+@pytest.mark.parametrize(
+    "text", ["-2/3", "0", "a/(1 - b)", "1/a + 1/b", "sqrt(1 - a**2)/2", "-a", "exp(-d)*a**b", "sqrt(1 + sqrt(a))"]
+)
 def test_a_coefficient_comes_back_as_it_went_in(text):
     field, (value,) = field_of(text)
     assert same(field.term(value), text)
@@ -79,6 +81,7 @@ def test_determinants_solutions_and_characteristic_polynomials_agree_with_sympy(
 def test_a_singular_system_has_the_denominator_zero(entry):
     field, (a,) = field_of(entry)
     assert not field.solve([[a, a], [2 * a, 2 * a]], [field.one, a])[1]
+    assert not field.solve([[0 * a, a], [0 * a, a]], [field.one, a])[1]
 
 
 def test_a_formula_too_long_to_print_is_given_up():

@@ -2,15 +2,17 @@
 
 import pytest
 
-from symgum import linear_model, read
+from symgum import linear_model, plain, read, substitute
 from symgum.errors import RuleError
 from symgum.gaussian.lyapunov import state_covariance
 from symgum.proof import kernel
-from symgum.proof.linear.riccati import Solution, certify
+from symgum.proof.linear.recurrences import Series, square_root
+from symgum.proof.linear.riccati import Solution, certify, definitions
 from symgum.proof.linear.stability import restated, stability
-from symgum.proof.linear.stationary import Stationary
-from symgum.proof.linear.systems import System
+from symgum.proof.linear.stationary import Part, Stationary
+from symgum.proof.linear.systems import Dynamics, System
 from symgum.proof.linear.transient import Transient
+from symgum.syntax.plain_reader import read_expr
 from symgum.terms import FALSE
 
 NOISY = "h[t] = a*h[t-1] + u[t]; x[t] = h[t] + v[t]; u, v ~ N(0, 1); observe x"
@@ -44,10 +46,139 @@ def test_the_other_root_of_the_riccati_equation_is_not_stabilising():
     assert certify(system, Solution(system.W * 0, one, system.advance.loading, one))[1].given == (FALSE,)
 
 
-def test_a_wrong_recurrence_is_refused():
-    transient = Transient(linear_model(NOISY).equations)
+@pytest.mark.parametrize(
+    "equation, annihilator",
+    [
+        (NOISY, lambda z: (1 - z) ** 2),
+        ("x[t] = x[t-1] + N(0, 1)", lambda z: z * (1 - z) ** 2),
+        ("x[t] = x[t-1] + N(0, 1)", lambda z: 1 - z),
+        ("x[t] = x[t-1] + N(0, 1)", lambda z: 1 - 2 * z),  # 0, 1, 2 obeys it once
+    ],
+)
+def test_a_wrong_recurrence_is_refused(equation, annihilator):
+    transient = Transient(linear_model(equation).equations)
     with pytest.raises(RuleError, match="recurrence"):
-        transient.closed_forms(0, True, (1 - transient.field.z) ** 2)
+        transient.closed_forms(0, True, annihilator(transient.field.z))
+
+
+def test_a_covariance_keeps_no_denominator_that_could_vanish():
+    system = linear_model(NOISY).dynamics.whole
+    (top, bottom), a = state_covariance(system), system.F[0, 0]
+    assert Part(system, top * a, bottom * a).bottom in (bottom, -bottom)
+
+
+@pytest.mark.parametrize("scales", [(1, 2, 1), (0, 0, 0)])
+def test_a_wrong_solution_of_a_linear_system_is_refused(scales, monkeypatch):
+    law = linear_model("x[t] = 1 + x[t-1]/2 + N(0, 1); y[t] = 1 + y[t-1]/3 + x[t]; observe y").law
+    series, solve = law.parts[0].series((0, 0)), law.field.solve
+
+    def wrongly(rows, right):
+        (first, second), bottom = solve(rows, right)
+        return [first * scales[0], second * scales[1]], bottom * scales[2]
+
+    monkeypatch.setattr(law.field, "solve", wrongly)
+    with pytest.raises(RuleError, match="mean"):
+        law.means  # noqa: B018
+    with pytest.raises(RuleError, match="closed form"):
+        list(series.branches(law.tau))
+
+
+def test_a_pole_without_weight_leaves_no_term():
+    law = linear_model("x[t] = x[t-1]/2 + N(0, 1)").law
+    z = law.field.z
+    (branch,) = Series(law.field, 1 - z / 3, (1 - z / 2) * (1 - z / 3), law.field.one).branches(law.tau)
+    assert (branch.start, plain(branch.value)) == (0, "(1/2)**tau")
+    (branch,) = Series(law.field, z / 2, (1 - z / 2) ** 2, law.field.one).branches(law.tau)
+    assert plain(branch.value) == "tau*(1/2)**tau"
+
+
+def test_a_closed_form_waits_for_the_last_of_its_zero_poles():
+    law = linear_model("x[t] = a*x[t-2] + N(0, 1)").law
+    z, (a,) = law.field.z, law.equations.parameters
+    series = Series(law.field, z**2, (1 - z / 2) * (1 - law.field.values[a] * z**2), law.field.one)
+    assert [branch.start for branch in series.branches(law.tau)][:3] == [0, 0, 2]
+
+
+@pytest.mark.parametrize(
+    "polynomial, starts", [("1 - aB - bB^2", [0, 0, 0, 2]), ("1 - aB^2", [0, 0, 2]), ("1 - B/2 - B^2/8", [0])]
+)
+def test_only_zero_poles_delay_a_closed_form_and_no_case_is_plainly_impossible(polynomial, starts):
+    law = linear_model(f"({polynomial}) x[t] = N(0, 1)").law
+    assert [branch.start for branch, _ in law.closed_forms((0, 0))] == starts
+
+
+@pytest.mark.parametrize(
+    "square, root", [("0", "0"), ("1", "1"), ("-4", "sqrt(-4)"), ("1/4", "1/2"), ("8", "2*sqrt(2)"), ("a", "sqrt(a)")]
+)
+def test_square_roots_of_numbers_are_tidied(square, root):
+    assert plain(square_root(read_expr(square))) == root
+
+
+def test_the_riccati_fact_supposes_the_equations_a_symmetric_solution_and_a_stable_loop():
+    system = linear_model("x[t] = e[t] + m*e[t-2]; e ~ N(0, s)").dynamics.whole
+    one = system.field.one
+    fact = certify(system, Solution(system.W * 0, one, system.advance.loading, one))[1]
+    assert list(map(plain, fact.hyps[len(definitions(system)) :])) == [
+        "B == H*Sigma*transpose(H) + R",
+        "K*B == F*Sigma*transpose(H) + C",
+        "Sigma == F*Sigma*transpose(F) + W - K*B*transpose(K)",
+        "limit((F - K*H)**k, k, inf) == 0",
+        "Sigma == transpose(Sigma)",
+    ]
+    assert list(map(plain, fact.given)) == ["-1 < m", "m < 1", "s != 0"]
+    for error_bottom, gain_bottom in ((one, 0 * one), (0 * one, one), (0 * one, 0 * one)):
+        with pytest.raises(RuleError):
+            certify(system, Solution(system.W * 0, error_bottom, system.advance.loading * gain_bottom, gain_bottom))
+    with pytest.raises(RuleError, match="margin"):
+        certify(system, Solution(system.W * 0, one, system.advance.loading, one, system.Q[0, 0]))
+
+
+def test_a_gain_over_a_denominator_of_unknown_sign_has_the_same_stability_condition():
+    system = linear_model("x[t] = e[t] + m*e[t-1] + e[t-2]/(2*k); e ~ N(0, 1)").dynamics.whole
+    field = system.field
+    (m, k), scale = system.model.equations.parameters, system.H[0, 0]
+    given = certify(system, Solution(system.W * 0, field.one, system.advance.loading * scale, scale))[1].given
+    for value, stable in (("1/2", True), ("-1/2", True), ("3", False), ("-3", False)):
+        values = {m: read_expr(value), k: read_expr("2")}
+        assert all(kernel.decide(substitute(condition, values)) for condition in given) == stable
+
+
+def test_a_scalar_margin_is_checked_and_must_be_positive():
+    system = Dynamics(linear_model("x[t] = e[t] + m*e[t-1]; e ~ N(0, s)").equations).whole
+    one, m, s = system.field.one, system.H[0, 0], system.Q[0, 0]
+    given = certify(system, Solution(system.W * 0, one, system.advance.loading, one, s * (1 - m * m)))[1].given
+    assert list(map(plain, given)) == ["s*(1 - m)*(1 + m) > 0", "s > 0"]
+    with pytest.raises(RuleError, match="margin"):
+        certify(system, Solution(system.W * 0, one, system.advance.loading, one, s))
+
+
+def test_a_series_cannot_be_read_ahead_of_what_it_needs():
+    model = linear_model(NOISY)
+    (h, x), (u, v) = model.equations.sides, model.equations.sources
+    with pytest.raises(RuleError, match="future"):
+        System(model.dynamics, [h, x], [u, v], {h: 1})
+
+
+@pytest.mark.parametrize(
+    "text, state",
+    [
+        (NOISY, ["h[t]"]),
+        ("g[t] = f*g[t-1] + k*y[t-1] + N(0, q); y[t] = g[t] + N(0, r); observe y", ["g[t]"]),
+        ("g[t] = f*g[t-1] + y[t]; y[t] = k*g[t-1] + N(0, r); observe y", ["g[t - 1]"]),
+        ("g[t] = f*g[t-1] + N(0, q); y[t] = g[t-1]; observe y", ["g[t - 1]"]),
+        ("g[t] = f*g[t-1] + w[t]; w[t] = N(0, 1); y[t] = g[t] + N(0, 1); observe y", ["g[t]"]),
+        ("x[t] = e[t]; y[t] = x[t-1]; e ~ N(0, 1); observe x, y", ["x[t - 1]"]),
+        ("x[t] = e[t]; y[t] = e[t-1]; e, u ~ N(0, 1); observe x, y", ["e[t - 1]"]),
+    ],
+)
+def test_the_state_is_the_smallest_and_as_textbooks_have_it(text, state):
+    assert list(map(plain, linear_model(text).state)) == state
+
+
+def test_series_that_do_not_feed_back_are_separate_blocks_and_parts():
+    dynamics = linear_model("g[t] = a*g[t-1] + N(0, 1); x[t] = b*x[t-1] + g[t] + N(0, 1); observe x").dynamics
+    g, x = dynamics.equations.sides
+    assert (dynamics.blocks, [part.series for part in dynamics.parts()]) == ([(g,), (x,)], [[g, x], [x]])
 
 
 def test_correlated_noises_cannot_be_shifted_apart():

@@ -7,18 +7,25 @@ import pytest
 
 from symgum import Sym, expr, linear_model, plain, read, substitute, vector_arma
 from symgum.errors import RuleError
-from symgum.gaussian.checking import Checker
+from symgum.gaussian.checking import Checker, _value
 from symgum.gaussian.simulation import Simulation, number
 from symgum.proof.linear.stability import stability
 from symgum.proof.linear.stationary import same_law
+from symgum.proof.linear.transient import is_zero_at
 from symgum.proof.record import Result, Verdict
-from symgum.terms import conjuncts
+from symgum.terms import Kind, conjuncts, free_symbols
 
 STATIONARY = [
     "x[t] = c + a*x[t-1] + e[t] + m*e[t-1]; e ~ N(0, s)",
     "x[t] = 1 + x[t-1]/2 - x[t-3]/5 + e[t] + 2*e[t-4]; e ~ N(0, 3)",
     "x[t] = x[t-1]/3 + x[t-2]/4 + e[t]; e ~ N(1, 3)",
     "x[t] = a*x[t-2] + N(0, s)",
+    "(1 - aB)^2 x[t] = N(0, s)",
+    "(1 - B/2)^3 x[t] = N(0, 1)",
+    "g[t] = u[t] + u[t-1]; h[t] = b*v[t-1]; x[t] = g[t-1] + h[t]; u, v ~ N(0, s); observe x",
+    "h[t] = a*h[t-1] + u[t]; x[t] = h[t] + x[t-1]/2 + e[t] + 2*u[t-1]; u, e ~ N(0, 1); observe x",
+    "g[t] = g[t-1]/2 + N(0, 1); h[t] = a*h[t-1] + g[t-1]; x[t] = h[t] + g[t-3]; observe x",
+    "x[t] = a*x[t-2] + y[t-2]/4 + N(0, 1); y[t] = x[t-1]/3 + x[t-3]/5 + N(0, 2); observe x, y",
     "x[t] = c + N(0, s)",
     "x[t] = e[t] + m*e[t-2]; e ~ N(0, 1)",
     "h[t] = a*h[t-1] + N(0, q); g[t] = b*g[t-1] + N(0, 2); x[t] = h[t] + g[t] + N(0, r); observe x",
@@ -38,6 +45,7 @@ STARTED = [
     "x[t] = 2 + 3*x[t-1] + e[t] + e[t-1]; e ~ N(0, 2); x[2] ~ N(1, 5)",
     "h[t] = h[t-1] + u[t]; x[t] = 3 + 2*h[t] + v[t]; y[t] = x[t-1] + u[t-1]; u, v ~ N(0, 1); Cov(u, v) = 1/2; "
     "h[0] ~ N(1, 2); observe x, y",
+    "g[t] = y[t-1] + 3*y[t-2] + 5*e[t-1] + g[t-1]; y[t] = e[t] + exp(r)*e[t-1]; e ~ N(0, 2); observe g",
     "g[t] = g[t-1] + k*y[t-1] + N(0, 1); y[t] = 1 + e[t] + e[t-1]; e ~ N(0, r); observe g",
 ]
 
@@ -84,6 +92,10 @@ def test_facts_at_each_time_agree_with_a_run_from_the_start(text, variance):
         ("(1 - aB + B^2/4)^2 x[t] = e[t]", {"a": (0, 0.5)}),
         ("(1 + aB^2) x[t] = (1 + B) e[t]", {"a": (0, 0.25, -0.5)}),
         ("(1 - B/2 - B^2/4)(1 + B^2/3) x[t] = e[t]", {}),
+        ("(1 - B/2)(1 - aB)(1 + aB)(1 - 2bB) x[t] = e[t]", {"a": (0.5, 0.2), "b": (0.1, 0.3)}),
+        ("(1 - aB - bB^2)(1 - B/2) x[t] = (1 + B + 3B^2) e[t]", {"a": (0, 0.3), "b": (0, -0.5)}),
+        ("x[t] = 2/k*x[t-1] - x[t-2]/k^2 + e[t]", {"k": (2, -3)}),
+        ("(1 - B/2 + B^2/8) x[t] = e[t]", {}),
         ("(1 - B/2 - 3B^2/16) x[t] = e[t]", {}),
     ],
 )
@@ -159,6 +171,48 @@ def test_the_law_at_each_time_supposes_the_equations_after_an_independent_start(
     ]
 
 
+@pytest.mark.parametrize(
+    "equations, variances",
+    [
+        ("x[t] = x[t-1] + e[t]", (1, 2)),
+        ("x[t] = x[t-1] + y[t-1]; y[t] = e[t] + e[t-1]", (2, 6)),  # y needs no past series, so it starts at once
+        ("x[t] = y[t-1] + e[t]; y[t] = y[t-1] + e[t]", (1, 2)),
+        ("x[t] = x[t-1] + e[t]; x[0] ~ N(0, 5)", (6, 7)),
+    ],
+)
+def test_only_a_series_that_remembers_starts_at_zero(equations, variances):
+    model = linear_model(equations + "; e ~ N(0, 1); observe x")
+    value = model.transient.matrix_form(0, True)[0].value
+    assert [_value(value, {model.equations.time: time}) for time in (1, 2)] == list(variances)
+
+
+def test_a_series_starts_at_zero_only_where_nothing_else_gives_its_value():
+    equations = linear_model("x[t] = x[t-1] + N(0, 1); x[3] = 7").equations
+    assert [is_zero_at(equations, *equations.observed, time) for time in (2, 3, 4)] == [True, False, False]
+
+
+def test_the_state_covariance_states_each_distinct_entry_once_at_the_present():
+    matrix, fact = linear_model("x[t] = u[t-1] + 2*u[t-2] + x[t-3]*0; u ~ N(0, 1)").law.state_covariance()
+    assert plain(matrix) == "[[5, 2, 0, 1], [2, 5, 2, 0], [0, 2, 5, 0], [1, 0, 0, 1]]"
+    claims = list(map(plain, conjuncts(fact.claim)))
+    assert claims[:2] == ["Var(x[t]) == 5", "Cov(x[t], x[t - 1]) == 2"] and len(set(claims)) == len(claims) == 7
+
+
+@pytest.mark.parametrize(
+    "equation, recurrence, closed_form",
+    [
+        ("x[t] = x[t-1]/2 + e[t]", 1, 0),
+        ("(1 - B/2) x[t] = (1 + B + B^2) e[t]", 3, 2),
+        ("x[t] = e[t] + e[t-1]", 2, 2),
+        ("h[t] = a*h[t-1] + e[t]; g[t] = a*g[t-1] + N(0, 1); x[t] = g[t] + h[t]; observe x", 1, 0),
+    ],
+)
+def test_a_formula_is_stated_from_the_first_lag_at_which_it_holds(equation, recurrence, closed_form):
+    law = linear_model(equation + "; e ~ N(0, 1)").law
+    assert law.recurrence((0, 0))[1].claim.body.premise == (law.tau >= recurrence)
+    assert law.closed_forms((0, 0))[0][0].start == closed_form
+
+
 def test_a_new_name_is_none_of_the_models():
     equations = linear_model("F[t] = M*F[t-1] + M_1*s[t]; s ~ N(0, 1)").equations
     assert [equations.name(wish).name for wish in ("F", "M", "s t", "M G")] == ["F_1", "M_2", "s_1", "G"]
@@ -195,5 +249,7 @@ def test_two_laws_are_compared_as_separate_processes():
         == "forall(tau, Cov(x[t + tau], x[t]) == Cov(x_1[t + tau], x_1[t]) and E(x[t]) == E(x_1[t]))"
     )
     assert read("b != 0") in fact.hyps
+    pair = [linear_model("x[t] = N(0, 1); x_1[t] = x[t-1]; observe x, x_1").law] * 2
+    assert len({s for s in free_symbols(same_law(*pair)[1].claim) if s.kind is Kind.RANDOM}) == 4
     with pytest.raises(RuleError):
         same_law(first, linear_model("x[t] = N(0, 1); y[t] = x[t]; observe x, y").law)

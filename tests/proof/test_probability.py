@@ -1,8 +1,9 @@
 import pytest
 
+from symgum.analysis.moments import expand_moments
 from symgum.errors import RuleError
 from symgum.proof import kernel, probability
-from symgum.terms import ONE, ZERO, Draw, Kind, Model, Sym, Var
+from symgum.terms import ONE, ZERO, Cov, Draw, Kind, Model, Sym, Var
 
 t, p = Sym("t", Kind.NATURAL), Sym("p")
 u, v = Sym("u", Kind.RANDOM), Sym("v", Kind.RANDOM)
@@ -50,3 +51,8 @@ def test_noise_is_fresh_only_for_what_came_before():
 def test_a_recursion_must_be_well_founded(first, following):
     with pytest.raises(RuleError):
         probability.recursion(u, t, first, following)
+
+
+def test_moments_of_what_is_not_linear_are_left_whole():
+    for moment in (Var(u * v), Cov(u, u * v)):
+        assert expand_moments(moment) == moment

@@ -355,3 +355,10 @@ for attempt in (lambda: d.have("x > 0"), lambda: kernel.generalize(kernel.assume
 """
     run = subprocess.run([sys.executable, "-O", "-c", script], capture_output=True, text=True, timeout=120)
     assert run.stdout.split() == ["refused"] * 3
+
+
+def test_a_step_is_not_proved_given_an_integral_that_never_converges():
+    d = Derivation("Divergence")
+    d.reals("a x")
+    with pytest.raises(SymgumError):
+        d.have("integral(2*(a**2 + 1), x, 0, inf) == 2*integral(a**2 + 1, x, 0, inf)")

@@ -53,7 +53,7 @@ def inside_unit_circle(field: Field, characteristic: Poly) -> Iterator[Formula]:
         elif len(a) == 2:
             pole = unsigned(field.term(-a[1], a[0]))
             yield (-1 < pole) & (pole < 1)
-        elif len(a) > 2:
+        else:
             a = [value / a[0] if a[0].is_constant() else value * a[0] for value in a]  # the test needs a[0] > 0
             yield all_of(_positive(field, value) for value in _jury(field, a))
 

@@ -261,10 +261,7 @@ def same_law(first: Stationary, second: Stationary) -> tuple[Formula, Fact]:
     # The second model's processes and its matrix are its own, whatever their names.
     own = (*second.equations.sides, *second.equations.sources, transition(second.model)[0])
     taken = {s.name for law in (first, second) for claim in law.hypotheses for s in free_symbols(claim)}
-    apart = {}
-    for symbol in own:
-        apart[symbol] = fresh(symbol, taken)
-        taken.add(apart[symbol].name)
+    apart = {symbol: fresh(symbol, taken) for symbol in own}
     apart[second.equations.time] = first.equations.time
     agree = [Eq(first.moment(p, first.tau), substitute(second.moment(p, first.tau), apart)) for p in first.pairs]
     for x, y in zip(first.equations.observed, second.equations.observed, strict=True):

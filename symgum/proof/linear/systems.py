@@ -117,7 +117,6 @@ class System:
         depths = _depths(lagged.values())
         depths[equations.observed[0]] = depths.get(equations.observed[0]) or int(not any(depths.values()))
         state = [(v, lag) for v in (*series, *noises) for lag in range(1, depths.get(v, 0) + 1)]
-        state = state or [(series[0], 1)]  # a matrix has at least one entry
         self.members = [(v, lag - shifts.get(v, 0)) for v, lag in state]
         self.size = size = len(state)
         width = size + len(noises)
