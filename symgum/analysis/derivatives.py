@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symgum.algebra.domain import defined, is_infinite, is_smooth, strict
-from symgum.algebra.shapes import SCALAR, holds_matrix, shape_of
+from symgum.algebra.shapes import holds_matrix
 from symgum.analysis.context import Context, Stuck
 from symgum.analysis.elementary import EULER, PI
 from symgum.analysis.kernels import at
@@ -154,8 +154,6 @@ def _may_pass_under(integral: Bind, x: Sym) -> bool:
 
 
 def _at_point(context: Context, term: Bind, conditions: list[Formula]) -> Expr:
-    if term.variable.shape or shape_of(term) != SCALAR:
-        raise Stuck
     inner, x = context.enter(Kind.REAL)
     body = substitute(term.body, {term.variable: x})
     # The point is not on the edge of the domain, even if a law drops the part that has that edge.

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from symgum.algebra.domain import INFINITY, defined, is_infinite
+from symgum.algebra.domain import INFINITY, defined
 from symgum.algebra.ring import spelling
 from symgum.analysis.antiderivatives import guess_antiderivative
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.derivatives import differentiated
 from symgum.analysis.elementary import PI, call
-from symgum.analysis.kernels import Range, bound, inside, is_ordered, linear, past_a_sum, profile
+from symgum.analysis.kernels import Range, apart, bound, inside, is_ordered, linear, past_a_sum, profile
 from symgum.analysis.limits import is_continuous, one_sided
 from symgum.analysis.quotients import as_root, tidy
 from symgum.terms import (
@@ -32,7 +32,8 @@ _gamma = builtin("gamma")
 
 def integral(context: Context, term: Bind) -> Expr:
     lower, upper = (bound(context, end) for end in term.args)
-    if not is_ordered(context, lower, upper) and (is_ordered(context, upper, lower) or _is_backwards(lower, upper)):
+    is_backwards = spelling(lower) > spelling(upper)  # of two orders that may both be right, one is kept
+    if not is_ordered(context, lower, upper) and (is_backwards or is_ordered(context, upper, lower)):
         return -integral(context, replace(term, args=(upper, lower)))
     span = inside(context, term)
     if span.lower == span.upper:
@@ -52,7 +53,7 @@ def _of_kernel(context: Context, span: Range, kernel: Expr) -> Expr:
         with suppress(Stuck):
             return context.rewrite(law(context, span, kernel))
     moved = past_a_sum(context, kernel, involving(span.variable), lambda part: span.bind("integral", part))
-    return moved or context.atom(span.bind("integral", kernel))
+    return moved or apart(context, span, "integral", kernel) or context.atom(span.bind("integral", kernel))
 
 
 def _mirrored(context: Context, span: Range, kernel: Expr) -> Expr:
@@ -71,11 +72,6 @@ def _from_zero(context: Context, span: Range, kernel: Expr) -> Expr:
     if ZERO in (span.lower, span.upper) or not anywhere.is_defined(span.at(kernel, x)):
         raise Stuck
     return span._replace(upper=ZERO).bind("integral", kernel) + span._replace(lower=ZERO).bind("integral", kernel)
-
-
-def _is_backwards(lower: Expr, upper: Expr) -> bool:
-    """One of the two orders of bounds whose order is not known."""
-    return not is_infinite(lower) and not is_infinite(upper) and spelling(lower) > spelling(upper)
 
 
 def _standard(context: Context, span: Range, kernel: Expr) -> Expr:

@@ -6,13 +6,14 @@ exact. In return no law may suppose that a piece exists: each closed form proves
 """
 
 from collections.abc import Callable
+from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from symgum.algebra.domain import INFINITY, defined, is_infinite
 from symgum.algebra.signs import NEGATIVE, POSITIVE
 from symgum.analysis.context import Context, Stuck, involving
 from symgum.analysis.elementary import exponent_of, log
-from symgum.analysis.quotients import Depends, Monomial, factors, multiplied, split
+from symgum.analysis.quotients import Depends, Monomial, factors, multiplied, split, tidy
 from symgum.terms import (
     MOMENTS,
     Bind,
@@ -27,6 +28,7 @@ from symgum.terms import (
     expr,
     free_symbols,
     is_random,
+    rational_value,
     rename_bound,
     substitute,
     sum_of,
@@ -35,6 +37,7 @@ from symgum.terms import (
 
 T = TypeVar("T", bound=Term)
 COUNTING = ("sum", "product")
+_MOST_DIVISORS = 4
 
 
 class Range(NamedTuple):
@@ -114,6 +117,15 @@ def past_a_sum(context: Context, kernel: Expr, depends: Depends, apply: Callable
                 rest = expr(scale) * multiplied(tuple((other, n - (other == factor)) for other, n in powers))
                 index = Sym("#moved", Kind.INTEGER)
                 return context.rewrite(Bind("sum", index, apply(rest * substitute(body, {old: index})), ends))
+    return None
+
+
+def apart(context: Context, span: Range, op: str, kernel: Expr) -> Expr | None:
+    """One step of partial fractions, on two divisors that differ by a number."""
+    divisors = [factor for factor, power in factors(kernel)[1] for _ in range(-power)]
+    for p, q in combinations(divisors, 2) if len(divisors) <= _MOST_DIVISORS else ():
+        if gap := rational_value(tidy(p - q)):
+            return context.rewrite((span.bind(op, tidy(kernel * p)) - span.bind(op, tidy(kernel * q))) / gap)
     return None
 
 

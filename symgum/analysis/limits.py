@@ -17,7 +17,6 @@ from symgum.terms import (
     Formula,
     Kind,
     Mul,
-    Ne,
     Neg,
     Not,
     Pow,
@@ -83,9 +82,10 @@ def _piece_by_piece(context: Context, inner: Context, term: Expr, t: Sym) -> Exp
 def _of_exponential(context: Context, inner: Context, kernel: Expr, t: Sym) -> Expr | None:
     """Where the whole exponent has a limit, as in (1 + t)**(1/t)."""
     scale, degree, rates, others = profile(inner, kernel, t)
-    rest = _at_zero(context, scale * t**degree * multiplied(others), t)
-    exponent = rest and _hopital(context, inner, sum_of(rate * key for key, rate in rates.items()), t)
-    return rest * exp(context, exponent) if rest and exponent else None
+    if (rest := _at_zero(context, scale * t**degree * multiplied(others), t)) is None:
+        return None
+    exponent = _hopital(context, inner, sum_of(rate * key for key, rate in rates.items()), t)
+    return exponent and rest * exp(context, exponent)
 
 
 def _vanishes(context: Context, inner: Context, kernel: Expr, t: Sym) -> bool:
@@ -100,10 +100,7 @@ def _vanishes(context: Context, inner: Context, kernel: Expr, t: Sym) -> bool:
         return False
     if not steep and dict(others).get(logarithm, 0) < 0:
         return context.holds(order >= 0)
-    rate = tidy(-steep[0] if steep else order)
-    # The sign is a condition of existence only if no other limit is reached at a rate of zero.
-    is_needed = context.holds(Ne(rate, 0)) or (bool(steep) and context.holds(order < 0))
-    return (context.need if is_needed else context.holds)(rate > 0)
+    return context.need(tidy(-steep[0] if steep else order) > 0)
 
 
 def _hopital(context: Context, inner: Context, term: Expr, t: Sym) -> Expr | None:

@@ -9,8 +9,8 @@ from symgum.algebra.ring import fraction, spelling
 from symgum.algebra.shapes import SCALAR, shape_of
 from symgum.algebra.signs import POSITIVE
 from symgum.analysis.context import Context, Stuck, involving
-from symgum.analysis.elementary import call, exp, exponent_of, log, power
-from symgum.analysis.kernels import Range, at, bound, inside, linear, profile, require_coefficient
+from symgum.analysis.elementary import call, exp, log, power
+from symgum.analysis.kernels import Range, apart, at, bound, inside, linear, profile, require_coefficient
 from symgum.analysis.quotients import as_root, factors, multiplied, tidy
 from symgum.analysis.special import constant_term, gamma
 from symgum.analysis.traces import through_trace
@@ -64,8 +64,8 @@ def _sum_of_kernel(context: Context, span: Range, kernel: Expr, may_shift: bool)
         return context.atom(span.bind("sum", kernel))
     if (closed := _closed_form(context, span, kernel)) is not None:
         return context.rewrite(closed)
-    if (contracted := _contracted(context, span, kernel)) is not None:
-        return contracted
+    if simpler := _contracted(context, span, kernel) or apart(context, span, "sum", kernel):
+        return simpler
     if (moved := through_trace(context, kernel, involving(span.variable), lambda k: span.bind("sum", k))) is not None:
         return moved
     # A series may be renumbered or have terms taken off, but not both: no extension to divergent ones allows both.
@@ -126,9 +126,9 @@ def _from_one(context: Context, span: Range, op: str, kernel: Expr) -> Expr:
 
     def may_move(count: int, first: Expr, new_lower: Expr, new_upper: Expr) -> bool:
         """Takes `count` terms from `first` on out of the range, or brings them in if it is negative."""
-        terms = [span.at(kernel, tidy(first + n)) for n in range(min(abs(count), _LONGEST_PEEL + 1))]
-        if len(terms) > _LONGEST_PEEL:
+        if not 0 < abs(count) <= _LONGEST_PEEL:
             return False
+        terms = [span.at(kernel, tidy(first + n)) for n in range(abs(count))]
         fits = context.holds(new_upper - new_lower + 1 >= 0) if count > 0 else all(map(context.is_defined, terms))
         (added if count > 0 else removed).extend(terms if fits else [])
         return fits
@@ -139,9 +139,9 @@ def _from_one(context: Context, span: Range, op: str, kernel: Expr) -> Expr:
     splits = splits and inner.is_defined(span.at(kernel, index))
     for _ in range(0 if splits else 2):  # moving one end may make room for the other
         shift, excess = int(not free_symbols(lower)) - int(constant_term(lower)), int(constant_term(upper))
-        if shift and may_move(shift, lower + min(shift, 0), start := tidy(lower + shift), upper):
+        if may_move(shift, lower + min(shift, 0), start := tidy(lower + shift), upper):
             lower = start
-        if excess and free_symbols(upper) and may_move(excess, upper - max(excess, 0) + 1, lower, upper - excess):
+        if free_symbols(upper) and may_move(excess, upper - max(excess, 0) + 1, lower, upper - excess):
             upper = tidy(upper - excess)
     if splits:
         whole, head = (Bind(op, span.variable, kernel, (ONE, end)) for end in (upper, lower - 1))
@@ -161,7 +161,7 @@ def _in_one_order(span: Range, op: str, kernel: Expr) -> Expr:
     sums = [(f, n) for f, n in powers if isinstance(f, Bind) and f.op == "sum"]
     match sums:
         case [(Bind(_, index, body, bounds) as inner, 1)] if op == "sum":
-            if not any(is_infinite(end) or span.variable in free_symbols(end) for end in bounds):
+            if not any(span.variable in free_symbols(end) for end in bounds):
                 rest = expr(scale) * multiplied(tuple(pair for pair in powers if pair[0] != inner))
                 p, q, own = Sym("#p", Kind.INTEGER), Sym("#q", Kind.INTEGER), (span.lower, span.upper)
                 orders = []
@@ -188,7 +188,7 @@ def _closed_form(context: Context, span: Range, kernel: Expr) -> Expr | None:
         found = _polynomial(degree, lower, upper) if ratio == ONE else _geometric(context, degree, ratio, lower, upper)
         return found and scale * found
     start = rational_value(lower)
-    if start is None or not 0 <= start <= _LONGEST_PEEL:
+    if start is None or start > _LONGEST_PEEL:
         return None
     # i**m is a sum of falling factorials, each of which shifts the series.
     weights = [int(fmpz.stirling_s2(degree, j)) * ratio**j * scale for j in range(degree + 1)]
@@ -246,7 +246,7 @@ def product(context: Context, term: Bind) -> Expr:
         offset = tidy(factor - index)
         if index not in free_symbols(offset) and context.holds(span.lower + offset > 0):
             parts.append((gamma(context, span.upper + offset + 1) / gamma(context, span.lower + offset)) ** n)
-        elif exponent_of(factor) is not None or span.context.sign(factor) == POSITIVE:
+        elif span.context.sign(factor) == POSITIVE:
             logs = Bind("sum", index, log(span.context, factor), (span.lower, span.upper))
             parts.append(exp(context, n * context.rewrite(logs)))
         else:
