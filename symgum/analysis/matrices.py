@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import reduce
 from typing import cast
 
-from symgum.algebra.domain import is_infinite
 from symgum.algebra.ring import spelling
 from symgum.algebra.shapes import SCALAR, Shape, shape_of
 from symgum.analysis.blocks import determinant, identity, written
@@ -163,7 +162,7 @@ def _power(context: Context, base: Expr, exponent: Expr) -> Words:
         return product(context, [words] * abs(int(n)))
     shift = next((c for c, kernel in split(exponent, lambda _: True) if kernel == ONE), ZERO)
     rest = tidy(exponent - shift)
-    if n is None and shift != ZERO and context.is_whole(rest) and context.holds((rest >= 0) & (shift >= 0)):
+    if n is None and context.is_whole(rest) and context.holds((shift > 0) & (rest >= 0)):
         return expand(context, Pow(base, rest) * Pow(base, shift))
     return {(Pow(normal_form(context, base), exponent),): ONE}
 
@@ -206,7 +205,7 @@ def _linear(context: Context, words: Words, depends: Depends, stays: Depends, ap
 
 def _summed(context: Context, term: Bind, op: str) -> Words:
     span = inside(context, term)
-    if op == "sum" and not is_infinite(span.lower):
+    if op == "sum":
         count = rational_value(tidy(span.upper - span.lower + 1))
         if count is not None and count <= _LARGEST_POWER:
             terms = [substitute(term.body, {term.variable: span.lower + n}) for n in range(int(count))]
@@ -304,7 +303,7 @@ def number(context: Context, term: Expr) -> Expr:
         case Index(base, (i, j)) if not isinstance(base, Sym):
             words = reduced(context, expand(context, base))
             i, j, unit = context.simplify(i), context.simplify(j), identity(shape(base)[0])
-            return sum_of(c * context.atom(_entry(as_term({word: ONE}, unit), i, j)) for word, c in words.items())
+            return sum_of(c * context.atom(_entry(context, word, unit, i, j)) for word, c in words.items())
     atom = leaf(context, term)
     return context.atom(Call("trace", (atom,)) if is_matrix(atom) else atom)
 
@@ -314,11 +313,12 @@ def _as_number(context: Context, factors: list[Words]) -> Expr:
     return product(context, factors).get((), ZERO)
 
 
-def _entry(matrix: Expr, i: Expr, j: Expr) -> Expr:
-    match matrix:
-        case Call("transpose", (turned,)):
-            return Index(turned, (j, i))
-    return Index(matrix, (i, j))
+def _entry(context: Context, word: Word, unit: Expr, i: Expr, j: Expr) -> Expr:
+    """Of the word or of its transpose, whichever is less."""
+    match list(reduced(context, transposed(context, {word: ONE})).items()):
+        case [(mirror, scale)] if scale == ONE and order(mirror) < order(word):
+            word, i, j = mirror, j, i
+    return Index(as_term({word: ONE}, unit), (i, j))
 
 
 def _size(context: Context, size: int | str) -> Expr:

@@ -19,7 +19,7 @@ def through_trace(context: Context, kernel: Expr, depends: Depends, apply: Calla
         case _:
             return None
     choices = []
-    for turn in (word[n:] + word[:n] for n, letter in enumerate(word) if depends(letter)):
+    for turn in (word[n:] + word[:n] for n in range(len(word))):
         length = max(n for n, letter in enumerate(turn) if depends(letter)) + 1
         if shape_of(product_of(turn[:length])) != SCALAR:
             choices.append((length, turn))

@@ -10,6 +10,7 @@ from symgum.algebra.ring import factor
 from symgum.algebra.shapes import holds_matrix, shape_of
 from symgum.algebra.solver import BUDGET
 from symgum.analysis.counterexamples import has_room, is_existence, point_where_defined, search, solver_counterexample
+from symgum.analysis.divergence import asks_too_much
 from symgum.analysis.entailment import by_normal_forms, context_for, contradictory
 from symgum.analysis.interpretation import Counterexample
 from symgum.analysis.samples import agreement
@@ -31,6 +32,7 @@ from symgum.terms import (
     Not,
     Pred,
     Rel,
+    Relation,
     Term,
     all_of,
     conjuncts,
@@ -42,6 +44,7 @@ from symgum.terms import (
 
 _STEP_BUDGET = BUDGET // 10
 _ROUNDS_OF_CONDITIONS, _ENOUGH_SAMPLES = 3, 3
+_OPPOSITES: dict[Relation, tuple[Relation, ...]] = {">": ("==", "<"), "!=": ("==",)}
 _TOO_LARGE = (LimitError, RecursionError, OverflowError)
 
 
@@ -132,11 +135,13 @@ def _facts(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formul
 
 
 def _proved(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...], budget: int) -> Fact | None:
-    if FALSE in given or any(_is_ill_shaped(condition) for condition in given):
+    if any(_is_ill_shaped(condition) for condition in given):
         return None
     fact = kernel.decide(claim, _facts(claim, assumptions, given), budget)
     if fact is None or not (fact.hyps or given):
         return fact
+    if asks_too_much(given, fact.hyps):
+        return None
     room = has_room(claim, fact.hyps, given)
     return fact if (tactics.may_be_given(given or [TRUE], fact.hyps) if room is None else room) else None
 
@@ -165,7 +170,8 @@ def _with_wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[
             return None
         more += wishes
         if fact := _proved(claim, assumptions, more, 0):
-            for wish in more[len(given) :] if len(more) > len(given) + 1 else ():
+            added = more[len(given) :]
+            for wish in added if len(added) > 1 else ():
                 fact = _proved(claim, assumptions, tuple(c for c in fact.given if c != wish), 0) or fact
             return fact
     return None
@@ -173,11 +179,10 @@ def _with_wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[
 
 def _beyond(claim: Formula, assumptions: tuple[Formula, ...], wishes: Sequence[Formula]) -> Counterexample | None:
     """A counterexample where a wish fails, which samples may have missed. Such a wish would mend the claim."""
-    for wish in wishes:
-        if isinstance(wish, Rel) and wish.op in (">", "!="):
-            for opposite in (Eq(wish.left, wish.right), wish.left < wish.right)[: 1 + (wish.op == ">")]:
-                if (found := search(claim, (*assumptions, opposite)).counterexample) is not None:
-                    return found
+    for wish in (wish for wish in wishes if isinstance(wish, Rel)):
+        for op in _OPPOSITES.get(wish.op, ()):
+            if (found := search(claim, (*assumptions, Rel(op, wish.left, wish.right))).counterexample) is not None:
+                return found
     return None
 
 
@@ -185,7 +190,7 @@ def _hint(claim: Formula, assumptions: tuple[Formula, ...]) -> Formula | None:
     if not agreement(claim, assumptions):
         return None
     hints = list(_plausible(claim))
-    if not hints or prove(claim, [*assumptions, *hints]) is None:
+    if prove(claim, [*assumptions, *hints]) is None:
         return None
     for hint in list(hints):
         if prove(claim, [*assumptions, *(rest := [other for other in hints if other != hint])]):
@@ -222,6 +227,10 @@ def _residual(claim: Formula) -> Expr | None:
     return factor(claim.left - claim.right)
 
 
+def _refuted(claim: Formula, assumptions: tuple[Formula, ...], found: Counterexample) -> Judgement:
+    return Judgement(Verdict.REFUTED, counterexample=found, residual=_residual(claim), hint=_hint(claim, assumptions))
+
+
 @lru_cache(maxsize=4_096)
 def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
     if isinstance(claim, Rel) and (is_infinite(claim.left) or is_infinite(claim.right)):
@@ -230,22 +239,21 @@ def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
     if fact := _proved(claim, assumptions, given, 0):
         return Judgement(Verdict.PROVED, fact, fact.given)
     sampled = search(claim, assumptions)
-    found = sampled.counterexample
-    if found is None and sampled.rounded:
+    if sampled.counterexample is not None:
+        return _refuted(claim, assumptions, sampled.counterexample)
+    if sampled.rounded:
         return Judgement(Verdict.NUMERIC, reason="the sides agree to the decimals written")
-    if found is None and not sampled.agreed and (verdict := _undefined_side(claim, assumptions)):
+    if not sampled.agreed and (verdict := _undefined_side(claim, assumptions)):
         return verdict
-    if found is None and (fact := _with_wishes(claim, assumptions, given)):
+    if fact := _with_wishes(claim, assumptions, given):
         found = _beyond(claim, assumptions, [wish for wish in fact.given if wish not in given])
-    elif found is None and not (sampled.blind and isinstance(claim, Rel) and claim.op == "=="):
-        # The solver adds nothing to normal forms on an equation between integrals that have no closed form.
-        fact = _proved(claim, assumptions, given, _STEP_BUDGET)
-    if found is None:
-        if fact:
-            return Judgement(Verdict.PROVED, fact, fact.given)
-        found = solver_counterexample(claim, assumptions, _STEP_BUDGET)
-    if found is not None:
-        return Judgement(Verdict.REFUTED, None, (), found, _residual(claim), hint=_hint(claim, assumptions))
+        return Judgement(Verdict.PROVED, fact, fact.given) if found is None else _refuted(claim, assumptions, found)
+    # The solver adds nothing to normal forms on an equation between integrals that have no closed form.
+    hopeless = sampled.blind and isinstance(claim, Rel) and claim.op == "=="
+    if not hopeless and (fact := _proved(claim, assumptions, given, _STEP_BUDGET)):
+        return Judgement(Verdict.PROVED, fact, fact.given)
+    if (found := solver_counterexample(claim, assumptions, _STEP_BUDGET)) is not None:
+        return _refuted(claim, assumptions, found)
     if sampled.agreed >= _ENOUGH_SAMPLES or (sampled.agreed and not free_symbols(claim)):
         return Judgement(Verdict.NUMERIC, residual=_residual(claim), reason="it holds at every sampled point")
     return Judgement(Verdict.OPEN, residual=_residual(claim), reason="no law proves it, and no model refutes it")

@@ -100,6 +100,7 @@ integral(integral(s*t, s, 0, t), t, 0, a) == 2
 integral(exp(-a*t), t, 0, inf) == 1/2
 E(integral(X*t, t, 0, a)) == 6
 sum(a**-i, i, 0, inf) == 2
+sum((-1/a)**i, i, 0, inf) == 2/3
 limit(sin(a*t)/t, t, 0) == 2
 limit(t*log(t), t, 0) == 0
 limit(t*log(-t), t, 0) == 0
@@ -191,6 +192,7 @@ sum(2**i, i, 0, inf) == -1
 integral(1/t**2, t, b, a) < 0
 integral(exp(exp(t)), t, 0, a) == 1
 integral(sqrt(t)**2, t, b, a) == -5/2
+integral(sqrt(t)**2, t, a, b) == 5/2
 derivative(sqrt(t)**2, t, b) == 1
 derivative(t*sqrt(a), t, f(pi)) == 1
 derivative(x[t], t, 1) == 0

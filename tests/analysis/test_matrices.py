@@ -110,6 +110,7 @@ sum(A[i], i, 1, 32) == A[32] + sum(A[i], i, 1, 31)
 sum(A*B[i], i, 0, inf) == A*sum(B[i], i, 0, inf)
 sum(A*B[i], i, -inf, 0) == A*sum(B[i], i, -inf, 0)
 sum(A**-1*u[i], i, 1, n) == A**-1*sum(u[i], i, 1, n)
+sum(sum(A[j], j, 0, inf)*u[i], i, 1, n) == sum(A[j], j, 0, inf)*sum(u[i], i, 1, n)
 sum(exp(A)*u[i], i, 1, n) == exp(A)*sum(u[i], i, 1, n)
 sum(A[i]*A[i]**-1, i, 1, n) == n*I
 sum(A[i]/c, i, 1, n) == sum(A[i], i, 1, n)/c
@@ -146,11 +147,15 @@ trace(u*T(v)*A*u*T(u)) == (T(v)*A*u)*(T(u)*u)
 trace(A*B*C*P) == T(v)*P*u; A*B*C == u*T(v)
 T(u)*A*B*C*v == T(v)*v*(T(u)*u); A*B*C == u*T(v)
 T(u)*A*v == T(v)*T(A)*u
+T(u)*A*B*v == T(u)*B*A*v; A*B == B*A
 T(u)*A*A**-1*v == T(v)*u
 T(u)*P*P*v == T(v)*P*u; P*P == P; T(P) == P
 
 (A + c*B)[i, j] == A[i, j] + c*B[i, j]
 T(U)[i + 1 - 1, j] == U[j, i]
+(A + B)[1, 2] == A[1, 2] + B[1, 2]; T(A) == A
+(A*B)[j, k] == (T(B)*T(A))[k, j]
+sum(A[j, i]*B[i, k], i, 1, p) == (A*B)[j, k]
 (A*A**-1)[i, j] == I[i, j]
 (H*U*(H*U)**-1)[i, j] == J[i, j]
 
@@ -228,6 +233,7 @@ trace(U*(H*U)**-1*H) == p
 T(u)*A*v == T(v)*A*u
 T(u)*A*B*v == T(u)*B*A*v
 T(U)[1, 2] == U[1, 2]
+(B*A)[1, 2] == (A*B)[2, 1]; T(A) == -A; T(B) == B
 (A*B)[1, 2] == A[1, 2]*B[1, 2]
 det(A + B) == det(A) + det(B)
 det(2*A) == 2*det(A)

@@ -179,6 +179,12 @@ sum(a[i]*log(a[i]/b[i]), i, 1, n) >= sum(a[i]*(1-b[i]/a[i]), i, 1, n); a[i] > 0;
 a/abs(a) == sign(a)
 exp(t*A)*exp(-t*A) == I
 A*exp(t*A) == exp(t*A)*A
+sum(x[i], i, 1, n) + y > sum(x[i], i, 1, n); y > i; i > 0
+x**a*x == x**(a+1) + 0*y**b; y < 0
+sum((c*x[i])**k + 1, i, 1, n) == sum((c*x[i])**k, i, 1, n) + n
+exp(integral(exp(exp(t)), t, 0, x)) >= 1 + integral(exp(exp(t)), t, 0, x)
+integral(exp(exp(t)), t, 0, x) > y or integral(exp(exp(t)), t, 0, x) < y + 1
+sum(x[i]**a*x[i], i, 1, n) == sum(x[i]**(a+1), i, 1, n)
 """
 
 REFUTED = """
@@ -237,6 +243,12 @@ A+H == H+A
 A*A**-1 == 1
 x == 1; x > 1; x < 0
 x/y == x/y; y == 0
+x == 1; x == 1; x > 2
+trace(A+H) == trace(A+H)
+f(A+H) == f(A+H)
+A+H == H+A; A+H == H+A
+integral(2*(a**2+1), x, 0, inf) == 2*integral(a**2+1, x, 0, inf)
+y == y and (x > 0 or (exists(t, exp(t) == x) and x**a == 5))
 1/(x*y) == 1/(y*x); x*y*(x**2+1) == 0
 sum(x[i], i, 1, n) + x[i] > 0; x[i] > 0
 sum(x[i], i, 1, n) >= 0; x[j] > 0
@@ -245,8 +257,8 @@ implies(x < 0, x**a*x**b == 5*x**(a+b))
 """
 
 UNDECIDED = """
-open: limit(1/x**2, x, 0) == inf
-open: -inf == limit(-x, x, inf)
+open: inf + 1 == x
+open: sin(sqrt(x-1000)) + cos(sqrt(x-1000)) == 1
 open: integral(exp(exp(x)), x, 0, a) == a
 open: 1/(x-x) == 1/(y-y)
 open: sum(2**i, i, 0, inf) == -1
@@ -254,6 +266,7 @@ open: exists(x, exp(x) == y)
 open: log(-1-exp(x)) > 0 and x > 0
 open: x == 1; x > 1; x < 0
 open: (x+y+1)**(9**9**9) == x
+open: x == 10 or exists(y, exp(y) == x)
 numeric: atan(1/2) + atan(1/3) == pi/4
 numeric: atan(2*x/(1-x**2)) == 2*atan(x); x > 0; x < 1
 """
@@ -363,6 +376,28 @@ def test_most_refuted_claims_have_no_hint(line):
     assert (found.verdict, found.hint) == ("refuted", None)
 
 
+@pytest.mark.parametrize("line", ["limit(1/x**2, x, 0) == inf", "-inf == limit(-x, x, inf)"])
+def test_an_infinite_value_is_not_decided(line):
+    assert judge(*read(line)).reason == "an infinite value is not decided"
+
+
+def test_a_condition_that_the_proof_does_not_need_is_dropped():
+    given = [plain(condition) for condition in judge(*read("x**a*x + y**b == x**(a + 1) + y**b")).given]
+    assert ("x > 0" in given, "y > 0" in given) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "(y*derivative(f(t), t, x))**k*y*derivative(f(t), t, x) == (y*derivative(f(t), t, x))**(k + 1)",
+        "(y + derivative(f(t), t, x))**a*(y + derivative(f(t), t, x)) == (y + derivative(f(t), t, x))**(a + 1)",
+        "derivative(abs(T(v)*u), u, u) == sign(T(v)*u)*v",
+    ],
+)
+def test_no_condition_speaks_of_the_checkers_own_symbols(line):
+    assert "#" not in " ".join(map(plain, judge(*read(line)).given))
+
+
 def test_a_counterexample_meets_the_assumptions():
     claim, assumptions = read("x*y == x + 2*y; x > 7; y == x**2")
     values = refute(claim, assumptions)
@@ -409,11 +444,20 @@ def test_unknown_sizes_are_as_general_as_possible():
         ("(a + 2)**2 == a + 2; a < 0", False),
         ("log(-x**2) == log(-x**2)", False),
         ("x == y; x > 1; x < 0", False),
+        ("w[1] == 2; forall(i, w[i] == i**(9**9**9))", False),
     ],
 )
 def test_looks_equal(line, expected):
     claim, assumptions = read(line)
     assert looks_equal(claim.left, claim.right, assumptions) is expected
+
+
+def test_a_term_nested_too_deep_gets_no_verdict():
+    term = x = Sym("x")
+    for _ in range(5_000):
+        term = Call("sin", (term,))
+    claim = Eq(term, x)
+    assert (judge(claim).verdict, prove(claim), refute(claim), looks_equal(term, x)) == ("open", None, None, False)
 
 
 def test_a_huge_power_is_left_open():
