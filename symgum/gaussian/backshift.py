@@ -9,7 +9,7 @@ from symgum.algebra.ring import Ring, constant_value, normal
 from symgum.analysis.moments import linear_parts
 from symgum.errors import InputError
 from symgum.gaussian.spelling import INDEXED, NAME
-from symgum.terms import ONE, ZERO, Expr, Index, Sym, free_symbols, substitute
+from symgum.terms import ARITY, ONE, ZERO, Expr, Index, Sym, free_symbols, substitute
 from symgum.terms.tidy import product, shifted, total
 
 _DECLARATION = re.compile(rf"(?:backshift|lag)(?:\s+operator)?\s*:?\s+({NAME})", re.IGNORECASE)
@@ -75,7 +75,8 @@ class Backshift:
 
 def _series(text: str) -> list[re.Match[str]]:
     """The indexed names in the text whose index is a time."""
-    return [found for found in INDEXED.finditer(text) if re.fullmatch(r"[a-z]\s*([-+]\s*\d+)?", _index(found))]
+    indexed = (found for found in INDEXED.finditer(text) if found[0].partition("(")[0].strip() not in ARITY)
+    return [found for found in indexed if re.fullmatch(r"[a-z]\s*([-+]\s*\d+)?", _index(found))]
 
 
 def _index(found: re.Match[str]) -> str:

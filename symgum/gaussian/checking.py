@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -12,7 +11,7 @@ from symgum.algebra.ring import constant_value
 from symgum.errors import SymgumError
 from symgum.gaussian.families import Inclusion, Reach, admissible
 from symgum.gaussian.model import LinearModel
-from symgum.gaussian.simulation import Simulation, number, simulations, typical
+from symgum.gaussian.simulation import Simulation, number, simulations, traced, typical
 from symgum.numeric.balls import Array
 from symgum.numeric.crosscheck import crosscheck
 from symgum.numeric.outcome import CrossCheck, Unsupported
@@ -24,21 +23,15 @@ from symgum.terms import (
     FALSE,
     MOMENTS,
     TRUE,
-    ZERO,
-    Add,
     And,
     Apply,
-    Bind,
     Call,
     Expr,
     Formula,
     Implies,
     Index,
-    Matrix,
-    Mul,
     Not,
     Or,
-    Pow,
     Quant,
     Rel,
     Sym,
@@ -148,7 +141,7 @@ class Checker:
                 continue
             names[node] = symbol = Sym(f"#moment{len(names)}")
             values[symbol] = value
-        return [_value(side, values) for side in substitute(equation, names).children() if isinstance(side, Expr)]
+        return [traced(side, values) for side in substitute(equation, names).children() if isinstance(side, Expr)]
 
     def _member(self, member: Expr) -> tuple[Sym, int]:
         match member:
@@ -173,27 +166,6 @@ class Checker:
                     slack = _STANDARD_ERRORS * each.std() / np.sqrt(len(each)) + 1e-4 * (abs(each.mean()) + 1e-6)
                     agreements.append(abs(each.mean() - number(right, run.values)) <= slack)
         return all(agreements) if agreements else None
-
-
-def _value(term: Expr, values: dict[Sym, Array]) -> Array:
-    """Traces of matrix powers, and sums of them, are multiplied out as arrays: a state may have hundreds of entries."""
-    if not any(isinstance(node, Matrix) for node in walk(term)):
-        return number(term, values)
-    match term:
-        case Matrix(rows):
-            return np.array([[0 if entry == ZERO else number(entry, values) for entry in row] for row in rows], float)
-        case Add(terms):
-            return sum(_value(part, values) for part in terms)
-        case Mul(factors):
-            return reduce(np.matmul, (_value(factor, values) for factor in factors))
-        case Pow(base, exponent):
-            return np.linalg.matrix_power(_value(base, values), int(number(exponent, values)))
-        case Call("trace" | "transpose" as name, (argument,)):
-            return getattr(np, name)(_value(argument, values))
-        case Bind("sum", variable, body, (low, high)):
-            indices = range(int(number(low, values)), int(number(high, values)) + 1)
-            return sum(_value(body, values | {variable: index}) for index in indices)
-    raise Unsupported(plain(term))
 
 
 def _outcome(method: str, failure: Simulation | None) -> CrossCheck:

@@ -7,7 +7,7 @@ import numpy as np
 from symgum.errors import InputError, SymgumError
 from symgum.gaussian.families import Inclusion, Reach
 from symgum.gaussian.model import LinearModel
-from symgum.gaussian.simulation import Simulation, number, typical
+from symgum.gaussian.simulation import Simulation, number, traced, typical
 from symgum.numeric.balls import Array
 from symgum.proof.drawings import Dot, Panel, Panels, PlaneSets, Point, Shape
 from symgum.proof.linear.transient import first_time
@@ -81,7 +81,7 @@ def _growth(model: LinearModel, run: Simulation, n: int) -> Panel:
     result = model.variance_at_time(series.name)[0]
     variance, times = _answer(result), np.arange(first, first + _TIMES)
     times = times[[bool(number(substitute(result.statement.children()[0], {t: expr(k)}), {})) for k in times]]  # type: ignore[arg-type]
-    exact = [number(substitute(variance, {t: expr(k)}), {}) for k in times]
+    exact = [traced(variance, {t: k}) for k in times]
     simulated = run.from_start(_TIMES, _RUNS)[times - first, run.places[series]].var(axis=1)
     return Panel(t, Var(series[t]), _points(times, exact), _points(times, simulated))
 

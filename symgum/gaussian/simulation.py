@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 from random import Random
 
 import numpy as np
@@ -11,9 +11,27 @@ import numpy as np
 from symgum.errors import InputError
 from symgum.numeric.balls import Array
 from symgum.numeric.evaluate import evaluate
+from symgum.numeric.outcome import Unsupported
 from symgum.proof.linear.systems import Equations
 from symgum.proof.linear.transient import first_time, is_zero_at
-from symgum.terms import Div, Expr, Formula, Sym, expr, rational_value, substitute, walk
+from symgum.syntax.plain_printer import plain
+from symgum.terms import (
+    ZERO,
+    Add,
+    Bind,
+    Call,
+    Div,
+    Expr,
+    Formula,
+    Matrix,
+    Mul,
+    Pow,
+    Sym,
+    expr,
+    rational_value,
+    substitute,
+    walk,
+)
 
 Point = Mapping[Sym, Expr]
 _LONGEST_RESPONSE, _SAMPLES, _TRIES = 20_000, 400_000, 300
@@ -35,6 +53,27 @@ def number(term: Expr | Formula, values: Mapping[Sym, Array]) -> Array:
     if isinstance(term, Expr) and (exact := rational_value(term)) is not None:
         return float(exact)
     return evaluate(substitute(term, names), values)
+
+
+def traced(term: Expr, values: Mapping[Sym, Array]) -> Array:
+    """Like `number`, with traces of matrix powers multiplied out as arrays: a state may have hundreds of entries."""
+    if not any(isinstance(node, Matrix) for node in walk(term)):
+        return number(term, values)
+    match term:
+        case Matrix(rows):
+            return np.array([[0 if entry == ZERO else number(entry, values) for entry in row] for row in rows], float)
+        case Add(terms):
+            return sum(traced(part, values) for part in terms)
+        case Mul(factors):
+            return reduce(np.matmul, (traced(factor, values) for factor in factors))
+        case Pow(base, exponent):
+            return np.linalg.matrix_power(traced(base, values), int(number(exponent, values)))
+        case Call("trace" | "transpose" as name, (argument,)):
+            return getattr(np, name)(traced(argument, values))
+        case Bind("sum", variable, body, (low, high)):
+            indices = range(int(number(low, values)), int(number(high, values)) + 1)
+            return sum(traced(body, {**values, variable: index}) for index in indices)
+    raise Unsupported(plain(term))
 
 
 class Simulation:

@@ -144,7 +144,7 @@ def test_a_comparison_is_cross_checked():
 
 
 def test_a_seasonal_random_walk_gets_a_checked_variance_in_named_matrices():
-    record = model_report(linear_model("(1 - B)(1 - B^12) x[t] = (1 + mB)(1 + nB^12) e[t]; e ~ N(0, s)"))
+    record = model_report(linear_model("(1 - B)(1 - B^12) x[t] = (1 + mB)(1 + nB^12) e[t]; e ~ N(0, s)"), figure=True)
     (variance,) = (result for result in record.results if result.label == "variance_at_time")
     assert variance.numeric.agrees
     assert "[[" not in plain(variance.statement)

@@ -191,3 +191,15 @@ def test_correlated_noises_cannot_be_shifted_apart():
 def test_only_a_part_of_the_condition_can_be_restated():
     with pytest.raises(RuleError):
         restated(stability(linear_model(NOISY).dynamics), kernel.decide(read("iff(a > 0, 2*a > 0)")))
+
+
+def test_a_damped_cycle_keeps_its_radius_and_its_angle():
+    turn = "c[t] = r*(cos(w)*c[t-1] + sin(w)*d[t-1]) + N(0, 1); d[t] = r*(cos(w)*d[t-1] - sin(w)*c[t-1]) + N(0, 1)"
+    result, *_ = linear_model(turn + "; observe c").closed_form()
+    assert plain(result.answer) == "1/((1 - r)*(1 + r))*r**tau*cos(tau*w)"
+
+
+@pytest.mark.parametrize("side, angle", [("0", "pi/2"), ("1/2", "pi/3"), ("-1/2", "2*pi/3")])
+def test_a_season_is_a_fraction_of_pi(side, angle):
+    (result,) = linear_model(f"x[t] = {side}*x[t-1] - x[t-2]/4 + N(0, 1)").closed_form()
+    assert angle in plain(result.answer)

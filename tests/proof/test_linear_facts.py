@@ -7,8 +7,8 @@ import pytest
 
 from symgum import Sym, expr, linear_model, plain, read, substitute, vector_arma
 from symgum.errors import RuleError
-from symgum.gaussian.checking import Checker, _value
-from symgum.gaussian.simulation import Simulation, number
+from symgum.gaussian.checking import Checker
+from symgum.gaussian.simulation import Simulation, number, traced
 from symgum.proof.linear.stability import stability
 from symgum.proof.linear.stationary import same_law
 from symgum.proof.linear.transient import is_zero_at
@@ -95,6 +95,13 @@ def test_facts_at_each_time_agree_with_a_run_from_the_start(text, variance):
         ("(1 - B/2)(1 - aB)(1 + aB)(1 - 2bB) x[t] = e[t]", {"a": (0.5, 0.2), "b": (0.1, 0.3)}),
         ("(1 - aB - bB^2)(1 - B/2) x[t] = (1 + B + 3B^2) e[t]", {"a": (0, 0.3), "b": (0, -0.5)}),
         ("x[t] = 2/k*x[t-1] - x[t-2]/k^2 + e[t]", {"k": (2, -3)}),
+        ("(1 - 2r*cos(w)*B + r^2 B^2) x[t] = (1 + B) e[t]", {"r": (0.5, -0.8, 0), "w": (0, 1, -2, 4)}),
+        ("(1 - r*cos(w)*B + r^2 B^2) x[t] = e[t]", {"r": (0.5,), "w": (1,)}),
+        ("(1 - (2r*cos(w) + 1/4)*B + r^2 B^2) x[t] = e[t]", {"r": (0.5,), "w": (1,)}),
+        ("(1 - 2r*exp(w)*B + r^2 B^2) x[t] = e[t]", {"r": (0.25,), "w": (-1,)}),
+        ("(1 - B/2 + B^2/4)(1 + B/3 + B^2/9)(1 + B^2/4) x[t] = e[t]", {}),
+        ("(1 - B/3 + B^2/4)(1 + B/3 + B^2/4) x[t] = e[t]", {}),
+        ("x[t] = a^b*x[t-1] - x[t-2]/2 + e[t]", {"a": (0.5,), "b": (1.5,)}),
         ("(1 - B/2 + B^2/8) x[t] = e[t]", {}),
         ("(1 - B/2 - 3B^2/16) x[t] = e[t]", {}),
     ],
@@ -183,7 +190,7 @@ def test_the_law_at_each_time_supposes_the_equations_after_an_independent_start(
 def test_only_a_series_that_remembers_starts_at_zero(equations, variances):
     model = linear_model(equations + "; e ~ N(0, 1); observe x")
     value = model.transient.matrix_form(0, True)[0].value
-    assert [_value(value, {model.equations.time: time}) for time in (1, 2)] == list(variances)
+    assert [traced(value, {model.equations.time: time}) for time in (1, 2)] == list(variances)
 
 
 def test_a_series_starts_at_zero_only_where_nothing_else_gives_its_value():

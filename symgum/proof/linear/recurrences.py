@@ -18,6 +18,7 @@ from symgum.terms import (
     ZERO,
     Add,
     Call,
+    Const,
     Eq,
     Expr,
     Formula,
@@ -35,6 +36,8 @@ from symgum.terms.tidy import product, shifted, total
 LINEAR_RECURRENCES = "the general solution of a linear recurrence"
 _MOST_MODES, _DEEPEST_COINCIDENCE = 12, 2
 cos, sin, acos = builtin("cos"), builtin("sin"), builtin("acos")
+pi = Const("pi")
+_SEASONS: dict[Fraction | None, Expr] = {Fraction(0): pi / 2, Fraction(1, 2): pi / 3, Fraction(-1, 2): 2 * pi / 3}
 
 
 @dataclass(frozen=True)
@@ -164,15 +167,26 @@ def _mode(field: Field, a: Sequence[Scalar], weights: list[list[Scalar]], bottom
         value = total(product(weight, _power(pole, k)) for weight, pole in ends)
         yield Branch(TRUE if sign else gap > 0, 0, product(field.term(common, 2 * bottom), value))
     if sign is None or sign < 0:
-        radius = square_root(field.term(a[2]))
-        angle = product(k, acos(_over(trace, product(expr(2), radius))))
-        wave = total([product(first, cos(angle)), product(_over(second, square_root(field.term(-square))), sin(angle))])
+        radius, angle, spread = _polar(field, a, square)
+        wave = total([product(first, cos(product(k, angle))), product(_over(second, spread), sin(product(k, angle)))])
         yield Branch(TRUE if sign else gap < 0, 0, product(outside, _power(radius, k), wave))
     if not sign:
         if trace != ZERO:
             line = _plus(first, product(_over(second, trace), k))
             yield Branch(Eq(gap, 0) & Ne(trace, 0), 0, product(outside, line, _power(field.term(-a[1] / 2), k)))
         yield Branch(all_of([Eq(gap, 0), TRUE if trace == ZERO else Eq(trace, 0)]), 2, ZERO)
+
+
+def _polar(field: Field, a: Sequence[Scalar], discriminant: Scalar) -> tuple[Expr, Expr, Expr]:
+    """For the poles r*exp(+-i*w): r, w and 2*r*sin(w). They are the model's own, if it writes its poles so."""
+    for atom, variable in field.ring.gens.items():
+        if isinstance(atom, Call) and atom.name == "cos":
+            r, rest = divmod(-a[1], 2 * variable)
+            if not rest and not field.reduced(r * r - a[2]):
+                return field.term(r), atom.args[0], product(field.term(2 * r), sin(*atom.args))
+    radius = square_root(field.term(a[2]))
+    cosine = _over(field.term(-a[1]), product(expr(2), radius))
+    return radius, _SEASONS.get(constant_value(cosine), acos(cosine)), square_root(field.term(-discriminant))
 
 
 _SIGNS = (ONE, -ONE)
