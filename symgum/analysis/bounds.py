@@ -57,7 +57,7 @@ def function_bounds(atoms: Sequence[Expr]) -> Iterator[Formula]:
 
 
 def ranges(atoms: Sequence[Expr]) -> Iterator[Formula]:
-    """What normal forms take for granted, so it goes to the solver as it is. Undefined atoms may meet it too."""
+    """What normal forms take for granted or would settle, so it goes to the solver as it is. Undefined atoms may meet it too."""
     for atom in atoms:
         with suppress(Undefined, Unknown):
             value = arb(constant(atom)) * _DIGITS
@@ -110,8 +110,8 @@ def tangents(claim: Term) -> Iterator[Formula]:
 
 
 def _unbound(term: Term) -> Iterator[Term]:
-    """The numeric subterms outside every binder."""
-    if isinstance(term, Expr) and not is_random(term):
+    """The subterms that are not random, outside every binder."""
+    if not is_random(term):
         yield term
     if not isinstance(term, Bind | Quant | Model):
         for child in term.children():
@@ -120,8 +120,7 @@ def _unbound(term: Term) -> Iterator[Term]:
 
 def positivity(context: Context, claim: Term) -> Iterator[Formula]:
     """Variances, and the sums, integrals and means as written whose bodies keep one sign."""
-    nodes = list(dict.fromkeys(_unbound(claim)))
-    for node in nodes:
+    for node in dict.fromkeys(_unbound(claim)):
         with suppress(Stuck):
             match node:
                 case Call("Var", (x,)) if not is_matrix(x):
@@ -132,7 +131,7 @@ def positivity(context: Context, claim: Term) -> Iterator[Formula]:
                     yield _when_defined(Var(x) >= 0, Var(x))
                     if not context.sign(context.rewrite(x)) & NEGATIVE:
                         yield _when_defined(node >= 0, node)
-                case Bind("sum" | "integral" as op) if not is_matrix(node):
+                case Bind("sum" | "integral" as op):
                     span = inside(context, node)
                     if op == "sum" or is_ordered(context, span.lower, span.upper):
                         for side in (1, -1):

@@ -6,7 +6,6 @@ from math import floor
 
 from flint import fmpz
 
-from symgum.algebra.domain import is_infinite
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE
 from symgum.analysis.context import Context
 from symgum.analysis.quotients import MINUS_ONE, Monomial, as_root, factors, multiplied, quotient, size, tidy
@@ -129,7 +128,7 @@ def _log_of_factor(context: Context, factor: Expr) -> Expr:
     if degree > 1:
         return log(context, base) / degree
     match factor.args[0] if isinstance(factor, Call) and factor.name == "abs" else factor:
-        case Bind("product", index, body, bounds) if not any(map(is_infinite, bounds)):
+        case Bind("product", index, body, bounds):
             return context.rewrite(Bind("sum", index, Call("log", (abs(body),)), bounds))
         case Pow(base, exponent) if not context.sign(base) & NULL:
             return exponent * log(context, base)
@@ -156,7 +155,7 @@ def _of_half_turns(context: Context, turns: Fraction) -> Wave:
     """At turns * pi."""
     quarters = floor(2 * turns)
     rest = turns - Fraction(quarters, 2)
-    squares = {Fraction(0): 0, Fraction(1, 6): 1, Fraction(1, 4): 2, Fraction(1, 3): 3}  # of twice the sine
+    squares = {Fraction(1, 6): 1, Fraction(1, 4): 2, Fraction(1, 3): 3}  # of twice the sine
     if rest in squares:
         sine, cosine = (power(context, expr(n), ONE / 2) / 2 for n in (squares[rest], 4 - squares[rest]))
     else:

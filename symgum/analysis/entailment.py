@@ -72,11 +72,9 @@ def is_analytic(term: Term) -> bool:
 
 def context_for(terms: Sequence[Term], budget: int = 0) -> Simplifier:
     """A simplifier that knows nothing yet. A size of matrices is the symbol of that name among the terms."""
-    nodes = (node for term in terms if holds_matrix(term) for node in walk(term))
-    sides = [node.args[0] for node in nodes if isinstance(node, Call) and node.name == "identity"]
     named = [symbol for term in terms for symbol in free_symbols(term) if not symbol.shape]
     unnamed = [Sym(name, Kind.NATURAL) for term in terms if holds_matrix(term) for name in size_names(term)]
-    return Simplifier({size.name: size for size in [*unnamed, *sides, *named] if isinstance(size, Sym)}, budget)
+    return Simplifier({size.name: size for size in [*unnamed, *named]}, budget)
 
 
 @lru_cache(maxsize=2_000)

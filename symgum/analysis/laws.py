@@ -6,14 +6,14 @@ from itertools import combinations, permutations
 from symgum.algebra.domain import is_scalar
 from symgum.algebra.encoding import away_from_poles
 from symgum.algebra.ring import constant_value
-from symgum.terms import Add, Apply, Call, Eq, Expr, Formula, Index, Ne, Pow, Rel, all_of, implies, is_integer
+from symgum.terms import Add, Apply, Call, Eq, Expr, Formula, Index, Ne, Pow, Rel, all_of, implies
 
 _LARGEST_SHIFT = 64
 
 
 def power_laws(atoms: Sequence[Expr]) -> Iterator[Formula]:
-    """Laws of whole exponents, each with the condition that keeps it true at a zero base."""
-    powers = [atom for atom in atoms if isinstance(atom, Pow) and is_integer(atom.exponent)]
+    """Each law has the condition that keeps it true at a zero base. An undefined power may be taken as zero."""
+    powers = [atom for atom in atoms if isinstance(atom, Pow)]
     for power in powers:
         first = implies(Eq(power.exponent, 0), Eq(power, 1)) & implies(Eq(power.exponent, 1), Eq(power, power.base))
         yield away_from_poles(first & implies(power.base > 0, power > 0), power)

@@ -76,7 +76,7 @@ def _relation(atom: Expr) -> tuple[int, Expr] | None:
             return 2, arg**2
         case Call("cos", args):
             return 2, 1 - Call("sin", args) ** 2
-        case Pow(base, exponent) if base == MINUS_ONE and rational_value(exponent) is None:
+        case Pow(base) if base == MINUS_ONE:
             return 2, ONE  # it is defined only for whole exponents
     base, degree = as_root(atom)
     return (degree, base) if degree > 1 else None
@@ -115,7 +115,7 @@ def quotient(term: Expr) -> Quotient:
     top, bottom = ring.ratio(term)
     for atom, degree, value in relations:
         position, (above, below) = ring.atoms.index(atom), ring.ratio(value)
-        if below.is_one() and not bottom.is_zero():
+        if below.is_one():
             spare = ring.gens[atom] ** (-bottom.term_content().degrees()[position] % degree)
             top, bottom = (_lowered(side * spare, position, degree, above) for side in (top, bottom))
     if bottom.is_zero():

@@ -103,7 +103,7 @@ def exists(context: Context, term: Bind) -> bool:
         with suppress(Stuck):
             gradient(context, term)
             return True
-    if holds_matrix(term) or is_random(term) or term.op in ("product", "root"):
+    if holds_matrix(term) or is_random(term):
         return False
     with suppress(Stuck):
         if term.op in ("sum", "integral"):

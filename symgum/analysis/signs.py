@@ -65,9 +65,8 @@ class Signs:
 
     def learn(self, term: Expr, signs: int) -> None:
         scale, powers = factors(term)
-        for factor, power in powers:
-            if power < 0 or not signs & NULL:
-                self._restrict([factor], NONZERO)
+        for factor, _ in () if signs & NULL else powers:
+            self._restrict([factor], NONZERO)
         known, rest = self._settled(scale, powers)
         if rest and known in (POSITIVE, NEGATIVE):
             self._restrict(rest, times(known, signs))
@@ -98,10 +97,9 @@ class Signs:
     def of(self, term: Expr) -> int:
         scale, powers = factors(term)
         signs = self._of_product(scale, powers)
-        if signs not in (POSITIVE, NEGATIVE, NULL) and len(powers) > 1:
+        if signs & NONZERO == NONZERO:
             known, rest = self._settled(scale, powers)
-            signs &= times(known, self._products.get(frozenset(rest), EVERY))
-            if len(rest) > 1 and signs & NONZERO == NONZERO:
+            if len(rest) > 1:
                 signs &= times(known, self._of_polynomial(product_of(rest)))
         return signs or EVERY
 
@@ -121,8 +119,8 @@ class Signs:
             case Neg(arg):
                 signs &= mirror(inner(arg))
             case Div(top, bottom):
-                signs &= times(inner(top), _raised(inner(bottom), -1))
-            case Pow(base, Num(value)) if value.denominator == 1 and value:
+                signs &= times(inner(top), inner(bottom) & NONZERO)
+            case Pow(base, Num(value)) if value.denominator == 1:
                 signs &= _raised(inner(base), int(value))
         return signs or EVERY
 

@@ -54,7 +54,7 @@ from symgum.terms import (
     walk,
 )
 
-_NESTED_INSTANCES, _CHAINED_INSTANCES = 3, 60
+_NESTED_INSTANCES, _CHAINED_INSTANCES, _MOST_FACTORED = 3, 60, 30
 _SOLVABLE = {"E", "trace", "det", "log", "digamma", "min", "max"}
 
 
@@ -181,7 +181,7 @@ class Simplifier(Context):
                 case Pred("integer", (arg,)):
                     with suppress(Stuck):
                         self.whole.add(self.simplify(arg))
-                case Pred("defined", (term,)) if is_random(term) and shape_of(term):  # at every outcome
+                case Pred("defined", (term,)):  # of a random term, at every outcome
                     if isinstance(condition := own_condition(term), Rel):
                         relations.append(condition)
                 case Rel():
@@ -227,8 +227,6 @@ class Simplifier(Context):
         self._learn_sign(fact)
 
     def _learn_matrix_equation(self, fact: Rel) -> None:
-        if shape_of(_difference(fact)) is None:
-            return
         self.learn(matrices.entrywise(self, _difference(fact)) or ())
         for name, value in ((fact.left, fact.right), (fact.right, fact.left)):
             if isinstance(name, Sym | Index) and (name := matrices.leaf(self, name)) not in self.rules:
@@ -307,17 +305,17 @@ class Simplifier(Context):
         """Random variables and matrices are only ever shown to compare; the solver knows nothing of them."""
         difference = _difference(claim)
         if shape_of(difference) != SCALAR:
-            equal = claim.op == "==" and shape_of(difference) and matrices.is_zero(self, difference)
-            return TRUE if equal else claim
+            return TRUE if claim.op == "==" and matrices.is_zero(self, difference) else claim
         difference = self.rewrite(difference)
-        is_zero = vanishes(self, difference) if claim.op == "==" else quotient(difference).top.is_zero()
-        signs = NULL if is_zero else EVERY
-        if (
-            signs != NULL
-            and (fully or not free_symbols(difference))
-            and (claim.op != "==" or len(quotient(difference).top) < 30)
-        ):
-            signs = self.signs.of(difference) if claim.op == "==" else self.sign(difference)
+        top, is_equation = quotient(difference).top, claim.op == "=="
+        if vanishes(self, difference) if is_equation else top.is_zero():
+            signs = NULL
+        elif not fully and free_symbols(difference):
+            signs = EVERY
+        elif is_equation:
+            signs = self.signs.of(difference) if len(top) < _MOST_FACTORED else EVERY
+        else:
+            signs = self.sign(difference)
         if not signs & ~SIGNS[claim.op]:
             return TRUE
         if is_random(claim):

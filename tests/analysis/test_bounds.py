@@ -1,4 +1,4 @@
-from .verdicts import follows, table
+from .verdicts import follows, is_unproved, table
 
 TRUE = """
 pi > 3.14159265358 and pi < 3.14159265360
@@ -8,7 +8,6 @@ log(x) < log(y); x**3 < y**3
 atan(x) > atan(y); x > y
 x < y; erf(x) < erf(y)
 x > y; asin(x) > asin(y)
-log(gamma(y)) >= log(gamma(x)) + (y - x)*digamma(x); x > 0; y > 0
 log(gamma(y + 1)) >= log(gamma(x + 1)) + (y - x)*digamma(x + 1); x > -1; y > -1
 sin(x)**2 <= x**2
 sin(x) <= x; x >= 0
@@ -40,6 +39,9 @@ sum((w[i] - a)**2, i, 1, n) >= 0
 sum(-(w[i] - a)**2, i, 1, n) <= 0
 sum((w[i] - a)**2, i, 1, inf) >= 0
 integral((f(t) - a)**2, t, 0, 1) >= 0
+log(gamma(y)) >= log(gamma(x)) + (y - x)*digamma(x); x > 0; y > 0; binomial(a, b) > 1
+exp(x) > y; y == 0 or y == -1
+erf(x) > -1
 """
 
 FALSE = """
@@ -89,6 +91,22 @@ sum(w[i] - a, i, 1, n) >= 0
 sum(w[i] - a, i, 1, n) <= 0
 integral((f(t) - a)**2, t, 1, b) >= 0
 integral((f(t) - a)**2, t, 1, 0) >= 0
+gamma(y) > 0; digamma(x) > 1; x > 0
+x != 0; digamma(x + 1) < gamma(y + 1); x >= 0; y > 0
+y != 0; digamma(x + 1) < gamma(y + 1); x > 0; y >= 0
+x > 0; x*y > binomial(-1, 202)
+x > 0; x*y > exp(1000)
+atan(x) < 1.2
+exp(x) > 2 + x; x != 0
+log(x) < x - 2; x != 1
+exp(X) > 1 + X or X == 0
+Var(X*Y) > 0
+Var(X + Y) >= 1
+exp(x)*Cov(X, Y)**2 < exp(x)*Var(X)*Var(Y)
+Var(V) >= 0
+Var(V) >= 0; E(V) != u
+Cov(V, V)**2 <= Var(V)*Var(V)
+sum(u[i]*T(u[i]), i, 1, n) >= 0
 """
 
 
@@ -99,4 +117,4 @@ def test_an_inequality_follows_from_the_bounds(line):
 
 @table(FALSE)
 def test_the_bounds_are_no_sharper_than_the_truth(line):
-    assert not follows(line)
+    assert is_unproved(line)

@@ -4,7 +4,7 @@ from symgum.proof.judging import judge
 from symgum.syntax.plain_printer import plain
 
 from .matrix_claims import read
-from .verdicts import follows, table
+from .verdicts import follows, is_unproved, table, wishes_for
 
 TRUE = """
 abs(x) == x; x >= 0
@@ -104,6 +104,11 @@ atan(-1) == -pi/4
 asin(1) == pi/2
 asin(1/2) == pi/6
 erf(0) == 0
+log(exp(1000*x)) == 1000*x
+derivative(sin(1000*t), t, 0) == 1000
+derivative(sin(t/3), t, 0) == 1/3
+sin(pi/5) < 3/5 and sin(pi/5) > 1/2
+log(product(w[i], i, 1, inf)) == sum(log(abs(w[i])), i, 1, inf)
 """
 
 FALSE = """
@@ -141,6 +146,12 @@ sin(atan(x)/2) == x/sqrt(1 + x**2)
 atan(x) + atan(1/x) == pi/2
 atan(x) + atan(1/x) == -pi/2
 erf(1) == pi/4
+(-1)**(k/j) == (-1)**k; integer(k/j)
+x**(k/2) >= 0; integer(k/2); x != 0
+x**(2*a) >= 0; integer(2*a); x != 0
+x**(2*a + 2*k) >= 0; integer(2*a + 2*k); x != 0
+log(digamma(x**k)) == k*log(abs(x)); x != 0; digamma(x**k) > 0
+x != 0; exp(log(x**(k + 1))) > 0
 """
 
 
@@ -151,7 +162,7 @@ def test_a_law_holds_by_normal_forms(line):
 
 @table(FALSE)
 def test_a_law_does_not_reach_past_its_conditions(line):
-    assert not follows(line)
+    assert is_unproved(line)
 
 
 @pytest.mark.parametrize(
@@ -160,6 +171,14 @@ def test_a_law_does_not_reach_past_its_conditions(line):
 )
 def test_a_condition_stronger_than_definedness_is_shown(line, wish):
     assert plain(judge(*read(line)).given[-1]) == wish
+
+
+@pytest.mark.parametrize(
+    ("term", "wishes"),
+    [("x**a", ["x > 0"]), ("x**k", []), ("x**(n + 1)", []), ("x**(n - 1)", ["x != 0"]), ("x**(n + k)", ["x != 0"])],
+)
+def test_a_power_is_split_only_where_a_zero_base_does_no_harm(term, wishes):
+    assert wishes_for(f"{term} == 1") == wishes
 
 
 def test_an_angle_with_many_summands_is_kept_whole():

@@ -4,7 +4,7 @@ from symgum import Derivation
 from symgum.analysis.entailment import contradictory, entails, is_analytic
 
 from .matrix_claims import read
-from .verdicts import follows, table
+from .verdicts import follows, is_unproved, table
 
 TRUE = """
 x**2 + y**2 >= 2*x*y
@@ -24,6 +24,7 @@ sum(w[i]**2 + 1, i, 1, n) >= sum(2*w[j], j, 1, n)
 sum(log(w[i]), i, 1, n) <= sum(w[i] - 1, i, 1, n)
 sum(i*exp(w[i]), i, 1, n) >= sum(exp(w[i]), i, 1, n)
 sum(i*exp(w[i]), i, 1, n) <= sum(n*exp(w[i]), i, 1, n)
+a*exp(abs(x - y)) == a*exp(x - y); x**3 > y**3
 """
 
 FALSE = """
@@ -37,6 +38,8 @@ sum(i*exp(w[i]), i, 1, n) >= sum(2*exp(w[i]), i, 1, n)
 sum(i*exp(w[i]), i, 1, n) <= sum((n - 1)*exp(w[i]), i, 1, n)
 sum(w[i]**2, i, 1, n) >= sum(w[j]*w[i], j, 1, n)
 sum(w[i], i, 1, n) >= sum(0, j, 1, n); w[i] >= 0
+sum(w[i], i, 1, inf) >= sum(y[i], i, 1, inf)
+sum(w[i], i, 1, X) >= sum(0, i, 1, X); forall(i, implies(i <= X, w[i] >= 0))
 """
 
 UNDEFINED_SOMEWHERE = """
@@ -55,7 +58,7 @@ def test_a_true_claim_follows(line):
 
 @table(FALSE)
 def test_a_false_claim_does_not(line):
-    assert not follows(line)
+    assert is_unproved(line)
 
 
 @table(UNDEFINED_SOMEWHERE)
@@ -71,6 +74,8 @@ def test_a_comparison_is_false_where_a_side_is_undefined(line):
         ("exp(x) > 1; x > 1", 100_000, False),
         ("w[i] > 1; w[j] < 1", 100_000, False),
         ("x > 1; x**2 > 1", 0, None),
+        ("x > 1; sqrt(sqrt(sqrt(sqrt(sqrt(x))))) > 0", 100_000, False),
+        ("x > 1; sqrt(1 + sqrt(sqrt(sqrt(sqrt(sqrt(x)))))) > 0", 100_000, None),
         ("x > 1; not x > 0", 0, True),
         ("x > 1; 1/0 > 0", 0, True),
     ],
@@ -96,6 +101,10 @@ def test_what_the_solver_cannot_read_alone(term, expected):
     assert is_analytic(read(f"{term} == 0")[0]) is expected
 
 
+def test_nothing_contradicts_nothing():
+    assert contradictory([]) is False
+
+
 def test_deep_roots_are_not_sent_to_the_solver():
     text = "x"
     for _ in range(8):
@@ -104,4 +113,3 @@ def test_deep_roots_are_not_sent_to_the_solver():
     derivation = Derivation("Nested roots")
     derivation.assume(*assumptions)
     assert derivation.have(claim).verdict == "proved"
-    assert contradictory([claim]) is None

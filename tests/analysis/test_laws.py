@@ -1,6 +1,6 @@
 """Claims in real algebra with whole powers and sequences go straight to the solver, with these laws."""
 
-from .verdicts import follows, table
+from .verdicts import follows, is_unproved, table
 
 TRUE = """
 x**k == 1; k == 0
@@ -18,6 +18,7 @@ x**k == y**j; x == y; k == j
 digamma(x) == digamma(y); x**3 == y**3
 E(X[i]) == E(X[j]); i == j
 Cov(X[i], Y) == Cov(X[j], Y); i == j
+x**(a + 1) == x*x**a; x < 0
 """
 
 FALSE = """
@@ -44,6 +45,8 @@ E(X[i]) == E(Y[j]); i == j
 E(X) == E(Y)
 Cov(X[i], Y) == Cov(X[j], Z); i == j
 implies(a == 0 and x == 0, w[b] == w[c] or w[a/x] == 1)
+x >= 0; x**(a + 1/2) == -1; x**a > 0 or x < 0
+x != -1 or a != 1/2 or x**a > 0 or x**(a + 1) > 0
 """
 
 
@@ -54,4 +57,4 @@ def test_a_law_ties_atoms_together(line):
 
 @table(FALSE)
 def test_it_ties_no_others(line):
-    assert not follows(line)
+    assert is_unproved(line)

@@ -1,7 +1,7 @@
 from symgum.analysis.entailment import entails
 
 from .matrix_claims import read
-from .verdicts import follows, table
+from .verdicts import follows, is_unproved, table
 
 TRUE = """
 x + 1 == 3; x == 2
@@ -59,6 +59,8 @@ between(t**2, t, 1, 2) == 3
 derivative(t**2, t, 3) == 6
 limit(t + 1, t, 2) == 3
 root(t**2 - 2, t, 1) == root(s**2 - 2, s, 1)
+(4*x)**0.5 == 2*sqrt(x)
+a*T(u)*v == a*T(v)*u
 """
 
 FALSE = """
@@ -70,6 +72,7 @@ min(x, y) == max(x, y)
 E(X*Y) == E(X)*E(Y)
 Cov(X, Y) == Var(X)
 root(t**2 - 2, t, 1) == root(t**2 - 2, t, 2)
+trace(A) > 0; A > 0
 """
 
 EXIST = """
@@ -105,6 +108,13 @@ integral(trace(0*(t*0*A)**-1), t, 0, 1)
 sum(X**i, i, 0, inf)
 """
 
+NOT_LOOKED_INTO = """
+sum(X/2**i, i, 0, inf)
+derivative(X*T(u)*u, u, u)
+sum(trace(A)/2**i, i, 0, inf)
+derivative(T(u)*u + A, u, u)
+"""
+
 
 @table(TRUE)
 def test_each_operation_reaches_its_law(line):
@@ -113,7 +123,7 @@ def test_each_operation_reaches_its_law(line):
 
 @table(FALSE)
 def test_a_false_claim_does_not_follow(line):
-    assert not follows(line)
+    assert is_unproved(line)
 
 
 @table(EXIST)
@@ -121,6 +131,6 @@ def test_a_closed_form_shows_that_an_operator_exists(line):
     assert entails([], read(f"defined({line})")[0], 0)
 
 
-@table(NEED_NOT_EXIST)
+@table(NEED_NOT_EXIST + NOT_LOOKED_INTO)
 def test_nothing_else_shows_it(line):
     assert not entails([], read(f"defined({line})")[0])

@@ -1,6 +1,7 @@
 """Each line is a term, compared with zero as sharply as its form allows, and then the assumptions."""
 
 from symgum.algebra.signs import EVERY, SIGNS
+from symgum.analysis.signs import Signs
 
 from .matrix_claims import read
 from .verdicts import knowing, table
@@ -91,6 +92,8 @@ a*x**2 + (1 - a)*(1 - x)**2 >= 0; a > 0; a < 1
 ((x - y)**2 + 1)**0 > 0
 X**2 >= 0
 X + 1 > 0; X >= 0
+(x**2 + y**2)**2 == 0; x**2 + y**2 <= 0
+2*x + y - 2 >= 0; x >= 1; y >= 0
 """
 
 UNKNOWN = """
@@ -124,6 +127,15 @@ exp(x) - sin(y); x > y
 X; X != 0
 X; X != 0; X**(n - 1) >= 0
 E(X); X != 0
+x; abs(x) >= 0
+sum(w[i]**2, i, 1, inf)
+sum(w[i]**2, i, -inf, 1)
+"""
+
+AS_WRITTEN = """
+x**(1/3) >= 0
+x**0.5 >= 0
+sum(i**2, i, -2, k) >= 0
 """
 
 
@@ -143,3 +155,13 @@ def test_the_sharpest_comparison_with_zero(line):
 def test_a_term_that_may_have_any_sign(line):
     term, *assumptions = line.split(";")
     assert signs(";".join([f"{term} == 0", *assumptions]))[0] == EVERY
+
+
+@table(AS_WRITTEN)
+def test_a_term_need_not_be_in_normal_form(line):
+    claim, _ = read(line)
+    assert Signs().as_written(claim.left) == SIGNS[claim.op]
+
+
+def test_a_sum_may_take_a_natural_index_below_zero():
+    assert Signs().of(read("sum(n, n, -2, k) == 0")[0].left) == EVERY

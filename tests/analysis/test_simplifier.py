@@ -4,7 +4,7 @@ from symgum.algebra.solver import BUDGET
 from symgum.syntax.plain_printer import plain
 
 from .matrix_claims import read
-from .verdicts import follows, knowing, table
+from .verdicts import follows, is_unproved, knowing, table, wishes_for
 
 TRUE = """
 exp(x) == exp(2*y); x == 2*y
@@ -80,6 +80,17 @@ forall(s, s**2 + x > 0); x > 0
 forall(s, x > 0 or y > 0); x > 0 or y > 0
 w[5] == 0; forall(i, w[i] == w[i + 1]); w[0] == 0
 f(20) == factorial(20); forall(n, implies(n > 0, f(n) == n*f(n - 1))); f(0) == 1
+exp(E(X)) == exp(2); E(X) == 2
+exp(y) == exp(sin(x)); sin(x) == y
+exp(y) == exp(x**k); x**k == y
+w[0] == 1; forall(n, w[n] == 1)
+w[1] > 0; w[1] != 7; forall(i, w[i, 1] > 0); forall(i, w[i] > 0)
+forall(s, s*s*s > f(s) or s < 0); forall(t, t*t*t > f(t) or t < 0)
+forall(s, f(s) > 0 or s*s < 1 - s); forall(t, f(t) > 0 or t*t < 1 - t)
+derivative(f(t), t, 1) == 2; forall(s, g(s) == 3*f(s)); forall(s, f(s) == s**2)
+defined(integral(exp(-t), t, 0, inf))
+exp(x) - exp(y) == 0; x >= y; x <= y
+sum(w[i], i, 1, n) + 0*E(X) > 0 or x > 0; x > 1
 """
 
 FALSE = """
@@ -140,6 +151,29 @@ forall(s, t, s == t)
 forall(s, forall(t, s == t))
 forall(A, A*B == B*A)
 forall(s, f(s) > 0); exists(s, f(s) > 0)
+x == 0; x*y**2 == 0
+x == 1; x*y == y
+floor(y/2) == y/2; x == y/2
+y >= 0; x == y
+y > 0; n == y
+y >= 1; n == y
+trace(A) > 0; A > 0
+x == 1; [[x, 2]] == [[1], [2]]
+trace([[A, 0], [0, B]]) == trace(B) + 1; A == 0
+det(A + B) == det(B) + 1; A == 0
+f(x, 1/2) == 1; forall(s, k, f(s, k) == 1)
+f(1/2, k) == 1; forall(j, s, f(j, s) == 1)
+f(1) == 1; forall(A, f(A) == 1)
+integer(A)
+integer(X); integer(E(X))
+defined(integral(1/t, t, 0, 1))
+derivative(g(t), t, 1) == 2*derivative(g(t), t, 1); forall(s, f(s) == 2*g(s))
+derivative(f(t, 0), t, 1) == 1; forall(s, f(s, 1) == s + g(s, 0))
+derivative(f(t, 0), t, 1) == 1; forall(s, f(s, s) == s)
+derivative(f(t), t, 1) == 0; forall(s, f(s) == f(s + 1))
+X > 0; X**2 > 0
+X <= 0; X**2 >= 0
+not X > 0; X*Y >= 0
 """
 
 
@@ -150,16 +184,14 @@ def test_what_is_learnt_is_used(line):
 
 @table(FALSE)
 def test_no_more_is_learnt_than_was_said(line):
-    assert not follows(line)
+    assert is_unproved(line)
 
 
 @pytest.mark.parametrize(
     ("line", "wishes"),
     [
-        ("x**a == 1", ["x > 0"]),
-        ("x**a == 1; x > 0", []),
-        ("x**k == 1", []),
-        ("x**(k + 1) == 1", ["x != 0"]),
+        ("forall(s, (x*s)**(k - 1) == 1)", ["x != 0"]),
+        ("forall(s, (x*s)**(k - 1) == 1); x > 0", []),
         ("sum(x**a*w[i], i, 1, n + 1) == 1", ["x > 0"]),
         ("sum(w[i]**a, i, 1, n) == 1", ["forall(#e0, implies(#e0 - 1 >= 0 and n - #e0 >= 0, w[#e0] > 0))"]),
         ("sum((i - x)**a, i, 1, n) == 1", []),
@@ -168,10 +200,7 @@ def test_no_more_is_learnt_than_was_said(line):
     ],
 )
 def test_a_law_wishes_for_the_condition_that_it_lacks(line, wishes):
-    claim, assumptions = read(line)
-    context = knowing(claim, assumptions)
-    context.settle(claim)
-    assert list(map(plain, dict.fromkeys(context.wishes))) == wishes
+    assert wishes_for(line) == wishes
 
 
 @pytest.mark.parametrize(
@@ -197,3 +226,46 @@ def test_a_long_chain_of_implications_is_settled_once():
     for n in range(40):
         text = f"implies(exp(w[{n}]) > 2, {text})"
     assert not follows(text, 0)
+
+
+@pytest.mark.parametrize(
+    ("line", "doubted"),
+    [
+        ("x > 0", False),
+        ("x**2 >= 0; x**3 < 5", False),
+        ("x - y > 0; x != 1; y != 1", False),
+        ("X**2 - X + 1 > 0", False),
+        ("x - y > 0; x**3 > y**3", True),
+        ("forall(s, s**2 - s + 1 > 0)", True),
+    ],
+)
+def test_it_notes_whether_a_solver_might_have_known_a_sign(line, doubted):
+    claim, assumptions = read(line)
+    context = knowing(claim, assumptions)
+    context.settle(claim)
+    assert context.doubted is doubted
+
+
+def test_a_later_fact_is_used_on_what_was_rewritten_before():
+    claim, assumptions = read("floor(x) + w[1] == x + 2; integer(x); forall(i, w[i] == 2)")
+    context = knowing(*read("0 == 0; forall(i, y[i] > 0)"))
+    for fact in assumptions:
+        assert not context.holds(claim)
+        context.learn([fact])
+    assert context.holds(claim)
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("x > 0; x > 0", "x > 0"),
+        ("x + 1 > 0; x > 0", "x + 1 > 0"),
+        ("x + 1 >= 1 + x", "true"),
+        ("pi > 3", "true"),
+        ("forall(s, s**2 >= 0)", "forall(s, s**2 >= 0)"),
+        ("defined(integral(exp(-t), t, 0, inf))", "defined(integral(exp(-t), t, 0, inf))"),
+    ],
+)
+def test_for_a_solver_it_keeps_what_it_knows(line, kept):
+    claim, assumptions = read(line)
+    assert plain(knowing(claim, assumptions).settle(claim, fully=False)).lower() == kept

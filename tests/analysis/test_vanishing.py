@@ -26,6 +26,15 @@ exp(0.001*x)*exp(0.999*x) == exp(x)
 exp(201*x)*exp(-200*x) == exp(x)
 exp(x/201)**2*exp(199*x/201) == exp(x)
 exp(1/(x + 1))*exp(1/(x + 2))*exp(-1/(x + 1) - 1/(x + 2)) == 1
+exp(y)*sin(x) == 2*exp(y)*sin(x/2)*cos(x/2)
+2*a*sum(1/(w[i] + 1) + 1/(y[i] + 1), i, 1, n) == 2*a*sum(1/(w[i] + 1), i, 1, n) + 2*a*sum(1/(y[i] + 1), i, 1, n)
+3*a*sum(1/(w[i]*(y[i] + 1)) + 1, i, 1, n) == 3*a*sum(1/(w[i]*(y[i] + 1)), i, 1, n) + 3*a*n
+3*a*sum(1/w[i] + 1/(y[i] + 1), i, 1, n) == 3*a*sum(1/w[i], i, 1, n) + 3*a*sum(1/(y[i] + 1), i, 1, n)
+integral(1/(f(t) + 1) + 1/g(t), t, 0, 1) == integral(1/(f(t) + 1), t, 0, 1) + integral(1/g(t), t, 0, 1)
+2*a*exp(x/1000)**2*exp(499*x/500) + 3*b*exp(201*y) == 2*a*exp(x) + 3*b*exp(200*y)*exp(y)
+a*exp(201*x)/exp(x)**200 + b*exp(201*x)*exp(-202*x)*exp(x) == a*exp(x) + b
+a*exp(x/300)**3 + b*exp(x/400)**4*exp(y) == (a + b*exp(y))*exp(x/100)
+exp(1/(x + 1))*(a*exp(1/t) + exp(1/x)) == a*exp(1/(x + 1) + 1/t) + exp(1/(x + 1) + 1/x)
 """
 
 FALSE = """
@@ -49,6 +58,13 @@ product(w[i] + 1/(w[i] + 1), i, 1, n) + product(1 - w[i] - 1/(w[i] + 1), i, 1, n
 exp(1/(x + 1))*y == exp(1/(x + 1))
 exp(1/(x + 1))**2 == exp(1/(x + 1))
 exp(1/(x + 1)) == 1
+exp(x)*sin(x/2) == sin(x)*sin(x/2)
+sin(pi/5)*sum(1/(w[i] + 1), i, 1, n) == sin(pi/10)*sum(1/(w[i] + 1), i, 1, n)
+sum(1/w[i] + 1/(y[i] + 1), i, 1, n) + 2*a == sum(1/w[i], i, 1, n) + sum(1/(y[i] + 1), i, 1, n)
+sum(1/w[i] + 1/(y[i] + 1), i, 1, n) - a + 1 == sum(1/w[i], i, 1, n) + sum(1/(y[i] + 1), i, 1, n) + a*b - 1
+sum(1/w[i] + 1/(y[i] + 1), i, 1, n) + a == sum(1/w[i], i, 1, n) + sum(1/(y[i] + 1), i, 1, n) + 1 - a + 1
+product(1/(w[i] + 1), i, 1, n) + product(w[i]/(w[i] + 1), i, 1, n) == product(1 + 0*w[i], i, 1, n)
+root(t - 1/(x + 1), t, 1) + root(t, t, 1) == root(2*t - 1/(x + 1), t, 1)
 """
 
 

@@ -6,6 +6,7 @@ from symgum.algebra.domain import guarded
 from symgum.algebra.solver import BUDGET
 from symgum.analysis.entailment import context_for, entails
 from symgum.proof.tactics import domain_conditions
+from symgum.syntax.plain_printer import plain
 from symgum.terms import conjuncts
 
 from .matrix_claims import lines, read
@@ -21,7 +22,19 @@ def follows(line, budget=BUDGET // 10):
     return entails([*assumptions, *domain_conditions(claim)], claim, budget)
 
 
+def is_unproved(line):
+    """Real algebra takes a different way with a solver and without one."""
+    return not follows(line, 0) and not follows(line)
+
+
 def knowing(claim, assumptions, budget=0):
     context = context_for([claim, *assumptions], budget)
     context.learn(part for fact in assumptions for part in conjuncts(guarded(fact)))
     return context
+
+
+def wishes_for(line):
+    claim, assumptions = read(line)
+    context = knowing(claim, assumptions)
+    context.settle(claim)
+    return list(map(plain, dict.fromkeys(context.wishes)))
