@@ -95,7 +95,14 @@ def _parts(term: Term) -> tuple[Expr, ...]:
 @per_node
 def _names(term: Term) -> frozenset[Term]:
     """The quantities that a term mentions: its symbols, and values such as f(x) or E[X]."""
-    return frozenset(part for part in _parts(term) if is_name(part) and not isinstance(part, Pow))
+    is_own = isinstance(term, Expr) and not isinstance(term, Pow) and is_name(term) and free_symbols(term)
+    return frozenset([term] if is_own else []).union(*map(_names, term.children()))
+
+
+@lru_cache(maxsize=4096)
+def _rewritten(side: Expr, rule: Rule) -> Expr:
+    """Neighbouring steps share a side and their rules, and a term that is met again keeps what is known of it."""
+    return rewrite(side, rule)
 
 
 @lru_cache(maxsize=256)
@@ -135,7 +142,8 @@ def rewritings(context: Context, entry: Entry, claim: Rel, anywhere: bool = Fals
             fitting = (m for m in solved if len(set(free_symbols(m[1].new)) - present) <= (not state.uses))
             moves += [move for move in fitting if move[2] not in direct]
         for cost, rule, use in _needed([move for move in moves if move[2] not in state.uses], state.claim):
-            if (new := rewrite(state.claim, rule)) not in seen and size(new) <= size(claim) + _GROWTH:
+            new = Rel(claim.op, _rewritten(state.claim.left, rule), _rewritten(state.claim.right, rule))
+            if new not in seen and size(new) <= size(claim) + _GROWTH:
                 seen.add(new)
                 rank = len(_names(new.left) ^ _names(new.right)) + len(lonely(new)) + cost + len(state.uses) / 2
                 heappush(queue, (rank, next(order), Rewritten(new, (*state.uses, use), (*state.rules, rule))))

@@ -275,6 +275,7 @@ class _Printer:
                 return f"{{{self.script(arg)}}}"
             apart = _OPENS.search(before) and _CLOSES.match(after)
             shown = self.show(arg) if apart else self.base(arg)
-            return " " + shown if before[-1:].isalpha() or re.search("#[1-9]$", before) else shown
+            runs_on = re.search(r"\\[a-zA-Z]+$", shown) and re.match("[#a-zA-Z]", after)
+            return " " * before[-1:].isalpha() + shown + " " * bool(runs_on)
 
         return re.sub(r"(?<!\\)#([1-9])", argument, template)

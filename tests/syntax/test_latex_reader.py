@@ -252,3 +252,7 @@ def test_any_text_is_read_or_refused(text):
         assert error.message
     else:
         assert all(latex(reading.terms[0]) for reading in found)
+
+
+def test_a_greek_letter_in_opaque_notation_does_not_run_into_the_next():
+    assert r"\sigma z" in author_latex(read_latex(r"\max_u (\sigma z + u)"))
