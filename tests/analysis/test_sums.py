@@ -50,6 +50,7 @@ sum(sum(a[i, j], j, 1, m), i, 1, n) == sum(sum(a[i, j], i, 1, n), j, 1, m)
 sum(sum(a[i, j], j, 1, m)/(x[i] + 1/2), i, 1, n) == sum(sum(a[i, j]/(x[i] + 1/2), i, 1, n), j, 1, m)
 sum(A[i, i], i, 1, p) == trace(A)
 sum(B[j, i]*A[i, k], i, 1, p) == (B*A)[j, k]
+sum(A[j, i]*B[i, k], i, 1, p) == (A*B)[j, k]
 sum(H[i, j]*H[i, k], i, 1, q) == (T(H)*H)[k, j]
 sum(u[i, 1]**2, i, 1, p) == T(u)*u
 sum(T(u[i])*A*u[i], i, 1, n) == trace(A*sum(u[i]*T(u[i]), i, 1, n))
