@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from symgum.errors import InputError, LimitError
 from symgum.syntax.latex_printer import latex
-from symgum.syntax.latex_reader import read_latex, readings
+from symgum.syntax.latex_reader import author_latex, read_latex, readings
 from symgum.syntax.latex_symbols import can_refute, is_opaque
 from symgum.syntax.plain_reader import read
 from symgum.terms import Kind, Sym, free_symbols, substitute, walk
