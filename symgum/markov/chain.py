@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from symgum.errors import InputError, LimitError
-from symgum.markov import graph, powers, rates, settling
+from symgum.markov import graph, powers, rates, rounded, settling, spectrum
 from symgum.markov.entries import read_cell
 from symgum.markov.formulas import as_terms
 from symgum.markov.graph import StateClass
@@ -142,8 +142,8 @@ class NonNegativeMatrix:
         if self.size <= CERTIFIED_EIGENVALUES or self.certify:
             self._at_most(DENSE, "eigenvalues are certified")
             return Found(*chain_rates.leading_eigenvalues(self.exact))
-        if (values := rates.float_eigenvalues(self.exact)) is None:
-            raise LimitError("the leading eigenvalues are too close together for the iteration to settle")
+        if (values := spectrum.float_eigenvalues(self.exact)) is None:
+            raise LimitError("the second eigenvalue does not settle in floating point", "try --certify")
         return Found(values)
 
     @property
@@ -192,7 +192,7 @@ class MarkovChain(NonNegativeMatrix):
         closed = self.closed_classes
         exactly = self._exactly(max(len(one.states) for one in closed))
         parts, fact = (
-            settling.exact_laws(self.structure, closed) if exactly else (settling.float_laws(self.exact, closed), None)
+            settling.exact_laws(self.structure, closed) if exactly else (rounded.float_laws(self.exact, closed), None)
         )
         laws: list[list[Number]] = [[Fraction(0) if exactly else 0.0] * self.size for _ in closed]
         for law, one, part in zip(laws, closed, parts, strict=True):
@@ -211,7 +211,7 @@ class MarkovChain(NonNegativeMatrix):
         closed = self.closed_classes
         if self._exactly(self.size - sum(len(one.states) for one in closed) if closed[1:] else 0):
             return Found(*settling.exact_absorption(self.structure, closed))
-        return Found(settling.float_absorption(self.structure, closed))
+        return Found(rounded.float_absorption(self.structure, closed))
 
     @property
     def absorption(self) -> Sequence[Sequence[Number]]:

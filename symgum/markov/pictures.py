@@ -15,8 +15,9 @@ from symgum.markov.front import markov_chain
 from symgum.markov.products import ChainFamily, ChainProduct
 from symgum.markov.reporting import Subject
 from symgum.markov.sections import name
+from symgum.markov.spectrum import float_eigenvalues
 from symgum.markov.threads import one_thread
-from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, SECOND, STEP, A, Array
+from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, SECOND, STEP, A, Array, Exact
 from symgum.proof.drawings import ChainPicture, Curve, Decay
 from symgum.terms import Expr, Sym
 
@@ -33,14 +34,14 @@ def picture(subject: Subject) -> ChainPicture:
     if isinstance(subject, ChainFamily):
         return _of_products(list(subject.floats(_FAMILY_STEPS)), subject.start, subject.names)
     if isinstance(subject, ChainProduct):
-        return _of_products([_floats(one) for one in subject.factors], 1, subject.names)
-    dense = _floats(subject)
+        return _of_products([_exact(one).floats for one in subject.factors], 1, subject.names)
+    dense = (exact := _exact(subject)).floats
     last = min(max(rates.steps_to_forget(dense, 1e-3) or 0, 8), 10**9) if _forgets(subject) else 24
     stride = -(-last // _POINTS)
     times = sorted({1, *range(stride, last + 1, stride)})
     curves = _coefficients(A**STEP, times, [np.linalg.matrix_power(dense, t) for t in times])
-    second = sorted(abs(np.linalg.eigvals(dense)))[-2:][0]
-    for label, rate in ((DOBRUSHIN(A), rates.float_dobrushin(dense)), (abs(SECOND(A)), second)):
+    second = [(abs(SECOND(A)), abs(found.value)) for found in (float_eigenvalues(exact) or [])[1:]]
+    for label, rate in ((DOBRUSHIN(A), rates.float_dobrushin(dense)), *second):
         curves.append(_curve(label**STEP, times, [rate**t for t in times], dashed=True))
     maps = [(A**t if t > 1 else A, np.linalg.matrix_power(dense, t)) for t in _four(last)]
     return _picture(subject, dense, Decay(STEP, "", tuple(curves)), maps)
@@ -50,12 +51,12 @@ def _forgets(subject: Subject) -> bool:
     return isinstance(subject, MarkovChain) and subject.forgets
 
 
-def _floats(subject: Subject) -> Array:
+def _exact(subject: Subject) -> Exact:
     if not isinstance(subject, MarkovChain):
         raise InputError("a plot needs a stochastic matrix of numbers", "give any parameters values with --at")
     if subject.size > _STATES:
         raise LimitError(f"a plot shows up to {_STATES} states", "leave out --plot")
-    return subject.exact.floats
+    return subject.exact
 
 
 def _four(last: int) -> list[int]:

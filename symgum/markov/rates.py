@@ -4,12 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from symgum.markov.settling import sparse_floats
 from symgum.proof.chain_matrix import Array, Exact
-from symgum.proof.chain_rates import Eigenvalue, row_distances
+from symgum.proof.chain_rates import row_distances
 from symgum.terms import Call, Expr, expr, rational_value, substitute, walk
 
-_DENSE_EIGENVALUES = 1000
 _DOUBLINGS = 60
 
 
@@ -58,23 +56,6 @@ def two_disjoint_rows(matrix: Exact) -> tuple[int, int] | None:
         if not meets.all():
             return i, int(meets.argmin())
     return None
-
-
-def float_eigenvalues(matrix: Exact) -> list[Eigenvalue] | None:
-    """The Perron root and the next by modulus; None if the iteration does not settle."""
-    if matrix.size <= _DENSE_EIGENVALUES:
-        values = np.linalg.eigvals(matrix.floats)
-    else:
-        from scipy.sparse.linalg import ArpackError, eigs
-
-        start = np.random.default_rng(0).random(matrix.size)
-        try:
-            values = eigs(sparse_floats(matrix), 6, v0=start, ncv=100, maxiter=30, tol=1e-7, return_eigenvectors=False)
-        except ArpackError:
-            return None
-    rest = np.delete(values, first := values.real.argmax())
-    second = [complex(round(z.real, 12), abs(round(z.imag, 12))) for z in rest[np.argsort(-np.abs(rest))[:1]]]
-    return [Eigenvalue(value) for value in (complex(round(abs(values[first]), 12)), *second)]
 
 
 def float_value(coefficient: Expr) -> float:

@@ -1,4 +1,4 @@
-"""Where a stochastic matrix settles: its stationary laws and absorption probabilities, exactly or in floats."""
+"""Where a stochastic matrix settles: its stationary laws and absorption probabilities, exactly."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,17 +7,15 @@ from typing import Any
 
 import numpy as np
 from flint import fmpz_mat
-from scipy.sparse import csr_array, eye_array
 
 from symgum.errors import RuleError
 from symgum.markov import lifting
 from symgum.markov.graph import StateClass
 from symgum.proof import chain_structure
-from symgum.proof.chain_matrix import Array, Exact
+from symgum.proof.chain_matrix import Exact
 from symgum.proof.chain_structure import Structure
 from symgum.proof.kernel import Fact
 
-_RESIDUAL = 1e-13
 _LIFTED_FROM = 60
 
 
@@ -86,43 +84,3 @@ def exact_absorption(structure: Structure, closed: Sequence[StateClass]) -> tupl
     rows = [known.get(i) or [scale * (label == end) for end in column] for i, label in enumerate(labels)]
     fact = chain_structure.absorption(structure, [[row[column[end]] for row in rows] for end in sorted(column)], scale)
     return [[Fraction(top, scale) for top in row] for row in rows], fact
-
-
-def sparse_floats(matrix: Exact) -> csr_array:
-    return csr_array((matrix.values, matrix.targets, matrix.starts), shape=(matrix.size, matrix.size))
-
-
-def _float_solution(square: Any, right: Array) -> Array:
-    """Iteration suits chains that mix fast, whose factors would fill in; the others have sparse factors."""
-    from scipy.sparse.linalg import gmres, splu
-
-    if right.shape[1] <= 8 and len(right) > 2000:
-        tried = [gmres(square, column, rtol=_RESIDUAL, restart=100, maxiter=3) for column in right.T]
-        if not any(failed for _, failed in tried):
-            return np.column_stack([solution for solution, _ in tried])
-    return np.asarray(splu(square.tocsc()).solve(right))
-
-
-def float_laws(matrix: Exact, closed: Sequence[StateClass]) -> list[list[float]]:
-    moves, laws = eye_array(matrix.size, format="csr") - sparse_floats(matrix), []
-    for one in closed:
-        law = np.ones(len(states := np.array(one.states)))
-        if len(states) > 1:
-            block = moves[states][:, states].T.tocsr()
-            guess = law / len(law)
-            for _ in range(200):  # fixing a state of negligible mass would overflow the rest
-                guess = guess - block @ guess / 2
-            others = np.arange(len(states)) != (fixed := int(guess.argmax()))
-            law[others] = _float_solution(block[others][:, others], -block[others][:, [fixed]].toarray())[:, 0]
-        laws.append((law.clip(0) / law.clip(0).sum()).tolist())
-    return laws
-
-
-def float_absorption(structure: Structure, closed: Sequence[StateClass]) -> list[list[float]]:
-    chances, moves = np.zeros((structure.matrix.size, len(closed))), sparse_floats(structure.matrix)
-    for c, one in enumerate(closed):
-        chances[list(one.states), c] = 1
-    if (transient := ~structure.closed[structure.label]).any():
-        stay = moves[transient][:, transient]
-        chances[transient] = _float_solution(eye_array(stay.shape[0]) - stay, moves[transient] @ chances).clip(0, 1)
-    return list(chances.tolist())

@@ -82,7 +82,8 @@ def _table(text: str, edges: bool) -> Table:
     lines = _split(text)
     if not any(re.search(r"\d", cell) for _, cells in lines for cell in cells):
         raise InputError("the file holds no matrix", "write one row of probabilities on each line")
-    return _edges(lines) if edges else _matrix(lines)
+    headed = any({0, 1} <= {_ROLES.get(cell.casefold()) for cell in cells} for _, cells in lines[:3])
+    return _edges(lines) if edges or (headed and len(lines) > len(lines[-1][1]) + 1) else _matrix(lines)
 
 
 def _from_latex(text: str) -> Table:

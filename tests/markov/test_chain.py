@@ -10,7 +10,8 @@ import pytest
 from scipy import sparse
 
 from symgum import Verdict, chain_report, markov_chain, nonnegative_matrix, plain, projective_distance
-from symgum.markov import numeric_report
+from symgum.errors import LimitError
+from symgum.markov import numeric_report, rounded
 from symgum.markov.lifting import last_column_of_inverse
 from symgum.numeric.evaluate import evaluate
 from symgum.terms import Implies, free_symbols
@@ -165,3 +166,50 @@ def test_nothing_but_the_attribute_takes_scipys_word_for_the_classes(monkeypatch
     assert chain.stationary_distributions[0][:3] == [F(1, 2), F(1, 2), 0]
     sections = {part.label: part for part in numeric_report.parts(chain, F(1, 100))}
     assert len(sections["classes"].make(sections["classes"]).data["classes"]) == size - 1
+
+
+def queue(size, up, down):
+    moves = sparse.diags([[down] * (size - 1), [up] * (size - 1)], [-1, 1]).toarray()
+    return moves + np.diag(1 - moves.sum(axis=1))
+
+
+@pytest.mark.parametrize("size, up, down", [(300, 0.3, 0.4), (120, 0.875, 0.0625)])
+def test_rounding_does_not_move_the_second_eigenvalue_of_a_drifting_chain(size, up, down):
+    expected = 1 - up - down + 2 * sqrt(up * down) * np.cos(np.pi / size)
+    assert abs(markov_chain(queue(size, up, down)).second_eigenvalue.value) == pytest.approx(expected, abs=1e-8)
+
+
+def test_an_eigenvalue_that_rounding_decides_is_not_given():
+    size = 128  # the last seven tosses of a coin: every other eigenvalue is 0, in long Jordan blocks
+    rows = [[F(1 + j % 2, 3) if j // 2 == i % (size // 2) else 0 for j in range(size)] for i in range(size)]
+    assert "eigenvalues" in chain_report(markov_chain(rows)).data["open"]
+
+
+@pytest.mark.parametrize("up, down", [(0.25, 0.5), (0.5, 0.25)])
+def test_the_law_of_a_long_queue_neither_overflows_nor_cancels(up, down):
+    (law,) = markov_chain(sparse.csr_array(queue(1500, up, down))).stationary_distributions
+    assert list(law[:: 1 if up < down else -1][:3]) == pytest.approx([0.5, 0.25, 0.125])
+
+
+def drifting(size, left_half, right_half):
+    """Each half has its chances to move up and down."""
+    up, down = np.repeat([left_half, right_half], size // 2, axis=0).T
+    return sparse.diags([down[1:], np.r_[1 - up[0], 1 - up[1:-1] - down[1:-1], 1 - down[-1]], up[:-1]], [-1, 0, 1])
+
+
+def test_two_deep_wells_share_the_law():
+    (law,) = markov_chain(drifting(600, (0.3, 0.4), (0.4, 0.3)).toarray().round(9)).stationary_distributions
+    assert (law[0], law[1], law[-1]) == pytest.approx((1 / 8, 3 / 32, 1 / 8))
+
+
+def test_a_deep_well_is_left_in_the_end():
+    moves = drifting(600, (0.4, 0.3), (0.3, 0.4)).toarray().round(9)
+    moves[[0, -1]] = np.eye(600)[[0, -1]]
+    chances = markov_chain(moves).absorption
+    assert (*chances[300], *chances[1]) == pytest.approx((1 / 2, 1 / 2, 7 / 8, 1 / 8))
+
+
+def test_wells_too_large_to_eliminate_are_open(monkeypatch):
+    monkeypatch.setattr(rounded, "_MOST_ELIMINATED", 100)
+    with pytest.raises(LimitError, match="too rarely"):
+        markov_chain(drifting(600, (0.3, 0.4), (0.4, 0.3)).toarray().round(9)).stationary_distributions  # noqa: B018

@@ -90,6 +90,8 @@ def test_edges(opened):
     for text in (edges, "from,to,probability\n" + edges, edges.replace(",", " ")):
         chain = opened(text, edges=True)
         assert (chain.matrix, chain.names) == (ROWS, NAMES)
+    assert opened("From;To;P\n" + edges.replace(",", ";")).matrix == ROWS
+    assert opened("from,to\n1,0\n0.5,0.5\n").names == ["from", "to"]
     assert opened("to,from,p\nb,a,1\nb,b,1\n", edges=True).matrix == [[0, 1], [0, 1]]
     assert opened(",source,target,count,p\n0,a,b,7,1\n1,b,b,3,1\n", edges=True).matrix == [[0, 1], [0, 1]]
     assert markov_chain([(10, 2, 1), (2, 2, 1)], edges=True).names == ["2", "10"]
