@@ -24,7 +24,9 @@ _WORTH_RECALLING = 2  # with fewer variables, no two samples share a cell
 
 
 def add(reasons: Reasons, factors: Iterable[Factor], need: int) -> None:
-    merge(reasons, dict.fromkeys(factors, need))
+    for factor in factors:  # quicker than `merge`, in the innermost loop
+        if reasons.get(factor, 0) < need:
+            reasons[factor] = need
 
 
 def merge(reasons: Reasons, more: Reasons) -> None:
