@@ -2,7 +2,7 @@
 
 import pytest
 
-from symgum.algebra.covering import ORDER, ROOTS, SIGN, Axis, End, Memory, Sample, merge
+from symgum.algebra.covering import ORDER, ROOTS, SIGN, Axis, End, Memory, Sample, add, merge
 
 from .sign_formulas import factor, point, rows
 
@@ -103,6 +103,8 @@ def test_the_stronger_need_wins():
     reasons = {"f": SIGN, "g": ROOTS}
     merge(reasons, {"f": ORDER, "g": ORDER, "h": SIGN})
     assert reasons == {"f": ORDER, "g": ROOTS, "h": SIGN}
+    add(reasons, "gh", ORDER)
+    assert reasons == {"f": ORDER, "g": ROOTS, "h": ORDER}
 
 
 def covered(cells):
