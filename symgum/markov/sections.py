@@ -8,7 +8,7 @@ from typing import Any
 from symgum.markov.graph import StateClass
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Paragraph, Prose, Result, Verdict
-from symgum.terms import Expr, Formula, Sym, all_of, expr
+from symgum.terms import ZERO, Expr, Formula, Sym, all_of, expr
 
 LIMIT = Sym("L", shape=("n", "n"))
 SHOWN_STATES = 8
@@ -58,7 +58,7 @@ def said(*text: Any) -> Paragraph:
 
 def exact(value: Fraction | float | Expr) -> Any:
     """For JSON: a term if the value is exact, and a number if not."""
-    return value if isinstance(value, float) else expr(value)
+    return value if isinstance(value, float) else ZERO if value == 0 else expr(value)  # most of a large table is zero
 
 
 def is_short(value: Fraction | float) -> bool:
