@@ -73,6 +73,10 @@ def has_moments(term: Term) -> bool:
     return (isinstance(term, Call) and term.name in MOMENTS) or any(map(has_moments, term.children()))
 
 
+def has_calculus(claim: Formula) -> bool:
+    return any(isinstance(node, Bind) and node.op not in COUNTING for node in walk(claim))
+
+
 class Setting(NamedTuple):
     """All that a sample depends on, so that many claims can share it."""
 
@@ -138,12 +142,12 @@ _plan = lru_cache(maxsize=1_024)(_Plan)
 
 
 class Sample:
-    """Values are drawn from the name and the seed alone, or pinned to solve an equation."""
+    """Values are drawn from the name and the seed alone, or changed to solve an equation."""
 
     def __init__(self, setting: Setting, style: Style, seed: int) -> None:
         self.outcomes, self._setting, self._style, self._seed = setting.outcomes, setting, style, seed
         self._plan = _plan(setting.assumptions)
-        self._pinned: dict[Slot, fmpq] = {}
+        self._values: dict[Slot, Value] = {}
         self._equations: list[Rel] = []  # those met so far
         self._start()
         try:
@@ -202,9 +206,11 @@ class Sample:
         return constant + (sum_of(slope * place for slope, place in zip(slopes, places, strict=True)) + shift) ** 2
 
     def value(self, slot: Slot) -> Value:
-        symbol, numbers, outcome = slot
-        if slot in self._pinned:
-            return self._pinned[slot]
+        if slot not in self._values:
+            self._values[slot] = self._draw(*slot)
+        return self._values[slot]
+
+    def _draw(self, symbol: Sym, numbers: tuple[fmpq, ...], outcome: int) -> Value:
         if symbol.kind is Kind.FUNCTION and not symbol.shape:
             constant, shift, *slopes = self._coefficients(symbol, len(numbers))
             return constant + sum((slope * number for slope, number in zip(slopes, numbers, strict=True)), shift) ** 2
@@ -219,29 +225,28 @@ class Sample:
         """Changes only values that no earlier equation used."""
         used = set(self.structure.slots)
         if not self._holds(equation):
-            new = [(slot, value) for slot, value in self.structure.slots.items() if slot not in used]
-            free = [
-                (slot, old) for slot, old in new if isinstance(old, fmpq) and slot[0].name not in self._setting.sizes
-            ]
-            if not any(self._solved_for(slot, old, equation) for slot, old in reversed(free)):
+            gap, slots = _gap(self.structure.scope, equation), self.structure.slots
+            free = [slot for slot in slots if slot not in used and slot[0].name not in self._setting.sizes]
+            if not (isinstance(gap, fmpq) and any(self._solved_for(slot, gap, equation) for slot in reversed(free))):
                 return False
         self._equations.append(equation)
         return True
 
-    def _solved_for(self, slot: Slot, old: fmpq, equation: Rel) -> bool:
+    def _solved_for(self, slot: Slot, gap: fmpq, equation: Rel) -> bool:
         """One step of the secant method, which is exact if the equation is linear in the value."""
-        gaps = []
+        if not isinstance(old := self.value(slot), fmpq):
+            return False
         with suppress(Undefined, Unknown, ZeroDivisionError):
-            for step in (0, 1):
-                self._pinned[slot] = old + step
-                scope = self._start()
-                gaps.append(plus(scope.value(equation.left), -scope.value(equation.right)))
-            if all(isinstance(gap, fmpq) for gap in gaps):
-                self._pinned[slot] = old - gaps[0] / (gaps[1] - gaps[0])
-                if self._start().truth(equation):
-                    return True
-        del self._pinned[slot]
+            self._values[slot] = old + 1
+            self._values[slot] = old - gap / (_gap(self._start(), equation) - gap)
+            if self._start().truth(equation):
+                return True
+        self._values[slot] = old
         return False
+
+
+def _gap(scope: Scope, equation: Rel) -> Value:
+    return plus(scope.value(equation.left), -scope.value(equation.right))
 
 
 def _setting(claim: Formula, assumptions: tuple[Formula, ...]) -> Setting:
@@ -260,8 +265,7 @@ def samples(claim: Formula, assumptions: tuple[Formula, ...]) -> Iterator[Interp
     setting = _setting(claim, assumptions)
     if not free_symbols(And((claim, *assumptions))):
         return _drawn(setting, TIDY[:1], 1)
-    costly = any(isinstance(node, Bind) and node.op not in COUNTING for node in walk(claim))
-    rounds = (1, 1, 3) if costly else (3, 2, 8)
+    rounds = (1, 1, 3) if has_calculus(claim) else (3, 2, 8)
     return chain.from_iterable(map(_drawn, repeat(setting), (TIDY, GENERIC[:-1], SIGNED), rounds))
 
 

@@ -13,7 +13,7 @@ from symgum.analysis.counterexamples import has_room, is_existence, point_where_
 from symgum.analysis.divergence import asks_too_much
 from symgum.analysis.entailment import by_normal_forms, context_for, contradictory
 from symgum.analysis.interpretation import Counterexample
-from symgum.analysis.samples import agreement
+from symgum.analysis.samples import agreement, has_calculus
 from symgum.analysis.sizing import sized
 from symgum.errors import LimitError
 from symgum.proof import kernel, tactics
@@ -72,7 +72,7 @@ def prove(claim: Formula, assumptions: Sequence[Formula] = ()) -> Fact | None:
     """By normal forms alone, given that the sides are defined. It neither samples widely nor calls a solver."""
     with suppress(*_TOO_LARGE):
         claim, known = _prepared(claim, tuple(assumptions))
-        return _proved(claim, known, _conditions(claim, known), 0)
+        return _converging(_proved(claim, known, _conditions(claim, known), 0))
     return None
 
 
@@ -140,10 +140,15 @@ def _proved(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formu
     fact = kernel.decide(claim, _facts(claim, assumptions, given), budget)
     if fact is None or not (fact.hyps or given):
         return fact
-    if asks_too_much(given, fact.hyps):
-        return None
     room = has_room(claim, fact.hyps, given)
     return fact if (tactics.may_be_given(given or [TRUE], fact.hyps) if room is None else room) else None
+
+
+def _converging(fact: Fact | None) -> Fact | None:
+    """The search for divergence is slow, so it is spared integrals that have a value at generic points."""
+    if fact is None or (has_calculus(given := all_of(fact.given)) and agreement(given, fact.hyps)):
+        return fact
+    return None if asks_too_much(fact.given, fact.hyps) else fact
 
 
 def _is_ill_shaped(condition: Formula) -> bool:
@@ -179,6 +184,8 @@ def _with_wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[
 
 def _beyond(claim: Formula, assumptions: tuple[Formula, ...], wishes: Sequence[Formula]) -> Counterexample | None:
     """A counterexample where a wish fails, which samples may have missed. Such a wish would mend the claim."""
+    if has_calculus(claim):  # its samples are slow, and have no closed form where a wish fails
+        return None
     for wish in (wish for wish in wishes if isinstance(wish, Rel)):
         for op in _OPPOSITES.get(wish.op, ()):
             if (found := search(claim, (*assumptions, Rel(op, wish.left, wish.right))).counterexample) is not None:
@@ -236,7 +243,7 @@ def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
     if isinstance(claim, Rel) and (is_infinite(claim.left) or is_infinite(claim.right)):
         return Judgement(Verdict.OPEN, reason="an infinite value is not decided")
     given = _conditions(claim, assumptions)
-    if fact := _proved(claim, assumptions, given, 0):
+    if fact := _converging(_proved(claim, assumptions, given, 0)):
         return Judgement(Verdict.PROVED, fact, fact.given)
     sampled = search(claim, assumptions)
     if sampled.counterexample is not None:
@@ -245,12 +252,12 @@ def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
         return Judgement(Verdict.NUMERIC, reason="the sides agree to the decimals written")
     if not sampled.agreed and (verdict := _undefined_side(claim, assumptions)):
         return verdict
-    if fact := _with_wishes(claim, assumptions, given):
+    if fact := _converging(_with_wishes(claim, assumptions, given)):
         found = _beyond(claim, assumptions, [wish for wish in fact.given if wish not in given])
         return Judgement(Verdict.PROVED, fact, fact.given) if found is None else _refuted(claim, assumptions, found)
     # The solver adds nothing to normal forms on an equation between integrals that have no closed form.
     hopeless = sampled.blind and isinstance(claim, Rel) and claim.op == "=="
-    if not hopeless and (fact := _proved(claim, assumptions, given, _STEP_BUDGET)):
+    if not hopeless and (fact := _converging(_proved(claim, assumptions, given, _STEP_BUDGET))):
         return Judgement(Verdict.PROVED, fact, fact.given)
     if (found := solver_counterexample(claim, assumptions, _STEP_BUDGET)) is not None:
         return _refuted(claim, assumptions, found)
