@@ -19,8 +19,8 @@ from typing import NamedTuple
 from benchmarks.harness import SYMGUM, Row, Timing, table, time_process
 from benchmarks.region_problems import PROBLEMS
 from symgum.algebra.blocks import block_of
-from symgum.algebra.decomposition import variable_order
 from symgum.algebra.first_order import FirstOrder
+from symgum.algebra.ordering import variable_order
 from symgum.algebra.signs import RELATIONS, Flag, Join, Node, Sign, negate
 from symgum.regions.eliminate import region
 from symgum.syntax.plain_reader import read_formula
