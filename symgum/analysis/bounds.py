@@ -33,7 +33,7 @@ from symgum.terms import (
     is_random,
 )
 
-_DIGITS = 10**12
+_DIGITS, _LARGEST_CONSTANT = 10**12, 10**100
 _INCREASING = ("exp", "log", "atan", "asin", "erf")
 _MOST_PAIRED = 5
 _log = builtin("log")
@@ -57,12 +57,11 @@ def function_bounds(atoms: Sequence[Expr]) -> Iterator[Formula]:
 
 
 def ranges(atoms: Sequence[Expr]) -> Iterator[Formula]:
-    """What normal forms take for granted or would settle, so it goes to the solver as it is. Undefined atoms may meet it too."""
+    """Normal forms would reduce these to true, so they go to the solver as they are. Undefined atoms may meet them."""
     for atom in atoms:
         with suppress(Undefined, Unknown):
-            value = arb(constant(atom)) * _DIGITS
-            low, high = value.lower().floor().unique_fmpz(), value.upper().ceil().unique_fmpz()
-            if low is not None and high is not None:
+            if abs(value := arb(constant(atom))) < _LARGEST_CONSTANT:
+                low, high = (value * _DIGITS).lower().floor().fmpz(), (value * _DIGITS).upper().ceil().fmpz()
                 yield (atom >= Fraction(int(low), _DIGITS)) & (atom <= Fraction(int(high), _DIGITS))
         match atom:
             case Call("exp"):

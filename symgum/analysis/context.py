@@ -36,7 +36,7 @@ class Context(ABC):
 
     @abstractmethod
     def definition(self, atom: Expr) -> Expr | None:
-        """The value of a function or sequence that is defined at every argument."""
+        """The value that a universal equation without premises gives to this function or sequence."""
 
     @abstractmethod
     def sign(self, term: Expr) -> int:

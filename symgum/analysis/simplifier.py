@@ -45,6 +45,7 @@ from symgum.terms import (
     conjuncts,
     forall,
     free_symbols,
+    fresh,
     implies,
     is_matrix,
     is_random,
@@ -101,7 +102,10 @@ class Simplifier(Context):
                     self._outer.need(Ne(factor, 0))
         elif variable.kind is Kind.INTEGER and any(isinstance(node, Index) for node in walk(condition)):
             ends = self.comparisons[len(self._outer.comparisons) :][:2]
-            self._outer.wish(forall(variable, implies(all_of(ends), condition)))
+            wanted, index = implies(all_of(ends), condition), Sym("i", Kind.INTEGER)
+            if index.name in (taken := [symbol.name for symbol in free_symbols(wanted)]):
+                index = fresh(index, taken)
+            self._outer.wish(forall(index, substitute(wanted, {variable: index})))
 
     def rewrite(self, term: Expr) -> Expr:
         if (found := self._rewritten.get(term)) is None:
@@ -160,8 +164,7 @@ class Simplifier(Context):
         for claim in self._universal:
             match claim.body:
                 case Rel("==", Index(head) | Apply(head), right) if head not in free_symbols(right):
-                    everywhere = isinstance(atom, Index) or all(v.kind is Kind.REAL for v in claim.variables)
-                    for instance in self._at(claim, atom) if everywhere else ():
+                    for instance in self._at(claim, atom):
                         if isinstance(instance, Rel) and instance.left == atom:
                             return instance.right
         return None
@@ -294,8 +297,8 @@ class Simplifier(Context):
         for variable in claim.variables:
             if variable.shape:
                 return False
-            inner, fresh = inner.enter(variable.kind)
-            body = substitute(body, {variable: fresh})
+            inner, arbitrary = inner.enter(variable.kind)
+            body = substitute(body, {variable: arbitrary})
         while isinstance(body, Implies):
             inner.learn(conjuncts(guarded(body.premise)))
             body = body.conclusion

@@ -95,7 +95,8 @@ gamma(y) > 0; digamma(x) > 1; x > 0
 x != 0; digamma(x + 1) < gamma(y + 1); x >= 0; y > 0
 y != 0; digamma(x + 1) < gamma(y + 1); x > 0; y >= 0
 x > 0; x*y > binomial(-1, 202)
-x > 0; x*y > exp(1000)
+x > 0; x*y > exp(200)
+x > 0; x*y > exp(10**15)
 atan(x) < 1.2
 exp(x) > 2 + x; x != 0
 log(x) < x - 2; x != 1

@@ -105,8 +105,8 @@ asin(1) == pi/2
 asin(1/2) == pi/6
 erf(0) == 0
 log(exp(1000*x)) == 1000*x
-derivative(sin(1000*t), t, 0) == 1000
-derivative(sin(t/3), t, 0) == 1/3
+sin(2000) > 9/10
+sin(1/3) > 3/10
 sin(pi/5) < 3/5 and sin(pi/5) > 1/2
 log(product(w[i], i, 1, inf)) == sum(log(abs(w[i])), i, 1, inf)
 """
@@ -146,11 +146,11 @@ sin(atan(x)/2) == x/sqrt(1 + x**2)
 atan(x) + atan(1/x) == pi/2
 atan(x) + atan(1/x) == -pi/2
 erf(1) == pi/4
-(-1)**(k/j) == (-1)**k; integer(k/j)
+(-1)**(n/j) == (-1)**n; integer(n/j)
 x**(k/2) >= 0; integer(k/2); x != 0
 x**(2*a) >= 0; integer(2*a); x != 0
 x**(2*a + 2*k) >= 0; integer(2*a + 2*k); x != 0
-log(digamma(x**k)) == k*log(abs(x)); x != 0; digamma(x**k) > 0
+log(erf(x**k)) == k*log(abs(x)); x != 0
 x != 0; exp(log(x**(k + 1))) > 0
 """
 

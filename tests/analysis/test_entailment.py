@@ -2,8 +2,9 @@ import pytest
 
 from symgum import Derivation
 from symgum.analysis.entailment import contradictory, entails, is_analytic
+from symgum.terms import ONE, Draw, Model
 
-from .matrix_claims import read
+from .matrix_claims import SYMBOLS, read
 from .verdicts import follows, is_unproved, table
 
 TRUE = """
@@ -99,6 +100,11 @@ def test_a_search_for_a_contradiction_has_three_outcomes(line, budget, outcome):
 )
 def test_what_the_solver_cannot_read_alone(term, expected):
     assert is_analytic(read(f"{term} == 0")[0]) is expected
+
+
+def test_a_model_is_one_proposition_to_the_solver():
+    equation, _ = read("X[n] == exp(a)")
+    assert not is_analytic(Model(SYMBOLS["n"], (Draw(equation.left, equation.right, ONE),)))
 
 
 def test_nothing_contradicts_nothing():

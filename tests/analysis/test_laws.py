@@ -47,6 +47,7 @@ Cov(X[i], Y) == Cov(X[j], Z); i == j
 implies(a == 0 and x == 0, w[b] == w[c] or w[a/x] == 1)
 x >= 0; x**(a + 1/2) == -1; x**a > 0 or x < 0
 x != -1 or a != 1/2 or x**a > 0 or x**(a + 1) > 0
+x >= 0; x**a == 1; x**(a + 1) < 0; x**(a + 1/2) > 0 or x < 0
 """
 
 

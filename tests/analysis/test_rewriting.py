@@ -106,6 +106,7 @@ derivative(A*u, u, u)
 integral(0*(A - t*I)**-1, t, 0, 1)
 integral(trace(0*(t*0*A)**-1), t, 0, 1)
 sum(X**i, i, 0, inf)
+derivative(T(u)*u, u, z)
 """
 
 NOT_LOOKED_INTO = """

@@ -2,6 +2,7 @@ import pytest
 
 from symgum.algebra.solver import BUDGET
 from symgum.syntax.plain_printer import plain
+from symgum.terms import Kind, Ne, Pred, Sym
 
 from .matrix_claims import read
 from .verdicts import follows, is_unproved, knowing, table, wishes_for
@@ -91,6 +92,10 @@ derivative(f(t), t, 1) == 2; forall(s, g(s) == 3*f(s)); forall(s, f(s) == s**2)
 defined(integral(exp(-t), t, 0, inf))
 exp(x) - exp(y) == 0; x >= y; x <= y
 sum(w[i], i, 1, n) + 0*E(X) > 0 or x > 0; x > 1
+det(M + [[1, 0], [0, 1]]) == 1; M == 0
+trace([[A, B], [B, C]]) == trace(C); A == 0
+trace(M**0) == 2; M == 0
+trace((M + [[0, 0], [0, 0]])**0 + M**0) == 4; M == 0
 """
 
 FALSE = """
@@ -174,6 +179,9 @@ derivative(f(t), t, 1) == 0; forall(s, f(s) == f(s + 1))
 X > 0; X**2 > 0
 X <= 0; X**2 >= 0
 not X > 0; X*Y >= 0
+k <= -1; k <= 0
+derivative(f(1, k), k, 1) == 1; forall(s, j, f(s, j) == j)
+derivative(f(k), k, 1) == 2; forall(j, f(j) == j**2)
 """
 
 
@@ -193,7 +201,8 @@ def test_no_more_is_learnt_than_was_said(line):
         ("forall(s, (x*s)**(k - 1) == 1)", ["x != 0"]),
         ("forall(s, (x*s)**(k - 1) == 1); x > 0", []),
         ("sum(x**a*w[i], i, 1, n + 1) == 1", ["x > 0"]),
-        ("sum(w[i]**a, i, 1, n) == 1", ["forall(#e0, implies(#e0 - 1 >= 0 and n - #e0 >= 0, w[#e0] > 0))"]),
+        ("sum(w[i]**a, i, 1, n) == 1", ["forall(i, implies(i - 1 >= 0 and n - i >= 0, w[i] > 0))"]),
+        ("sum(w[i, j]**a, j, 1, n) == 1", ["forall(i_1, implies(i_1 - 1 >= 0 and n - i_1 >= 0, w[i, i_1] > 0))"]),
         ("sum((i - x)**a, i, 1, n) == 1", []),
         ("integral(w[t]**a, t, 0, 1) == 1", []),
         ("x*x >= 0 or x**a == 1", []),
@@ -269,3 +278,15 @@ def test_a_later_fact_is_used_on_what_was_rewritten_before():
 def test_for_a_solver_it_keeps_what_it_knows(line, kept):
     claim, assumptions = read(line)
     assert plain(knowing(claim, assumptions).settle(claim, fully=False)).lower() == kept
+
+
+def test_of_a_divisor_under_a_binder_the_fixed_factors_are_wished_for():
+    context = knowing(*read("x == y; y > 0"))
+    inner, variable = context.enter(Kind.REAL)
+    assert not inner.need(Ne(Sym("x") * Sym("y") * variable, 0), Pred("integer", (variable,)))
+    assert list(map(plain, context.wishes)) == ["x != 0"]
+
+
+def test_zero_has_no_shape_and_so_is_never_the_value_of_a_matrix():
+    context = knowing(*read("A == B; A == 0"))
+    assert context.zero_matrices and not context.rules

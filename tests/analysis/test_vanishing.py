@@ -35,6 +35,7 @@ integral(1/(f(t) + 1) + 1/g(t), t, 0, 1) == integral(1/(f(t) + 1), t, 0, 1) + in
 a*exp(201*x)/exp(x)**200 + b*exp(201*x)*exp(-202*x)*exp(x) == a*exp(x) + b
 a*exp(x/300)**3 + b*exp(x/400)**4*exp(y) == (a + b*exp(y))*exp(x/100)
 exp(1/(x + 1))*(a*exp(1/t) + exp(1/x)) == a*exp(1/(x + 1) + 1/t) + exp(1/(x + 1) + 1/x)
+3*sum(w[i]/(w[i] + y[i]) + 1/x[i], i, 1, n) + 3*sum(y[i]/(w[i] + y[i]), i, 1, n) == 3*n + 3*sum(1/x[i], i, 1, n)
 """
 
 FALSE = """
@@ -76,3 +77,19 @@ def test_a_second_look_finds_zero(line):
 @table(FALSE)
 def test_it_finds_no_zero_that_is_not_there(line):
     assert not follows(line, 0)
+
+
+def test_products_are_not_merged_as_sums_are():
+    left = "sum(1/w[i] + 1/(y[i] + 1), i, 1, n) + product(w[i] + y[i], i, 1, n)"
+    right = "sum(1/w[i], i, 1, n) + sum(1/(y[i] + 1), i, 1, n) + product(w[i], i, 1, n) + product(y[i], i, 1, n)"
+    assert not follows(f"{left} == {right}; n > 0", 0)
+
+
+def test_one_second_look_follows_another():
+    left = "sum(1/w[i] + 1/(y[i] + 1), i, 1, n) + 3*exp(x/1000)*exp(999*x/1000)"
+    assert follows(f"{left} == sum(1/w[i], i, 1, n) + sum(1/(y[i] + 1), i, 1, n) + 3*exp(x)", 0)
+
+
+def test_a_square_becomes_an_exponential_only_if_its_base_has_a_logarithm():
+    line = "(x**k)**2 == (abs(x)**k)**2"
+    assert follows(f"{line}; x != 0", 0) and not follows(line, 0)
