@@ -67,7 +67,7 @@ def is_analytic(term: Term) -> bool:
             return True
         case Const() | Apply() | Bind("sum" | "product" | "integral" | "between" | "derivative" | "limit"):
             return True
-    return holds_matrix(term) or _root_depth(term) > _DEEPEST_ROOT or any(map(is_analytic, term.children()))
+    return holds_matrix(term) or has_deep_roots(term) or any(map(is_analytic, term.children()))
 
 
 def context_for(terms: Sequence[Term], budget: int = 0) -> Simplifier:
@@ -94,7 +94,7 @@ def contradictory(claims: Sequence[Formula], budget: int = BUDGET) -> bool | Non
 
 @lru_cache(maxsize=20_000)
 def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
-    if not budget or any(_root_depth(claim) > _DEEPEST_ROOT for claim in claims):
+    if not budget or any(map(has_deep_roots, claims)):
         return by_normal_forms(claims).contradictory or None
     if not any(map(is_analytic, claims)) and not (claims and _bounds_a_variance(claims[-1])):
         return _by_arithmetic(reduced(claims), budget)
@@ -103,6 +103,11 @@ def _contradictory(claims: tuple[Formula, ...], budget: int) -> bool | None:
         context, found = by_normal_forms(claims, budget // 30)
     found = found or _term_by_term(claims, budget)
     return found or _with_bounds(context, claims, budget) or _by_arithmetic(reduced(claims), budget // 3)
+
+
+def has_deep_roots(term: Term) -> bool:
+    """Such a term stalls z3."""
+    return _root_depth(term) > _DEEPEST_ROOT
 
 
 @per_node

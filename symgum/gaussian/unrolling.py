@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from symgum.algebra.ring import Ring, atoms_of, canonical, constant_value, normal
 from symgum.algebra.solver import BUDGET, example
-from symgum.analysis.entailment import contradictory, entails, reduced
+from symgum.analysis.entailment import contradictory, entails, has_deep_roots, reduced
 from symgum.analysis.moments import expand_moments
 from symgum.gaussian.unfolding import Unfolder
 from symgum.proof import kernel
@@ -92,6 +92,8 @@ def counterexample(claim: Formula, assumptions: Sequence[Formula]) -> dict[Sym, 
     """Values at which every assumption holds and the claim fails."""
     claims = [part for whole in [*assumptions, Not(claim)] for part in conjuncts(whole)]
     everything = And(tuple(claims))
+    if has_deep_roots(everything):
+        return None
     indices = [s for s in free_symbols(everything) if s.kind in WHOLE_KINDS]
     if not any(isinstance(node, Model) for node in claims) and (found := example(reduced(claims))) is not None:
         return found
