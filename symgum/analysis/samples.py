@@ -280,8 +280,8 @@ def generic_samples(claim: Formula, assumptions: tuple[Formula, ...]) -> Iterato
     return (sample.structure for sample in shared if sample.is_possible)
 
 
-def agreement(claim: Formula, assumptions: tuple[Formula, ...]) -> bool | None:
-    """A guess: whether it holds at two generic points; None if it cannot be evaluated."""
+def agreement(claim: Formula, assumptions: tuple[Formula, ...], points: int = 2) -> bool | None:
+    """A guess: whether it holds at some generic points; None if it cannot be evaluated."""
     setting, agreed, met = _setting(claim, assumptions), 0, False
     with ctx.workprec(BITS):
         for seed in range(_GUESSING_SAMPLES):
@@ -294,6 +294,6 @@ def agreement(claim: Formula, assumptions: tuple[Formula, ...]) -> bool | None:
                     continue
                 except Unknown:
                     return None
-                if (agreed := agreed + 1) == 2:
+                if (agreed := agreed + 1) == points:
                     break
     return bool(agreed) if met else None

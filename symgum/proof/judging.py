@@ -145,8 +145,8 @@ def _proved(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formu
 
 
 def _converging(fact: Fact | None) -> Fact | None:
-    """The search for divergence is slow, so it is spared integrals that have a value at generic points."""
-    if fact is None or (has_calculus(given := all_of(fact.given)) and agreement(given, fact.hyps)):
+    """The search for divergence is slow, so it is spared integrals that have a value at a generic point."""
+    if fact is None or (has_calculus(given := all_of(fact.given)) and agreement(given, fact.hyps, points=1)):
         return fact
     return None if asks_too_much(fact.given, fact.hyps) else fact
 
