@@ -42,6 +42,8 @@ from symgum.terms import (
 
 _HIGHEST_POWER = 8
 _LINEAR = ("sum", "integral", "between", "derivative", "limit")
+_PARTS, _MODULI = (r"\Re", r"\Im"), (r"\lvert", r"\lVert")
+_NO_RULE = Judgement(Verdict.OPEN, reason="it has complex numbers in a place where they have no rule")
 
 
 class _Parts(NamedTuple):
@@ -53,10 +55,12 @@ class _Parts(NamedTuple):
 
 def judge(claim: Rel, assumptions: Sequence[Formula] = ()) -> Judgement:
     if (real := as_real(claim)) is None:
-        return Judgement(Verdict.OPEN, reason="it has complex numbers in a place where they have no rule")
+        return _NO_RULE
     judged, units = judging.judge(real, assumptions), imaginary_units(claim)
     if not units:
         return judged
+    if judged.verdict is Verdict.REFUTED and judged.reason:  # a side with no real value may have a complex one
+        return _NO_RULE
     return replace(judged, hint=None, counterexample={k: v for k, v in judged.counterexample.items() if k not in units})
 
 
@@ -70,14 +74,14 @@ def looks_equal(left: Expr, right: Expr, assumptions: Sequence[Formula] = ()) ->
 
 
 def as_real(claim: Rel) -> Rel | None:
-    """None where a part has no rule, or where numbers that are not real are put in order."""
+    """None where a part has no rule, where numbers that are not real are put in order, or for quaternions' units."""
     if not (units := imaginary_units(claim)):
         return claim
     try:
         sides = _parts(claim.left), _parts(claim.right)
     except NotImplementedError:
         return None
-    if claim.op != "==" and any(side.imaginary != ZERO for side in sides):
+    if len(units) > 1 or (claim.op != "==" and any(side.imaginary != ZERO for side in sides)):
         return None
     left, right = (_sum(side.real, _product(units[0], side.imaginary)) for side in sides)
     return Rel(claim.op, left, right)
@@ -115,7 +119,9 @@ def _parts(term: Expr) -> _Parts:
         case Bind(op, _, body, ends) if op in _LINEAR and not any(map(imaginary_units, ends)):
             return _Parts(*(part if part == ZERO else replace(term, body=part) for part in _parts(body)))
         case Apply(function, args):
-            return _Parts(Apply(replace(function, name=f"{function.name}^{{}}"), sum(map(_parts, args), ())), ZERO)
+            point = sum(map(_parts, args), ())
+            real, imaginary = (Apply(replace(function, name=f"{part} {function.name}"), point) for part in _PARTS)
+            return _Parts(real, ZERO if function.name.startswith(_MODULI) else imaginary)
         case Call(name, args) if all(_parts(arg).imaginary == ZERO for arg in args):
             return _Parts(Call(name, tuple(_parts(arg).real for arg in args)), ZERO)
     raise NotImplementedError

@@ -1,5 +1,6 @@
 """What a document has stated, and which of it is known at a given chain."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -36,6 +37,7 @@ from symgum.terms import (
 
 V = TypeVar("V")
 _NEAREST = 12  # how many statements about one thing are looked at, so that time stays linear
+_WAVE = re.compile(r"\\(sin|cos|pi|omega|theta|phi|varphi|hbar|mathbb\{C\}|sqrt\{-1\})|[ij]\^\{?2\}? ?= ?-1(?![\w.])")
 EQUALS = ("==", ":=")
 
 
@@ -85,6 +87,15 @@ class Context:
         hints = declared["matrix"], declared["function"], declared["random"], declared["complex"]
         self.table = infer(outline.formulas, *hints, reads_complex=True)
         self._terms: dict[str, Term | None] = {}
+        self.topics, self._formulas = outline.topics, outline.formulas
+        others = (self.term(text) for text in outline.no_numbers)
+        self.no_numbers = {term.name for term in others if isinstance(term, Sym) and not term.shape}
+        for quantity, variables in outline.varying:
+            for name in self._names(quantity)[:1]:
+                self.table.arguments.setdefault(name, set()).update(self._names(variables))
+
+    def _names(self, latex: str) -> list[str]:
+        return [symbol.name for symbol in free_symbols(term)] if (term := self.term(latex)) else []
 
     def term(self, latex: str) -> Term | None:
         if latex not in self._terms:
@@ -140,6 +151,28 @@ class Context:
                 if rule.at(term) not in (None, term) and not (anywhere and not free_symbols(rule.new)):
                     defined |= n == 0
                     yield rule, equation.use(n, m)
+
+    def determinants(self, entry: Entry, term: Term) -> list[Expr]:
+        """What the quantity was last defined as, or else the sides of an equation that ties it to one other symbol."""
+        for known, (equation, n) in _around(self._sides.get(head(term), []), entry):
+            if n == 0 and _is_known(known, entry):
+                first, *others = equation.sides
+                rules = (Rule(first, other, self._parameters(equation, 0, m)) for m, other in enumerate(others, 1))
+                if values := [value for rule in rules if (value := rule.at(term)) is not None]:
+                    return values
+        for known, equation in _around(self._mentions.get(term, []), entry) if isinstance(term, Sym) else ():
+            if _is_known(known, entry) and _ties(equation, term):
+                return list(equation.sides)
+        return []
+
+    def may_be_real(self, unit: Sym) -> bool:
+        """An italic i in an exponent may be a rate, if it is given a range or if nothing else speaks of waves."""
+        letter = unit.name[1:-1]
+        return letter in self.table.plain or (letter in ("i", "j") and not self._has_waves)
+
+    @cached_property
+    def _has_waves(self) -> bool:
+        return "complex" in self.topics or any(map(_WAVE.search, self._formulas))
 
     def described(self, entry: Entry) -> dict[Sym, Use]:
         """The symbols that the text calls idempotent, binary or the like, or gives as the reason for this entry."""
@@ -244,6 +277,15 @@ class Context:
                 if is_range and not (entry.ordered or entry.denied or entry.chain.hedged):
                     found += [(entry, h) for h in self.hypotheses(chain) if _is_simple(h.formula)]
         return _by_symbol(found)
+
+
+def _ties(equation: Equation, symbol: Sym) -> bool:
+    """As `r^2 = x^2 + y^2` does r, and `x^2 + y^2 = 1` does y. With the same symbols twice, it may be an identity."""
+    left, right = (set(free_symbols(side)) for side in (equation.sides[0], equation.sides[-1]))
+    if is_name(equation.sides[0]):
+        return left == {symbol} and isinstance(equation.sides[0], Pow)
+    is_algebra = not any(isinstance(node, Bind) for side in equation.sides for node in walk(side))
+    return len(left | right) == 2 and left != right and is_algebra
 
 
 def _is_update(name: Expr, op: str, value: Expr) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from symgum.documents import blame
 from symgum.documents.complexes import judge, prove
 from symgum.documents.context import EQUALS, Context, Hypothesis, Use, is_name
+from symgum.documents.doubts import doubt
 from symgum.documents.findings import Finding, inline
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
@@ -104,6 +105,12 @@ def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple
     return replace(_finding(claim, judged), claim=link.claim, uses=uses)
 
 
+def _as_meant(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
+    found = _proof(link, claim, hypotheses, uses)
+    reason = doubt(link, claim) if found.verdict in (Verdict.PROVED, Verdict.NUMERIC) else None
+    return Finding(Verdict.OPEN, reason, link.claim) if reason else found
+
+
 def _as_identity(link: Link) -> Finding:
     found = _proof(link, link.claim, link.stated)
     if found.verdict is not Verdict.REFUTED:
@@ -125,7 +132,7 @@ def _in_context(link: Link) -> Finding:
     claim, hypotheses = link.claim, link.stated + link.ranges
     direct = None
     if claim.op != "==" or _has_decimals(claim) or agrees(claim, link.assumptions):
-        direct = _proof(link, claim, hypotheses)
+        direct = _as_meant(link, claim, hypotheses)
         if direct.verdict in (Verdict.PROVED, Verdict.NUMERIC):
             return direct
     if link.entry.chain.hedged:
@@ -147,13 +154,13 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
     else:
         before = context.entries[entry.number - 1]
         if link.opens and entry.number and before.display is not None and not before.goal:
-            found = _proof(link, claim, hypotheses + context.hypotheses(before.chain))
+            found = _as_meant(link, claim, hypotheses + context.hypotheses(before.chain))
             if found.verdict is Verdict.PROVED:
                 return found
         states = rewritings(context, entry, claim)
     for state in islice(states, 2):
         fresh = [s for s in free_symbols(state.claim) if s not in free_symbols(claim)]
-        found = _proof(link, state.claim, hypotheses + context.ranges(entry, fresh), state.uses)
+        found = _as_meant(link, state.claim, hypotheses + context.ranges(entry, fresh), state.uses)
         if found.verdict is Verdict.PROVED:
             return _special_case(link, state) or found
         if claim.op == "==" and found.reason:

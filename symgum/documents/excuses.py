@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from symgum.documents.complexes import as_real, judge
 from symgum.documents.findings import Finding, Fix, inline
 from symgum.documents.links import Link
 from symgum.documents.search import agrees, holds
+from symgum.documents.varying import varied
+from symgum.proof import judging
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_symbols import IMAGINARY, imaginary_units
@@ -37,6 +38,7 @@ from symgum.terms import (
 )
 
 _WAVES = ("sin", "cos", "tan")
+_ANGLE = re.compile(r"(\\Delta ?)?\\(theta|vartheta|phi|varphi|psi|alpha|arg|angle)(?![a-z])")
 _RANGES: dict[str, Callable[[Sym], list[Formula]]] = {
     "{} > 0": lambda s: [s > 0],
     "0 < {} < 1": lambda s: [s > 0, s < 1],
@@ -53,21 +55,47 @@ def other_meaning(link: Link) -> Finding | None:
     """The text, or a convention of some field, may give the step another meaning than it was read with."""
     if link.entry.loosened:
         return Finding(Verdict.OPEN, f'it is no identity, but the text says "{link.entry.loosened}"', link.claim)
-    for fact in (_other_base, _whole_turns, _imaginary, _entrywise, _hidden_variable):
+    for fact in (_other_base, _thousands, _same_angle, _whole_turns, _imaginary, _real, _entrywise, _hidden_variable):
         if said := fact(link):
             return unstated(link, said)
     return None
 
 
-def _other_base(link: Link) -> str | None:
-    def rebased(term: Term, base: int) -> Term:
-        new = term.map(lambda part: rebased(part, base)) if term.children() else term
+def rebased(claim: Rel, base: int) -> Rel:
+    def changed(term: Term) -> Term:
+        new = term.map(changed) if term.children() else term
         return Div(new, log(base)) if isinstance(new, Call) and new.name == "log" else new
 
-    for base in (2, 10) if "log" in link.text else ():
-        claim = link.claim.map(lambda side, base=base: rebased(side, base))  # type: ignore[misc]
-        if judge(claim, link.assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC):
-            return rf"$\log$ has base {base}"
+    return claim.map(changed)
+
+
+def _is_right(claim: Rel, link: Link) -> bool:
+    if claim.op == "==" and free_symbols(claim):
+        return holds(claim, link.assumptions)
+    return judge(claim, link.assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC)
+
+
+def _other_base(link: Link) -> str | None:
+    bases = (base for base in (2, 10) if "log" in link.text and _is_right(rebased(link.claim, base), link))
+    return next((rf"$\log$ has base {base}" for base in bases), None)
+
+
+def _thousands(link: Link) -> str | None:
+    """Much of Europe writes a thousand as 1.000."""
+    grouped = [node for node in walk(link.claim) if isinstance(node, Num) and node.places == 3]
+    values = {number: expr(number.value * 1000) for number in grouped if 1 <= number.value < 1000}
+    if values and _is_right(substitute(link.claim, values), link):
+        return inline(Eq(*next(iter(values.items()))))
+    return None
+
+
+def _same_angle(link: Link) -> str | None:
+    claim = link.claim
+    is_angle = "angle" in link.context.topics or r"\circ" in link.text or _ANGLE.match(link.entry.chain.sides[0])
+    turn = 2 * Const("pi") if Const("pi") in walk(claim) else expr(360)
+    for count in (1, -1, 2, -2, 3, -3) if is_angle and claim.op == "==" else ():
+        if agrees(Eq(claim.left, claim.right + count * turn), link.assumptions):
+            return "angles that differ by whole turns are equal"
     return None
 
 
@@ -88,6 +116,13 @@ def _imaginary(link: Link) -> str | None:
     return f"${unit.name}$ is the imaginary unit" if unit else None
 
 
+def _real(link: Link) -> str | None:
+    for unit in filter(link.context.may_be_real, imaginary_units(link.claim)):
+        if judging.judge(link.claim, link.assumptions).verdict is not Verdict.REFUTED:
+            return f"{inline(unit)} is real"
+    return None
+
+
 def _entrywise(link: Link) -> str | None:
     has_star = re.search(r"(?<![_^{])(\*|\\ast\b)", link.text)
     return (
@@ -97,12 +132,8 @@ def _entrywise(link: Link) -> str | None:
 
 def _hidden_variable(link: Link) -> str | None:
     """After `p = f(z)`, a derivative in z may follow p by a law of f."""
-    for slope in (node for node in walk(link.claim) if isinstance(node, Bind) and node.op == "derivative"):
-        for symbol in free_symbols(slope.body):
-            for rule, _ in islice(link.context.rules(link.entry, symbol, anywhere=False), 1):
-                if isinstance(rule.new, Apply) and slope.variable in free_symbols(rule.new):
-                    return f"{inline(symbol)} varies with {inline(slope.variable)}"
-    return None
+    found = varied(link, link.claim)
+    return found[1] if found else None
 
 
 def is_rough_value(claim: Rel) -> bool:

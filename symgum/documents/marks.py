@@ -185,6 +185,8 @@ def _scan(tokens: Sequence[Token], nesting: int = 0) -> Iterator[Mark]:
             after += 1
         elif text in _RELATIONS:
             yield Relation(_RELATIONS[text], text, token.place)
+        elif text == "," and position and tokens[position - 1].text.isdigit() and re.fullmatch(r",\d{3}", pair):
+            yield token  # 1,500 is not two formulas
         elif text in _BREAKS:
             yield Break(_BREAKS[text], text)
             if text == "\\\\":

@@ -32,11 +32,16 @@ _LOOSENS = re.compile(
     r"|at the (optimum|minimum|maximum)|in binary|boolean|modulo|gf(?= ?\()|finite field)\b"
 )
 _KIND = (
-    r"(?:(?P<random>random) )?(?:(?P<matrix>matri(?:x|ces))|(?(random)(?:variable|vector)s?|(?!)))"
-    r"|(?P<complex>complex(?: numbers?| scalars?)?)"
+    r"(?:(?P<random>random)\b ?)?(?:(?P<matrix>matri(?:x|ces))|(?(random)(?:(?:variable|vector)s?|(?=[.,;]))|(?!)))"
+    r"|(?P<complex>complex(?: numbers?| scalars?)?)|(?P<other>(?:vector|operator|quaternion|permutation|tensor)s?)"
 )
 _KIND_BEFORE = re.compile(rf"\b(?:{_KIND})\s+(?:_,?\s+(?:and\s+)?)*$")
 _KIND_AFTER = re.compile(rf"\s+(?:be|is|are|denotes?)\s+(?:(?!of |in |for |by |not )[\w-]+,?\s+){{0,4}}?(?:{_KIND})\b")
+_VARIES = re.compile(r"_ (?:(?:be|is|as) an? (?:\w+ )?function of|depends on|varies with) $")
+_TOPICS = re.compile(
+    r"(?P<base>\blog.{0,40}\bbase\b|\bbase[ -](?:2|10|two|ten)\b)|(?P<angle>\b(?:angle|phase|radian))"
+    r"|(?P<complex>complex\b|imaginary|fourier|characteristic func)|integer part|fractional part|legendre symbol"
+)
 _LISTED = re.compile(r"_(,?\s+(and\s+)?_)*$")
 _NAME = re.compile(r"(?:\\(?:mathbf|bm|boldsymbol)\{)?\\?([a-zA-Z])(?:(?<=\\.)[a-z]+)?\}?(?:_\w|_\{\w+\})?")
 _EXPLAINS = re.compile(r"\b(since|because|as) _(\W+(and)?\W*_)* (is|are|has|have)\b")
@@ -76,6 +81,9 @@ class Outline:
     formulas: list[str] = field(default_factory=list)
     declared: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in _KINDS})
     described: dict[str, Place] = field(default_factory=dict)  # symbols said to be of a kind with laws of its own
+    no_numbers: list[str] = field(default_factory=list)  # symbols said to be vectors, operators or the like
+    varying: list[tuple[str, str]] = field(default_factory=list)  # y and x, from "y depends on x"
+    topics: set[str] = field(default_factory=set)  # what the prose speaks of, where that changes what notation means
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -118,6 +126,7 @@ class _Outliner:
             self.follows_display = False  # a new sentence
         if (said := _KIND_AFTER.match(text)) and (listed := _LISTED.search(self.sentence[-40:])):
             self.declare(said, list(self.mentioned)[-listed[0].count("_") :])
+        self.found.topics.update(said.lastgroup or said[0] for said in _TOPICS.finditer(text.lower()))
         self.cites += _REFERENCE.findall(text)
         *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", text.lower()))
         if self.follows_display and (loosened := _LOOSENS.search(done[0] if done else self.sentence)):
@@ -135,8 +144,9 @@ class _Outliner:
         """As in "the matrices A and B", or "let z be complex"."""
         for name in filter(None, map(_NAME.fullmatch, formulas)):
             is_matrix = said["matrix"] and name[1].isupper()
-            # Other capitals are random inside a moment anyway, and may be ordinary variables outside it.
-            is_random = said["random"] and (is_matrix or name[1].islower())
+            # Other capitals are random inside a moment anyway, unless they count, and may be variables outside it.
+            is_random = said["random"] and (is_matrix or name[1].islower() or name[0] in "KMNT")
+            self.found.no_numbers += [name[0]] if said["other"] else []
             for kind, holds in (("matrix", is_matrix), ("random", is_random), ("complex", said["complex"])):
                 self.found.declared[kind] += [name[0]] if holds else []
 
@@ -195,6 +205,8 @@ class _Outliner:
                 self.found.described[two_valued[1] or chain.sides[0]] = chain.relations[0].place
         if math.tokens and not math.displayed:
             subject = found[0].sides[0] if found else source(math.tokens)
+            if self.mentioned and _VARIES.search(self.sentence[-40:]):
+                self.found.varying.append((next(reversed(self.mentioned)), subject))
             self.mentioned.pop(subject, None)  # so that the latest comes last
             self.mentioned[subject] = math.tokens[0].place
             if said := _KIND_BEFORE.search(self.sentence[-40:]):

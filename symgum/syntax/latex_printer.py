@@ -194,6 +194,8 @@ class _Printer:
         match term:
             case Call(name) if name in _OPERATORS or name in ("sqrt", "transpose", "factorial"):
                 return fenced(shown)
+            case Call("trace", (Matrix(),)):
+                return fenced(shown)
             case Call(name) | Apply(Sym(name)) if "#1" not in self.notation.get(name, name):
                 return shown
             case Apply(Sym(name)) if re.fullmatch(r"[^ (\[]*[(\[][^()\[\]]*[)\]]", self.notation.get(name, name)):

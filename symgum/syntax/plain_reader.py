@@ -46,8 +46,10 @@ from symgum.terms import (
 )
 
 T = TypeVar("T", bound=Term)
+_NO_LETTERS = "²³¹⁰-ⁿᵀ¼-¾⅐-⅞"  # powers and fractions, which Unicode counts as parts of a word
 _TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d²³¹⁰-⁹][^\W²³¹⁰-⁹]*)"
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    rf"|(?P<name>[^\W\d{_NO_LETTERS}][^\W{_NO_LETTERS}]*)"
     r"|(?P<sign>\*\*|[<>=!]=|\S)"
 )
 _SPELLINGS = {"^": "**", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*", "@": "*"}

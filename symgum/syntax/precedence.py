@@ -77,6 +77,5 @@ def _continues(last: Term, part: Term) -> bool:
 
 def digits(number: Num) -> str:
     # Decimal prints whole numbers past the size at which str() refuses.
-
     scaled = format(Decimal(int(number.value * 10**number.places)), "f").zfill(number.places + 1)
     return f"{scaled[: -number.places]}.{scaled[-number.places :]}" if number.places else scaled

@@ -2,8 +2,9 @@ import pytest
 
 from symgum.syntax.latex_names import name_in_latex
 from symgum.syntax.latex_printer import latex
+from symgum.syntax.latex_reader import read_latex
 from symgum.syntax.plain_reader import read
-from symgum.terms import TRUE, Draw, Eq, Kind, Model, Named, Sym, Var, exists, forall
+from symgum.terms import TRUE, Draw, Eq, Kind, Model, Named, Not, Sym, Var, exists, forall
 
 SYMBOLS = {"f": Sym("f", Kind.FUNCTION)}
 
@@ -29,6 +30,18 @@ SYMBOLS = {"f": Sym("f", Kind.FUNCTION)}
         ("p^q^r", "p^{q^{r}}"),
         ("p^(1/2)", "p^{1/2}"),
         ("p^((1/2)*q)", r"p^{\frac{1}{2} q}"),
+        ("p^((q + 1)/2)*p^(1/(q + 1))", r"p^{\frac{q + 1}{2}} p^{\frac{1}{q + 1}}"),
+        ("rate*p*loss*Var(q)", r"\mathit{rate} \, p \, \mathit{loss} \, \mathrm{Var}(q)"),
+        ("(P + Q)[i, j]", "(P + Q)_{i,j}"),
+        ("[[p, q]]^2", r"\begin{pmatrix} p & q \end{pmatrix}^{2}"),
+        ("trace([[p]])^2", r"\left(\mathrm{tr}\begin{pmatrix} p \end{pmatrix}\right)^{2}"),
+        ("det(P) + exp([[p]])", r"\det(P) + \exp\left(\begin{pmatrix} p \end{pmatrix}\right)"),
+        ("identity(n) + identity(2)", "I_{n} + I_{2}"),
+        (
+            "integral(p*q*sum(u, k, 0, n), u, 0, 1)",
+            r"\int_{0}^{1} \left(p q \sum_{k=0}^{n} u\right) \,\mathrm{d}u",
+        ),
+        ("integral(integral(u, v, 0, 1), u, 0, 1)", r"\int_{0}^{1} \int_{0}^{1} u \,\mathrm{d}v \,\mathrm{d}u"),
         ("0.250", "0.250"),
         ("euler^p*pi", r"\mathrm{e}^{p} \pi"),
         ("rate*loss", r"\mathit{rate} \, \mathit{loss}"),
@@ -108,3 +121,41 @@ def test_notation_covers_symbols_functions_and_sequences():
     notation = {"p": r"p^\star", "Var": r"\mathbb{V}", "f": r"D(#1 \| #2)", "x": "x^{(#1)}", "transpose": "T"}
     shown = latex(read("p^2 + Var(q) + f(p, q + 1) + x[t]^2 + transpose(M)", SYMBOLS), notation)
     assert shown == r"(p^\star)^{2} + \mathbb{V}(q) + D(p^\star \| q + 1) + (x^{(t)})^{2} + M^{T}"
+
+
+@pytest.mark.parametrize(
+    ("text", "notation", "expected"),
+    [
+        ("x", {"x": "x^{(#1)}"}, "x"),
+        ("f(p)^2", {"f": "g(#1)"}, "g(p)^{2}"),
+        ("f(p)^2", {"f": "1/#1"}, "(1/p)^{2}"),
+        ("Var(p)^2", {"Var": r"\mathbb{V} #1"}, r"(\mathbb{V} p)^{2}"),
+        ("sqrt(p)", {"sqrt": "R"}, "R(p)"),
+        ("f(p)", {"f": "g(#1, #2)"}, r"g(p, \#2)"),
+        ("f(p)", {"f": "#1x"}, "px"),
+        ("f(eta)", {"f": "#1x"}, r"\eta x"),
+        ("f(p)", {"f": r"\nabla#1"}, r"\nabla p"),
+        ("f(p)", {"f": "g(#1)"}, "g(p)"),
+    ],
+)
+def test_a_notation_keeps_the_meaning(text, notation, expected):
+    assert latex(read(text, SYMBOLS), notation) == expected
+
+
+@pytest.mark.parametrize(
+    ("template", "expected"),
+    [(r"(#1, #1) \in S", r"(p, p) \notin S"), (r"0 < #1 \in S", r"\lnot(0 < p \in S)"), ("S(#1)", r"\lnot(S(p))")],
+)
+def test_only_a_plain_membership_is_negated_by_a_stroke(template, expected):
+    assert latex(Not(Named(template, (Sym("p"),), TRUE))) == expected
+
+
+@pytest.mark.parametrize(
+    "text", [r"\sum_{i} x_{i}", r"\sum_{x \in S} x", r"\int x \,\mathrm{d}x", r"\int_{S} x \,\mathrm{d}x"]
+)
+def test_a_range_that_was_not_stated_prints_as_it_was_written(text):
+    assert latex(read_latex(text)) == text
+
+
+def test_an_identity_of_unstated_size_shows_none():
+    assert latex(read_latex(r"\mathbf{I}")) == "I"

@@ -61,7 +61,17 @@ def test_python_gives_the_text_the_same_value(term):
 
 @pytest.mark.parametrize(
     "text",
-    ["1 - b**2*eta", "a - (b - c)", "(-a)**2", "a/(b*c)", "a**(b**c)", "-1 <= x < 1 or y == 0", "0.50*x[t - 1]"],
+    [
+        *("[[1, a], [b, 2]]", "not a < b", "sum(k, k, 1, n)**2", "a > 0 and exists(x, x > a)", "a < b and c < d"),
+        *("integer(a) and a < b and integer(b)", "a < b and b > c", "a == b and b == c", "a != b and b != c"),
+        "1 - b**2*eta",
+        "a - (b - c)",
+        "(-a)**2",
+        "a/(b*c)",
+        "a**(b**c)",
+        "-1 <= x < 1 or y == 0",
+        "0.50*x[t - 1]",
+    ],
 )
 def test_formulas_keep_their_form(text):
     assert plain(read(text)) == text

@@ -64,6 +64,17 @@ def test_declared_symbols_keep_their_kind_and_a_sum_counts_in_integers():
         ("exists(x + 1, x > 0)", 8, "expected a name"),
         ("det([[1, 2], [3]]) > 0", 5, "not a matrix"),
         ("__import__(os).x > 0", 1, "not a known function"),
+        ("xⁿ > ½", 2, "found 'ⁿ'"),
+        ("½ > 0", 1, "expected a value"),
+        ("(x + 1)(x - 1) > 0", 8, "write * between factors"),
+        ("max(x y) > 0", 7, "expected ')'"),
+        ("x > 0 and or", 11, "expected a value"),
+        ("(0, 5, 6) > 0", 5, "a list where one value"),
+        ("max(x) > 0", 1, "takes at least 2 arguments"),
+        ("forall(x > 0)", 1, "takes at least 2 arguments"),
+        ("implies(x > 0)", 1, "takes 2 arguments"),
+        ("sum(k, k, 1) > 0", 1, "takes 4 arguments"),
+        ("integer(x, y)", 1, "takes 1 argument"),
     ],
 )
 def test_errors_name_the_column_and_the_cause(text, column, words):
@@ -103,3 +114,48 @@ def test_any_text_is_read_or_refused_with_a_column(pieces):
         assert error.column
     else:
         assert read(plain(term)) == term
+
+
+def test_values_and_conditions_take_declared_symbols_and_only_a_function_is_called():
+    n = Sym("n", Kind.NATURAL)
+    assert read_expr("n", {"n": n}) == read_formula("n > 0", {"n": n}).left == n
+    assert read_expr("n") == Sym("n")
+    with pytest.raises(InputError, match="not a known function"):
+        read("n(2)", {"n": n})
+
+
+def test_an_error_shows_its_line_with_a_pointer():
+    with pytest.raises(InputError) as caught:
+        read("\nx > 0 and\ny > > 1\nand z > 0")
+    assert caught.value.line == 3
+    assert caught.value.message.endswith("\n    y > > 1\n        ^")
+
+
+def test_a_misplaced_word_is_not_taken_for_a_factor():
+    with pytest.raises(InputError) as caught:
+        read("x > and")
+    assert "between factors" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("build", "most"),
+    [
+        (lambda n: "x".ljust(n), limits.FORMULA_CHARACTERS),
+        (lambda n: "9" * n, limits.NUMBER_DIGITS),
+        (lambda n: f"12e{n}", limits.NUMBER_DIGITS - 2),
+        (lambda n: "1e" + "0" * n, limits.NUMBER_DIGITS - 2),
+        (lambda n: "x" + "[1]" * n, limits.NESTING - 2),
+        (lambda n: "sum(1 + " * n + "k" + ", k, 1, 2)" * n, limits.NESTED_OPERATORS),
+        (lambda n: "(-x) + " * 5 + "(" * n + "x" + ")" * n, limits.NESTING - 1),
+        (lambda n: "-x + " + "(" * n + "x" + ")" * n, limits.NESTING - 1),
+    ],
+)
+def test_each_limit_is_exact(build, most):
+    read(build(most))
+    with pytest.raises(LimitError):
+        read(build(most + 1))
+
+
+@pytest.mark.parametrize(("part", "between"), [("not x > 0", " and "), ("x", "*")])
+def test_a_long_flat_formula_is_not_deep(part, between):
+    assert len(read(between.join([part] * 2 * limits.NESTING)).children()) == 2 * limits.NESTING

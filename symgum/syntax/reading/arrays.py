@@ -26,9 +26,11 @@ from symgum.terms import (
 
 Array = Literal["vector", "row", "matrix"] | None
 _TRANSPOSED: dict[Array, Array] = {"vector": "row", "row": "vector", "matrix": "matrix", None: None}
+_ADJOINTS = [f"#1^{{{mark}}}" for mark in ("H", r"\mathrm{H}", r"\mathsf{H}")]
 # What only arrays are given to, and whether they are then vectors.
 _OF_ARRAYS: dict[str, bool | None] = {
     **dict.fromkeys(["trace", "det", r"\lVert #1\rVert_{F}"], False),
+    **dict.fromkeys(_ADJOINTS),
     **dict.fromkeys(["transpose", r"\lVert #1\rVert", r"\lVert #1\rVert_{2}", r"\langle #1, #2\rangle"]),
 }
 _MOST_ROUNDS = 6
@@ -42,6 +44,7 @@ def settle_arrays(table: SymbolTable, nodes: list[Term], equations: list[list[Ex
         and (name := node.name if isinstance(node, Call) else node.function.name) in _OF_ARRAYS
         for arg in node.args
     ]
+    marked += [(matrix, False) for node in nodes for matrix in _customary_matrices(node)]
     if not (marked or table.shapes or any(isinstance(n, Matrix) or (isinstance(n, Sym) and n.shape) for n in nodes)):
         _squares_of_inverses(table, nodes)
         if not table.shapes:
@@ -61,6 +64,16 @@ def settle_arrays(table: SymbolTable, nodes: list[Term], equations: list[list[Ex
                     arrays.mark(part, "vector" in kinds)
         if count == len(table.shapes):
             return
+
+
+def _customary_matrices(node: Term) -> list[Expr]:
+    """A capital with a dagger, and the Sigma of a determinant."""
+    match node:
+        case Sym(name) if name.endswith(r"^{\dagger}") and is_capital(name):
+            return [node, Sym(name.partition("^")[0])]
+        case Call("abs", (inner,)):
+            return [part for part in (inner, *inner.children()) if isinstance(part, Sym) and part.name == r"\Sigma"]
+    return []
 
 
 def _squares_of_inverses(table: SymbolTable, nodes: list[Term]) -> None:
@@ -113,6 +126,8 @@ class _Arrays:
             case Call("identity"):
                 return "matrix"
             case Call("transpose", (inner,)):
+                return _TRANSPOSED[self.kind(inner)]
+            case Apply(Sym(name), (inner,)) if name in _ADJOINTS:
                 return _TRANSPOSED[self.kind(inner)]
             case Neg(inner) | Div(inner) | Call("E", (inner,)) | Bind("sum", _, inner):
                 return self.kind(inner)

@@ -34,13 +34,24 @@ def raised(context: Context, base: Expr, power: Row, owner: Atom) -> Expr:
     if len(power) == 1 and last.sign == r"\circ" and isinstance(base, Num):
         return Mul((base, Div(Const("pi"), expr(180))))
     if len(power) == 1 and not last.scripted:
-        adjoint = last.text in ("H", r"\mathrm{H}", r"\mathsf{H}") and is_matrix(base)
+        adjoint = last.text in ("H", r"\mathrm{H}", r"\mathsf{H}") and _is_adjoint(context, base, owner, last)
         if adjoint or last.sign not in ("", r"\infty") or (last.form is WORD and base != Const("euler")):
             template = Template(context, owner)
             text = f"{template.place(base)}^{{{source(power)}}}"
             return template.term(text, unknown_shape(text, False) if is_matrix(base) else ())
     exponent = context.value(power, owner)
     return Call("exp", (exponent,)) if base == Const("euler") and is_matrix(exponent) else Pow(base, exponent)
+
+
+def _is_adjoint(context: Context, base: Expr, owner: Atom, mark: Atom) -> bool:
+    """Whether an H conjugates and transposes."""
+    if is_matrix(base) or context.table.declared is not None:
+        return is_matrix(base)
+    is_weight = owner.text.startswith("\\") or (isinstance(base, Add) and isinstance(base.terms[0], Num))
+    if is_weight or isinstance(base, Num | Const) or "H" in context.scope:
+        return False
+    likely = mark.text not in context.table.bare
+    return likely != context.instead(f"the H of ${source([owner])}$ is {'a power' if likely else 'an adjoint'}")
 
 
 def _transposes(context: Context, base: Expr, owner: Atom) -> bool:

@@ -26,7 +26,8 @@ def settle_randomness(table: SymbolTable, nodes: list[Term], equations: list[lis
         for first, *rest in filter(None, equations)
         if rest and isinstance(first, Sym | Index) and (name := head_of(first))
     ]
-    fixed = {name for name, kind in table.kinds.items() if kind is Kind.INTEGER}
+    lone = {head_of(arg.base if isinstance(arg, Pow) else arg) for arg in averaged} - table.indices
+    fixed = {name for name, kind in table.kinds.items() if kind is Kind.INTEGER and name not in lone}
     fixed |= {name for name, value in definitions if _has_moment(value) and not any(_names(table, value))}
     fixed |= {head_of(e[1]) or "" for e in equations if len(e) == 2 and isinstance(e[0], Call) and _has_moment(e[0])}
     for _ in range(_MOST_ROUNDS):
@@ -37,8 +38,10 @@ def settle_randomness(table: SymbolTable, nodes: list[Term], equations: list[lis
         for arg, names in zip(inside, groups, strict=True):
             alone = isinstance(arg.base if isinstance(arg, Pow) else arg, Sym | Index)
             random |= names - _COEFFICIENTS if alone else {name for name in names if _looks_random(table, name)}
+        # After E[aX + b], the b of E[b] is still a coefficient.
+        coefficients = _COEFFICIENTS & set().union(*(names for names in groups if names & random - _COEFFICIENTS))
         for arg, names in zip(averaged, groups, strict=False):
-            if not names & random and not _has_moment(arg) and not (names <= _COEFFICIENTS and len(names) < 2):
+            if not names & random and not _has_moment(arg) and not (names <= coefficients and len(names) < 2):
                 random |= names
         seen = set().union(*groups)
         random |= {name for name, value in definitions if name in seen and random.intersection(_names(table, value))}

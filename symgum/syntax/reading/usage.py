@@ -1,5 +1,6 @@
 """What the look of a document's formulas shows: which letters count, vary, stand bare, or take arguments."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,6 +20,7 @@ from symgum.syntax.reading.sums import counters, is_run
 
 _ARITHMETIC = known.SIGNS | known.TIMES | {"/", "!"}
 _CONSTANTS = frozenset("abcCk")
+_CARTESIAN = re.compile(r"[aux][+-](?:[ij][bvy]|[bvy][ij])")
 _NEARBY = 60  # atoms after a sum in which its index is looked for
 _ORDERS = frozenset(known.RELATIONS) | {r"\in"}
 
@@ -87,7 +89,7 @@ def _rows(row: Row, place: str) -> Iterator[tuple[Row, str]]:
             is_label = (
                 len(atom.sup) == 1
                 and atom.form is not NUMBER
-                and (atom.sup[0].text in "T(" or atom.sup[0].form is WORD)
+                and (atom.sup[0].text in "HT(" or atom.sup[0].form is WORD)
             )
             yield from _rows(atom.sup, "script" if is_label and not atom.sign or place == "script" else "operand")
 
@@ -221,11 +223,18 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
         subject = left[-1]
         if sign.sign == r"\sim" and right[0].text == "CN":
             table.complexes.add(subject.text)
+        if sign.sign == r"\sim":
+            with suppress(InputError):
+                letters = (source([atom]) for atom in every_atom(right[1:]) if atom.form is LETTER)
+                table.parameters.setdefault(name_of(Arithmetic(table), subject).text, set()).update(letters)
+        if sign.sign == "=" and _CARTESIAN.fullmatch(source(right)):
+            table.complexes.add(subject.text)
         is_the_constant = right[0].text.startswith(("2.7", "3.1", "lim", r"\sum")) or subject.scripted
-        if subject.text in ("e", r"\pi") and sign.sign in _ORDERS and not is_the_constant:
+        is_the_constant |= source(right) == r"\sqrt{-1}" or right[0].text == r"\mathbb{C}"
+        if subject.text in ("e", "i", "j", r"\pi") and sign.sign in _ORDERS and not is_the_constant:
             table.plain.add(subject.text)
-        if subject.text == "i" and source([subject, sign, *right]) in ("i^{2}=-1", r"i=\sqrt{-1}"):
-            table.imaginary.add("i")
+        if subject.text in ("i", "j") and source([subject, sign, *right])[1:] in ("^{2}=-1", r"=\sqrt{-1}"):
+            table.imaginary.add(subject.text)
         listed = split(right[0].parts[0] if right[0].text == r"\{" and sign.sign == r"\in" else right, ",")[0]
         if subject.form is LETTER and sign.sign in ("=", r"\in") and is_run(listed) and subject.text not in "xyzXYZ":
             table.indices.add(subject.text)
@@ -248,6 +257,8 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
             continue
         before, after = row[n - 1] if n else END, row[n + 1] if n + 1 < len(row) else END
         name = name_of(reader, atom)
+        if atom.primes > 1 and not is_bracket(after):
+            table.arguments.setdefault(atom.text, set()).update("xt")
         if is_bracket(after):
             inside = after.parts[0]
             is_raised = name.power and source(name.power) != "2"
@@ -255,7 +266,8 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
                 is_one_symbol(inside) and not (is_raised or after.spaced or after.sup or inside[0].text == atom.text)
             ):
                 table.called.add(name.text.replace("'", ""))
-                arities[name.text].add(len(split(inside, ",")[0]))
+                arities[name.text].add(len(arguments := split(inside, ",")[0]))
+                table.arguments.setdefault(name.text, set()).update(map(source, arguments))
             elif atom.text in (r"\Gamma", "E"):
                 table.called.add(name.text)
             continue
