@@ -24,6 +24,7 @@ from symgum.terms import (
     TRUE,
     Apply,
     Bind,
+    Call,
     Eq,
     Expr,
     Formula,
@@ -186,10 +187,12 @@ def _beyond(claim: Formula, assumptions: tuple[Formula, ...], wishes: Sequence[F
     """A counterexample where a wish fails, which samples may have missed. Such a wish would mend the claim."""
     if has_calculus(claim):  # its samples are slow, and have no closed form where a wish fails
         return None
-    for wish in (wish for wish in wishes if isinstance(wish, Rel)):
-        for op in _OPPOSITES.get(wish.op, ()):
-            if (found := search(claim, (*assumptions, Rel(op, wish.left, wish.right))).counterexample) is not None:
-                return found
+    places = [Rel(op, w.left, w.right) for w in wishes if isinstance(w, Rel) for op in _OPPOSITES.get(w.op, ())]
+    # A wish is about Gamma's argument less a whole number, so Gamma may be negative only far beyond it.
+    gammas = (node.args[0] for node in walk(claim) if isinstance(node, Call) and node.name in ("gamma", "factorial"))
+    for place in (*places, *(Eq(2 * argument, odd) for argument in dict.fromkeys(gammas) for odd in (-1, -3))):
+        if (found := search(claim, (*assumptions, place)).counterexample) is not None:
+            return found
     return None
 
 
