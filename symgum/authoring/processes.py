@@ -52,7 +52,7 @@ class Processes(Proofs):
             raise located(InputError(error.message)) from None
         self._require_new(*probability.drawing_order(model))
         needs = [hyp for hyp in existence.hyps if free_symbols(hyp) or not self._attempt(hyp, [])]
-        self._suppose(all_of([model, *needs]), must_be_possible=True)
+        self._suppose(all_of([model, *needs]), must_be_possible=True, shown=True)
         self._lead_in("Assume these draws, each with fresh noise:")
         for draw, line in zip(draws, lines, strict=True):
             self._origins[draw] = self._claim_label(None, "draw")
@@ -66,7 +66,7 @@ class Processes(Proofs):
         """
         self._require_new(sequence)
         existence = probability.recursion(sequence, n, self.expr(first), self.expr(following))
-        self._take_witness(existence)
+        self._take_witness(existence, shown=True)
         body = existence.claim.body if isinstance(existence.claim, Quant) else existence.claim
         equations = tuple(part.body if isinstance(part, Quant) else part for part in conjuncts(body))
         label = self._claim_label(label, "definition")

@@ -42,7 +42,7 @@ class Proofs(Scopes):
         if self._in_proof:
             raise located(InputError("a proof cannot add an assumption", "use `with assuming(...)` for a case"))
         claim = self._assumption(claims, forall)
-        statement = Statement(self._suppose(claim, must_be_possible=True))
+        statement = Statement(self._suppose(claim, must_be_possible=True, shown=True))
         self._lead_in("Assume that")
         self._add(Display((claim,), self._labelled(statement, label, "assumption"), tag))
         if len(self._scopes) > 1:
@@ -69,14 +69,15 @@ class Proofs(Scopes):
             return
         claim = self._assumption(claims, forall)
         earlier = claims[0] if len(claims) == 1 and isinstance(claims[0], Statement) else Statement()
-        named = earlier.label if earlier.source is self else None
+        original = self._statements.get(str(earlier.label)) if earlier.source is self else None
+        named = earlier.label if original and original.claim == claim else None  # an instance has the label too
         description = self.prose(note) or (
             (Ref(named),) if named else enumeration(claim.parts if isinstance(claim, And) else [claim] * bool(claims))
         )
         with self._scope(() if self._in_proof else description) as scope:
             if self._in_proof:
                 self._add(Paragraph(self.prose(note) or ("Suppose that ", claim, ".")))
-            yield Statement(self._suppose(claim, must_be_possible=not self._in_proof), named)
+            yield Statement(self._suppose(claim, must_be_possible=not self._in_proof, shown=True), named)
             if not self._in_proof:
                 return
             outcome = kernel.discharge(self._without_witnesses(self._last(scope), scope), claim)
@@ -142,7 +143,7 @@ class Proofs(Scopes):
                     yield statement
         finally:
             statement.proof = self._pages.pop()
-        statement.own_answer = inner.own_answer
+        statement.own_answer, statement.setting = inner.own_answer, self._setting()
         statement.establish(kernel.discharge(inner.fact, premise) if premise != TRUE else inner.fact)
         if self._in_proof:
             self._scopes[-1].known.append(statement)
@@ -244,13 +245,13 @@ class Proofs(Scopes):
             fact = self._prove(self.formula(existence), self._facts(by))
         self._take_witness(fact)
 
-    def _take_witness(self, fact: Fact) -> None:
+    def _take_witness(self, fact: Fact, shown: bool = False) -> None:
         while isinstance(fact.claim, Named):
             fact = kernel.regroup(fact.claim.body, [fact])
         if not (isinstance(fact.claim, Quant) and fact.claim.op == "exists"):
             raise located(InputError(f"{plain(fact.claim)} does not say that something exists"))
         self._scopes[-1].obtained.append(fact)
-        self._suppose(fact.claim.body, must_be_possible=False)
+        self._suppose(fact.claim.body, must_be_possible=False, shown=shown)
 
     def exhibit(self, claim: Any, values: Mapping[Sym, Any], by: By = (), note: str = "", **options: Any) -> Statement:
         """Prove that something exists by giving it."""

@@ -9,7 +9,7 @@ from symgum.algebra.solver import BUDGET
 from symgum.authoring.failures import explain
 from symgum.authoring.narrative import Narrative, T, enumeration, located
 from symgum.authoring.sizes import require_fit
-from symgum.authoring.statements import Statement
+from symgum.authoring.statements import Setting, Statement
 from symgum.errors import InputError, RuleError, SymgumError
 from symgum.gaussian.unfolding import support
 from symgum.gaussian.unrolling import cannot_hold
@@ -27,6 +27,7 @@ By = Statement | Iterable[Statement]
 class Scope:
     description: Prose = ()  # how a result names these assumptions
     assumed: list[Fact] = field(default_factory=list)
+    stated: set[Formula] = field(default_factory=set)  # the assumptions that the report shows outside any proof
     known: list[Statement] = field(default_factory=list)  # the steps of a proof so far
     obtained: list[Fact] = field(default_factory=list)  # what exists, whose witnesses are assumed
     arbitrary: set[Sym] = field(default_factory=set)  # what outer scopes suppose of these is out of sight
@@ -92,6 +93,7 @@ class Scopes(Narrative):
             if claim not in self._assumptions():
                 self._suppose(claim, must_be_possible=True)
                 self._scopes[0].assumed.append(self._scopes[-1].assumed.pop())
+                self._scopes[0].stated.add(claim)
                 self._pages[0].insert(len(self._pages[0]) - self._in_proof, Paragraph(("Assume that ", claim, ".")))
         return super()._adopt(term)
 
@@ -106,7 +108,7 @@ class Scopes(Narrative):
             facts += [*scope.assumed, *(step.fact for step in scope.known if steps)]
         return facts
 
-    def _suppose(self, claim: Formula, must_be_possible: bool) -> Fact:
+    def _suppose(self, claim: Formula, must_be_possible: bool, shown: bool = False) -> Fact:
         require_fit(claim)
         parts = [kernel.assume(part) for part in (claim.parts if isinstance(claim, And) else [claim]) if part != TRUE]
         if must_be_possible and parts and cannot_hold([*self._assumptions(), claim]):
@@ -114,6 +116,8 @@ class Scopes(Narrative):
             problem = f"contradicts what is assumed already: {others}" if others else "cannot hold"
             raise located(InputError(f"the assumption {plain(claim)} {problem}", "anything would follow; drop one"))
         self._scopes[-1].assumed += parts
+        if shown and not self._in_proof:
+            self._scopes[-1].stated.update(part.claim for part in parts)
         return kernel.regroup(claim, parts)
 
     def _facts(self, by: By = ()) -> list[Fact]:
@@ -191,6 +195,10 @@ class Scopes(Narrative):
         self._statements[statement.label] = statement
         return statement.label
 
+    def _setting(self) -> Setting:
+        stated = frozenset(claim for scope in self._scopes for claim in scope.stated)
+        return Setting(stated, tuple(scope.description for scope in self._scopes))
+
     def _new_result(
         self,
         statement: Statement,
@@ -201,8 +209,7 @@ class Scopes(Narrative):
     ) -> Statement:
         """Give the statement its place in the report, before it is established."""
         label = self._labelled(statement, label)
-        described = [scope.description for scope in self._scopes if scope.description]
-        premises = tuple(part for n, text in enumerate(described) for part in (" and " if n else "Under ", *text))
-        statement.result = Result(label, TRUE, Verdict.OPEN, kind, self.prose(title), premises=premises, tag=tag)
+        statement.setting = self._setting()
+        statement.result = Result(label, TRUE, Verdict.OPEN, kind, self.prose(title), tag=tag)
         self._add(statement)
         return statement

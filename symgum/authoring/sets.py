@@ -42,6 +42,10 @@ from symgum.workers import later
 
 
 class Sets(Solving):
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self._areas: set[Sym] = set()
+
     def _attempt(self, claim: Formula, facts: Sequence[Fact]) -> Fact | None:
         """Quantifiers over the reals are decided by elimination."""
         found = super()._attempt(claim, facts)
@@ -121,7 +125,11 @@ class Sets(Solving):
 
     def area(self, points: Statement, x: Sym, y: Sym, name: Sym, label: str | None = None, title: str = "") -> Result:
         """The area of a set that `region` gave, called `name`."""
+        self._require_new(name)
+        if name in (x, y, *free_symbols(points.claim), *self._areas):
+            raise located(InputError(f"{name.name} already has a meaning here", "give the area a name of its own"))
         found = RealSet((x, y), points.answer).area()
+        self._areas.add(name)
         result = Result(
             self._claim_label(label),
             Eq(name, found.value),

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from symgum.authoring.crosschecks import check_claim
-from symgum.authoring.narrative import Narrative, Place, located, script_place
+from symgum.authoring.narrative import Narrative, Place, enumeration, located, script_place
 from symgum.errors import InputError
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import kernel
@@ -19,6 +19,20 @@ from symgum.terms import Expr, Formula, Iff, Implies, Quant, Rel, Sym, Term, all
 from symgum.workers import later
 
 
+@dataclass(frozen=True)
+class Setting:
+    """The assumptions that a reader knows of: the standing ones, and those of the scopes in `descriptions`."""
+
+    stated: frozenset[Formula] = frozenset()
+    descriptions: tuple[Prose, ...] = ()
+
+    def premises(self, fact: Fact) -> Prose:
+        """Any other hypothesis is spelt out, so that no result is printed without one that it needs."""
+        unstated = enumeration([hypothesis for hypothesis in fact.hyps if hypothesis not in self.stated])
+        texts = filter(None, (*self.descriptions, unstated))
+        return tuple(part for n, text in enumerate(texts) for part in (" and " if n else "Under ", *text))
+
+
 class Statement:
     """A fact, with the label and the `result` that the report shows for it, if any."""
 
@@ -28,6 +42,7 @@ class Statement:
         self.result: Result | None = None
         self.proof: list[Any] = []  # a result's blocks and steps, or calls that give blocks
         self.note: Prose = ()  # a step's reason
+        self.setting = Setting()  # what the report says is assumed where the result stands
         self.place: Place = script_place()
         self.own_answer: Term | None = None
         self.cross_check: Callable[[], CrossCheck] = lambda: CrossCheck(None)
@@ -48,6 +63,7 @@ class Statement:
                 statement=fact.claim,
                 verdict=self.verdict,
                 assumptions=fact.hyps,
+                premises=self.setting.premises(fact),
                 given=self.given,
                 cites=fact.cites,
                 answer=self.own_answer if self.own_answer is not None else _right_side(fact.claim),
