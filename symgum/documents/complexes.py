@@ -153,7 +153,7 @@ def _norm(number: _Parts) -> Expr:
 
 
 def _sum(*terms: Expr) -> Expr:
-    return sum_of([term for term in terms if term != ZERO] or [ZERO])
+    return sum_of([term for term in terms if term != ZERO])
 
 
 def _product(first: Expr, second: Expr) -> Expr:

@@ -85,7 +85,7 @@ class Context:
         self.entries = outline.entries
         self._described, declared = outline.described, outline.declared
         hints = declared["matrix"], declared["function"], declared["random"], declared["complex"]
-        self.table = infer(outline.formulas, *hints, reads_complex=True)
+        self.table = infer(outline.formulas, *hints, reads_complex=True, constants=outline.constants)
         self._terms: dict[str, Term | None] = {}
         self.topics, self._formulas = outline.topics, outline.formulas
         others = (self.term(text) for text in outline.no_numbers)
@@ -279,11 +279,13 @@ class Context:
         return _by_symbol(found)
 
 
-def _ties(equation: Equation, symbol: Sym) -> bool:
+def _ties(equation: Equation, symbol: Term) -> bool:
     """As `r^2 = x^2 + y^2` does r, and `x^2 + y^2 = 1` does y. With the same symbols twice, it may be an identity."""
     left, right = (set(free_symbols(side)) for side in (equation.sides[0], equation.sides[-1]))
-    if is_name(equation.sides[0]):
-        return left == {symbol} and isinstance(equation.sides[0], Pow)
+    if is_name(first := equation.sides[0]):
+        return left == {symbol} and isinstance(first, Pow | Call)
+    if equation.sides[-1] == symbol:
+        return True
     is_algebra = not any(isinstance(node, Bind) for side in equation.sides for node in walk(side))
     return len(left | right) == 2 and left != right and is_algebra
 

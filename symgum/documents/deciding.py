@@ -11,6 +11,7 @@ from symgum.documents.doubts import doubt
 from symgum.documents.findings import Finding, inline
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
+from symgum.documents.screening import is_violated
 from symgum.documents.search import Rewritten, agrees, identities, rewritings
 from symgum.documents.tokens import BROKEN
 from symgum.errors import InputError
@@ -106,6 +107,8 @@ def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple
 
 
 def _as_meant(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
+    if is_violated(claim, [hypothesis.formula for hypothesis in hypotheses]):
+        return Finding(Verdict.OPEN, claim=link.claim)
     found = _proof(link, claim, hypotheses, uses)
     reason = doubt(link, claim) if found.verdict in (Verdict.PROVED, Verdict.NUMERIC) else None
     return Finding(Verdict.OPEN, reason, link.claim) if reason else found

@@ -87,7 +87,7 @@ def _other_brackets(link: Link, claim: Rel) -> str | None:
 
 def _sum_of_laws(link: Link, claim: Rel) -> str | None:
     """Each N(0, 1) in a sum is a draw of its own."""
-    for total in (node for node in walk(claim) if isinstance(node, Add)):
+    for total in (node for node in walk(claim) if isinstance(node, Add)) if re.search("N|chi", link.text) else ():
         if sum(any(map(_is_law, walk(term))) for term in total.terms) > 1:
             return "it adds distributions as if they were numbers"
     return None

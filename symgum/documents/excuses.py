@@ -13,6 +13,7 @@ from symgum.proof import judging
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_symbols import IMAGINARY, imaginary_units
+from symgum.syntax.reading.randomness import COEFFICIENTS
 from symgum.terms import (
     ONE,
     Apply,
@@ -55,7 +56,17 @@ def other_meaning(link: Link) -> Finding | None:
     """The text, or a convention of some field, may give the step another meaning than it was read with."""
     if link.entry.loosened:
         return Finding(Verdict.OPEN, f'it is no identity, but the text says "{link.entry.loosened}"', link.claim)
-    for fact in (_other_base, _thousands, _same_angle, _whole_turns, _imaginary, _real, _entrywise, _hidden_variable):
+    for fact in (
+        _other_base,
+        _thousands,
+        _same_angle,
+        _whole_turns,
+        _imaginary,
+        _real,
+        _constant,
+        _entrywise,
+        _hidden_variable,
+    ):
         if said := fact(link):
             return unstated(link, said)
     return None
@@ -120,6 +131,14 @@ def _real(link: Link) -> str | None:
     for unit in filter(link.context.may_be_real, imaginary_units(link.claim)):
         if judging.judge(link.claim, link.assumptions).verdict is not Verdict.REFUTED:
             return f"{inline(unit)} is real"
+    return None
+
+
+def _constant(link: Link) -> str | None:
+    """The letters a to c are taken as random only for want of anything else that is."""
+    guessed = [s for s in free_symbols(link.claim) if s.kind is Kind.RANDOM and s.name in COEFFICIENTS]
+    if guessed and _is_right(substitute(link.claim, {s: replace(s, kind=Kind.REAL) for s in guessed}), link):
+        return " and ".join(f"{inline(symbol)} is a constant" for symbol in guessed)
     return None
 
 

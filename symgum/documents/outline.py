@@ -33,7 +33,8 @@ _LOOSENS = re.compile(
 )
 _KIND = (
     r"(?:(?P<random>random)\b ?)?(?:(?P<matrix>matri(?:x|ces))|(?(random)(?:(?:variable|vector)s?|(?=[.,;]))|(?!)))"
-    r"|(?P<complex>complex(?: numbers?| scalars?)?)|(?P<other>(?:vector|operator|quaternion|permutation|tensor)s?)"
+    r"|(?P<complex>complex(?: numbers?| scalars?)?)|(?P<constant>constants?)"
+    r"|(?P<other>(?:vector|operator|quaternion|permutation|tensor)s?)"
 )
 _KIND_BEFORE = re.compile(rf"\b(?:{_KIND})\s+(?:_,?\s+(?:and\s+)?)*$")
 _KIND_AFTER = re.compile(rf"\s+(?:be|is|are|denotes?)\s+(?:(?!of |in |for |by |not )[\w-]+,?\s+){{0,4}}?(?:{_KIND})\b")
@@ -81,6 +82,7 @@ class Outline:
     formulas: list[str] = field(default_factory=list)
     declared: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in _KINDS})
     described: dict[str, Place] = field(default_factory=dict)  # symbols said to be of a kind with laws of its own
+    constants: list[str] = field(default_factory=list)
     no_numbers: list[str] = field(default_factory=list)  # symbols said to be vectors, operators or the like
     varying: list[tuple[str, str]] = field(default_factory=list)  # y and x, from "y depends on x"
     topics: set[str] = field(default_factory=set)  # what the prose speaks of, where that changes what notation means
@@ -146,6 +148,7 @@ class _Outliner:
             is_matrix = said["matrix"] and name[1].isupper()
             # Other capitals are random inside a moment anyway, unless they count, and may be variables outside it.
             is_random = said["random"] and (is_matrix or name[1].islower() or name[0] in "KMNT")
+            self.found.constants += [name[0]] if said["constant"] else []
             self.found.no_numbers += [name[0]] if said["other"] else []
             for kind, holds in (("matrix", is_matrix), ("random", is_random), ("complex", said["complex"])):
                 self.found.declared[kind] += [name[0]] if holds else []

@@ -9,6 +9,7 @@ from typing import Any, cast
 from zlib import crc32
 
 from symgum.documents.complexes import as_real
+from symgum.syntax.latex_symbols import imaginary_units
 from symgum.terms import (
     WHOLE_KINDS,
     Add,
@@ -69,6 +70,19 @@ def screen(claim: Rel, assumptions: Sequence[Formula]) -> bool | None:
                 if (agreed := agreed + (gap <= near * scale < math.inf)) == 2:
                     return True
     return None
+
+
+def is_violated(claim: Rel, assumptions: Sequence[Formula]) -> bool:
+    """Whether an inequality plainly fails at a point that meets the assumptions."""
+    if claim.op in ("==", "!=") or imaginary_units(claim):
+        return False
+    with suppress(NotImplementedError):
+        for sample in range(_SAMPLES):
+            if all(_is_met(formula, sample) for formula in assumptions):
+                left, right = _value(claim.left, sample), _value(claim.right, sample)
+                if (left - right if claim.op[0] == "<" else right - left) > 1e-2 * (abs(left) + abs(right) + 1e-3):
+                    return True
+    return False
 
 
 def _is_met(formula: Formula, sample: int) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from heapq import heappop, heappush
 from itertools import chain, count, islice
+from operator import or_
 
 from symgum.documents.complexes import judge, looks_equal
 from symgum.documents.context import Context, Equation, Use, is_name
@@ -37,6 +38,7 @@ from symgum.terms import (
 
 _TRIES, _EXPANSIONS, _DEPTH, _GROWTH = 24, 10, 6, 300
 _EXACT_TRIALS = 12
+_places = count()
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,22 @@ def size(term: Term) -> int:
     return 1 + sum(map(size, term.children()))
 
 
+@cache
+def _bit(term: Term) -> int:
+    """Sets of terms are kept as bits, since the search joins a great many of them."""
+    return 1 << next(_places)
+
+
 @per_node
-def _occurrences(term: Term) -> tuple[frozenset[Sym], frozenset[Sym]]:
+def _occurrences(term: Term) -> tuple[int, int]:
     """The free symbols, and those of them that may cancel: they occur twice, or beside a zero, or under calculus."""
     if isinstance(term, Sym):
-        return frozenset([term]), frozenset([term] if "?" in term.name or imaginary_units(term) else [])
-    seen, twice = frozenset[Sym](), frozenset[Sym]()
+        return _bit(term), _bit(term) if "?" in term.name or imaginary_units(term) else 0
+    seen = twice = 0
     for found, repeated in map(_occurrences, term.children()):
         seen, twice = seen | found, twice | repeated | (seen & found)
     if isinstance(term, Bind):
-        seen = frozenset(free_symbols(term))
+        seen = sum(map(_bit, free_symbols(term)))
     return seen, seen if _may_vanish(term) else twice
 
 
@@ -76,7 +84,7 @@ def _may_vanish(term: Term) -> bool:
 def lonely(claim: Rel) -> list[Sym]:
     """Symbols that occur just once. While there is one, the claim is no identity."""
     seen, twice = _occurrences(claim)
-    found = [symbol for symbol in free_symbols(claim) if symbol in seen and symbol not in twice]
+    found = [symbol for symbol in free_symbols(claim) if _bit(symbol) & ~twice] if seen & ~twice else []
     return [symbol for symbol in found if not is_size(symbol, claim)]
 
 
@@ -93,10 +101,10 @@ def _parts(term: Term) -> tuple[Expr, ...]:
 
 
 @per_node
-def _names(term: Term) -> frozenset[Term]:
+def _names(term: Term) -> int:
     """The quantities that a term mentions: its symbols, and values such as f(x) or E[X]."""
     is_own = isinstance(term, Expr) and not isinstance(term, Pow) and is_name(term) and free_symbols(term)
-    return frozenset([term] if is_own else []).union(*map(_names, term.children()))
+    return reduce(or_, map(_names, term.children()), _bit(term) if is_own else 0)
 
 
 @lru_cache(maxsize=4096)
@@ -106,18 +114,28 @@ def _rewritten(side: Expr, rule: Rule) -> Expr:
 
 
 @lru_cache(maxsize=256)
-def _solved(equation: Equation) -> list[Rule]:
+def _unknowns(equation: Equation) -> list[Expr]:
     left, right = equation.sides[0], equation.sides[-1]
     parts = [part for side in (left, right) for part in (side, *unknowns(side))]
     parts += [part for side in (left, right) for part in _parts(side) if is_name(part)]
-    values = {part: isolate(left, right, part) for part in dict.fromkeys(parts) if free_symbols(part)}
-    return [Rule(part, value) for part, value in values.items() if value is not None]
+    return list(dict.fromkeys(parts))
+
+
+@lru_cache(maxsize=4096)
+def _solved(equation: Equation, part: Expr) -> Rule | None:
+    value = isolate(equation.sides[0], equation.sides[-1], part)
+    return None if value is None else Rule(part, value)
+
+
+@per_node
+def _present(claim: Rel) -> frozenset[Expr]:
+    return frozenset(_parts(claim))
 
 
 def solutions(equation: Equation, claim: Rel) -> Iterator[tuple[Rule, Use]]:
     """The equation, solved for each part that the claim also has."""
-    present, use = set(_parts(claim)), equation.use(0, len(equation.sides) - 1)
-    return ((rule, use) for rule in _solved(equation) if rule.old in present)
+    present, use = _present(claim), equation.use(0, len(equation.sides) - 1)
+    return ((rule, use) for part in _unknowns(equation) if part in present and (rule := _solved(equation, part)))
 
 
 def rewritings(context: Context, entry: Entry, claim: Rel, anywhere: bool = False) -> Iterator[Rewritten]:
@@ -145,7 +163,8 @@ def rewritings(context: Context, entry: Entry, claim: Rel, anywhere: bool = Fals
             new = Rel(claim.op, _rewritten(state.claim.left, rule), _rewritten(state.claim.right, rule))
             if new not in seen and size(new) <= size(claim) + _GROWTH:
                 seen.add(new)
-                rank = len(_names(new.left) ^ _names(new.right)) + len(lonely(new)) + cost + len(state.uses) / 2
+                apart = (_names(new.left) ^ _names(new.right)).bit_count()
+                rank = apart + len(lonely(new)) + cost + len(state.uses) / 2
                 heappush(queue, (rank, next(order), Rewritten(new, (*state.uses, use), (*state.rules, rule))))
 
 

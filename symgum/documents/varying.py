@@ -29,9 +29,11 @@ _LONGEST_CHAIN = 4  # of definitions
 
 def varied(link: Link, claim: Rel) -> tuple[Rel, str] | None:
     """The claim with each such quantity as an unknown function of the variable, and the first of them in words."""
+    if not _has_binder(claim):
+        return None
     said: list[str] = []
     slopes = (node for node in walk(claim) if isinstance(node, Bind) and node.op == "derivative")
-    coordinates = {slope.args[0] for slope in slopes} if _has_binder(claim) else set()  # as in a Jacobian
+    coordinates = {slope.args[0] for slope in slopes}  # as in a Jacobian
 
     def shown(term: Term, binders: tuple[Bind, ...]) -> Term:
         if not (binders or _has_binder(term)):
@@ -64,7 +66,8 @@ def _is_quantity(term: Term) -> bool:
 @per_node
 def _quantities(term: Term) -> tuple[Term, ...]:
     inner = [found for part in term.children() if part is not head(term) for found in _quantities(part)]
-    free = set(free_symbols(term))
+    is_average = isinstance(term, Call) and term.name in MOMENTS
+    free = {symbol for symbol in free_symbols(term) if not (is_average and symbol.kind is Kind.RANDOM)}
     return tuple(q for q in dict.fromkeys([term] * _is_quantity(term) + inner) if head(q) in free)
 
 
@@ -81,6 +84,8 @@ def _varies(link: Link, term: Term, binder: Bind) -> bool:
         return any(variable in table.parameters.get(name, ()) for name in _names(term))
     point = binder.args[0] if binder.op == "derivative" and isinstance(binder.args[0], Index) else binder.variable
     if binder.op == "derivative" and isinstance(term, Sym) and _is_part_of(variable, term.name):
+        return True
+    if binder.op == "integral" and isinstance(term, Sym) and (term.name == "f" or {term.name, variable} == {"u", "v"}):
         return True
     for source in _sources(link, term):
         if isinstance(source, Sym) and (source.name == variable or variable in table.arguments.get(source.name, ())):

@@ -21,6 +21,7 @@ def infer(
     random: Iterable[str] = (),
     complexes: Iterable[str] = (),
     reads_complex: bool = False,
+    constants: Iterable[str] = (),
 ) -> SymbolTable:
     """Formulas that cannot be read are passed over. The hints are names in LaTeX, and outweigh the formulas."""
     table, rows = SymbolTable(reads_complex=reads_complex), _scanned(formulas)
@@ -29,6 +30,7 @@ def infer(
     table.shapes.update({name: unknown_shape(name, vector=False) for name in _names(table, matrices)})
     table.kinds.update(dict.fromkeys(_names(table, random), Kind.RANDOM))
     table.complexes.update(_names(table, complexes))
+    table.constants.update(_names(table, constants))
     settle_kinds(table, rows)
     return table
 

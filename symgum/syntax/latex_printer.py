@@ -45,8 +45,8 @@ RELATIONS = {"==": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": 
 AND, OR = r"\mathrel{\text{ and }}", r"\mathrel{\text{ or }}"
 _CONSTANTS = {"pi": r"\pi", "euler": r"\mathrm{e}", "inf": r"\infty"}
 _OPERATORS = {
-    **{name: "\\" + name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "min", "max")},
-    **{"a" + name: r"\arc" + name for name in ("sin", "cos", "tan")},
+    **{name: rf"\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "min", "max")},
+    **{f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")},
 }
 _NAMES = _OPERATORS | {
     "gamma": r"\Gamma",

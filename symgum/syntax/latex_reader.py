@@ -58,6 +58,9 @@ def author_latex(term: Term) -> str:
 def _read(texts: Sequence[str], reader: Conditions) -> tuple[Term, ...]:
     terms = []
     for reader.text in texts:
+        if (settled := reader.table.settled.get(reader.text)) is not None:
+            terms.append(settled)
+            continue
         reader.work = 0
         try:
             term = reader.term(scan(reader.text))
@@ -65,5 +68,7 @@ def _read(texts: Sequence[str], reader: Conditions) -> tuple[Term, ...]:
             term = None
         if term is None or is_too_deep(term, reader.text):
             raise LimitError("the formula is nested too deeply", "name the inner parts")
+        if not (reader.met or reader.has_arrays or reader.unbounded):
+            reader.table.settled[reader.text] = term
         terms.append(term)
     return with_entries(tuple(terms)) if reader.has_arrays else tuple(terms)

@@ -35,6 +35,7 @@ class SymbolTable:
     plain: set[str] = field(default_factory=set)  # which of e, i, j and \pi are given a value or a range
     imaginary: set[str] = field(default_factory=set)
     complexes: set[str] = field(default_factory=set)  # said to be complex, or defined with an imaginary unit
+    constants: set[str] = field(default_factory=set)  # said to be constants
     sets: set[str] = field(default_factory=set)
     words: set[str] = field(default_factory=set)  # runs of italic letters that are one name
     increments: set[str] = field(default_factory=set)  # the letters t for which dt is one name
@@ -48,6 +49,7 @@ class SymbolTable:
     variables: set[str] = field(default_factory=set)  # of derivatives and integrals
     depends: dict[str, dict[str, Atom]] = field(default_factory=dict)  # y on x, from dy/dx
     measures: set[str] = field(default_factory=set)  # the subscripts of moments
+    settled: dict[str, Term] = field(default_factory=dict)  # texts whose one reading no neighbour can change
     reads_complex: bool = False  # only for a caller that splits such terms into their real and imaginary parts
     primes_transpose: bool = False
     has_exponentials: bool = True

@@ -62,6 +62,10 @@ def test_a_side_with_no_real_value_is_not_refuted(text):
     assert judge(read(text, SYMBOLS)).verdict == "open"
 
 
+def test_a_rounded_part_is_numeric():
+    assert judge(read("sqrt(2) + j*j == 0.414", SYMBOLS)).verdict == "numeric"
+
+
 def test_a_modulus_is_real():
     assert judge(read("modulus(f(j))^2 >= 0", SYMBOLS)).verdict == "proved"
 

@@ -23,6 +23,8 @@ def verdict(tmp_path):
     [
         ("Let $a = wx$.", SLOPE + "(a^2 + w) = 1"),
         ("Let $a = wx$ and $b = a + 1$.", SLOPE + "(bw) = b"),
+        ("Let $wx = a$.", SLOPE + "(aw) = a"),
+        (r"Let $\log a = wx$.", SLOPE + "(aw) = a"),
         ("Let $z_i = w x_i$.", SLOPE + r"\sum_{i=1}^n (z_i + w) = n"),
         ("Let $f(x) = wx$.", SLOPE + "(f(x) + w) = 1"),
         ("Let $r^2 = w^2 + y^2$.", SLOPE + "(rw) = r"),
@@ -32,7 +34,7 @@ def verdict(tmp_path):
         (r"Let $X \sim N(w, 1)$.", SLOPE + "(w + E[X]) = 1"),
         ("Let $y'' + y = 0$.", r"\frac{d}{dx}(xy) = y"),
         ("Let $p_2 = 1 - p_1$.", r"\frac{\partial}{\partial p_1}(p_1 + p_2) = 1"),
-        ("Given $f(x)$,", r"\int_0^1 f x \, dx = f/2"),
+        ("Given $g(x)$,", r"\int_0^1 g x \, dx = g/2"),
         ("Let $u = x^2$.", r"\int_0^1 u \, dx = u"),
         ("Let $u = x_k^2$.", r"\sum_{k=1}^n u = nu"),
         ("Let $h = 1/n$.", r"\lim_{n \to \infty} (h + 1/n) = h"),
@@ -59,6 +61,8 @@ def test_what_the_document_says_takes_back_a_proof(verdict, text, step):
     [
         ("", "E[a^2] = E[a]^2"),
         ("", r"\mathrm{Var}(2b + 1) = 0"),
+        ("", r"\int_0^1 f \, dx = f"),
+        ("", r"\int_0^1 u \, dv = u"),
         ("", "x^H y = y x^H"),
         ("", "(AB)^H = A^H B^H"),
         ("", r"A^\dagger B = B A^\dagger"),
@@ -86,6 +90,9 @@ def test_no_proof_rests_on_a_doubtful_reading(verdict, text, step):
         ("Let $u = x^2$.", r"\int_0^1 (u + 1) \, dx = \int_0^1 u \, dx + 1"),
         (r"Let $m = \sum_{k=1}^n x_k$.", r"\sum_{k=1}^n m = nm"),
         (r"Let $X \sim N(w, 1)$.", SLOPE + "(X - w)^2 = 2(w - X)"),
+        ("For a constant $c$,", r"\mathrm{Var}(c) + 2c = 2c"),
+        ("Let $U = Q^H - Q^L$.", "(Q + P)(Q - P) = Q^2 - P^2"),
+        ("Let $m = E[x]$.", r"\int_0^1 m x \, dx = m/2"),
         ("", "E[aX + b] = aE[X] + E[b] = aE[X] + b"),
         ("", r"\gamma^H \gamma = \gamma^{H + 1}"),
         (r"Let $e^{it} = \cos t + i \sin t$.", "(1 + i)(1 - i) = 2"),
@@ -102,6 +109,7 @@ def test_a_step_that_is_right_either_way_is_still_proved(verdict, text, step):
 @pytest.mark.parametrize(
     ("text", "right", "wrong"),
     [
+        ("", r"\mathrm{Var}(c) + 2c = 2c", r"\mathrm{Var}(c) + 2c = \mathrm{Var}(c) + 3c"),
         ("", r"2 \cdot 500 = 1.000", r"2 \cdot 500 = 1.100"),
         ("", r"2 \cdot 1.500 = 3000", r"2 \cdot 1.50 = 3000"),
         ("", r"350^\circ + 20^\circ = 10^\circ", r"350^\circ + 20^\circ = 20^\circ"),

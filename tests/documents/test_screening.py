@@ -2,7 +2,7 @@
 
 import pytest
 
-from symgum.documents.screening import screen
+from symgum.documents.screening import is_violated, screen
 from symgum.syntax.latex_reader import read_latex
 
 
@@ -26,3 +26,11 @@ def test_an_identity_passes_and_a_wrong_factor_does_not(left, right):
 def test_it_gives_no_answer_outside_its_reach():
     assert screen(read_latex("|t| = -t"), [read_latex("t < 0")]) is None
     assert screen(read_latex(r"\mathbf{A} \mathbf{B} = \mathbf{B} \mathbf{A}"), []) is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "known", "violated"),
+    [("t^2 < t", "t > 0", True), ("t^2 < t", "t < 1", False), ("t > t^2", "t > 1", True), ("t \\ge t", "t > 0", False)],
+)
+def test_an_inequality_is_given_up_only_where_it_fails_under_the_assumptions(claim, known, violated):
+    assert is_violated(read_latex(claim), [read_latex(known)]) is violated

@@ -42,6 +42,7 @@ SYMBOLS = {"f": Sym("f", Kind.FUNCTION)}
             r"\int_{0}^{1} \left(p q \sum_{k=0}^{n} u\right) \,\mathrm{d}u",
         ),
         ("integral(integral(u, v, 0, 1), u, 0, 1)", r"\int_{0}^{1} \int_{0}^{1} u \,\mathrm{d}v \,\mathrm{d}u"),
+        ("asin(p)^2", r"(\arcsin(p))^{2}"),
         ("0.250", "0.250"),
         ("euler^p*pi", r"\mathrm{e}^{p} \pi"),
         ("rate*loss", r"\mathit{rate} \, \mathit{loss}"),
@@ -135,6 +136,7 @@ def test_notation_covers_symbols_functions_and_sequences():
         ("f(p)", {"f": "#1x"}, "px"),
         ("f(eta)", {"f": "#1x"}, r"\eta x"),
         ("f(p)", {"f": r"\nabla#1"}, r"\nabla p"),
+        ("f(p)", {"f": r"\d#1"}, r"\d p"),
         ("f(p)", {"f": "g(#1)"}, "g(p)"),
     ],
 )

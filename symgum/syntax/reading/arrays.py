@@ -37,11 +37,14 @@ _MOST_ROUNDS = 6
 
 
 def settle_arrays(table: SymbolTable, nodes: list[Term], equations: list[list[Expr]]) -> None:
+    # Beside y^L, the H of y^H says "high".
+    labels = _ADJOINTS if any(isinstance(node, Pow) and head_of(node.exponent) == "L" for node in nodes) else ()
     marked = [
         (arg, _OF_ARRAYS[name])
         for node in nodes
         if isinstance(node, Call | Apply)
         and (name := node.name if isinstance(node, Call) else node.function.name) in _OF_ARRAYS
+        and name not in labels
         for arg in node.args
     ]
     marked += [(matrix, False) for node in nodes for matrix in _customary_matrices(node)]

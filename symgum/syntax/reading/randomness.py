@@ -11,7 +11,7 @@ from symgum.terms import MOMENTS, Apply, Bind, Call, Expr, Index, Kind, Pow, Sym
 
 _USUALLY_RANDOM = frozenset("efghrsuvwxyz") | commands("epsilon varepsilon eta xi zeta nu")
 _USUALLY_FUNCTIONS = frozenset("fgh")
-_COEFFICIENTS = frozenset("abc")
+COEFFICIENTS = frozenset("abc")
 _ESTIMATES = (r"\hat", r"\tilde")
 _MOST_ROUNDS = 6
 
@@ -37,9 +37,10 @@ def settle_randomness(table: SymbolTable, nodes: list[Term], equations: list[lis
         groups = [set(_names(table, arg)) - fixed for arg in inside]
         for arg, names in zip(inside, groups, strict=True):
             alone = isinstance(arg.base if isinstance(arg, Pow) else arg, Sym | Index)
-            random |= names - _COEFFICIENTS if alone else {name for name in names if _looks_random(table, name)}
+            random |= names - COEFFICIENTS if alone else {name for name in names if _looks_random(table, name)}
         # After E[aX + b], the b of E[b] is still a coefficient.
-        coefficients = _COEFFICIENTS & set().union(*(names for names in groups if names & random - _COEFFICIENTS))
+        beside = (names for names in groups if names & random - COEFFICIENTS)
+        coefficients = COEFFICIENTS & table.constants.union(*beside)
         for arg, names in zip(averaged, groups, strict=False):
             if not names & random and not _has_moment(arg) and not (names <= coefficients and len(names) < 2):
                 random |= names
