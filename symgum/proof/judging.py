@@ -185,8 +185,8 @@ def _with_wishes(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[
 
 def _beyond(claim: Formula, assumptions: tuple[Formula, ...], wishes: Sequence[Formula]) -> Counterexample | None:
     """A counterexample where a wish fails, which samples may have missed. Such a wish would mend the claim."""
-    if has_calculus(claim):  # its samples are slow, and have no closed form where a wish fails
-        return None
+    if has_calculus(claim) and not any(isinstance(node, Bind) and node.op == "limit" for node in walk(claim)):
+        return None  # its samples are slow, and have no closed form where a wish fails
     places = [Rel(op, w.left, w.right) for w in wishes if isinstance(w, Rel) for op in _OPPOSITES.get(w.op, ())]
     # A wish is about Gamma's argument less a whole number, so Gamma may be negative only far beyond it.
     gammas = (node.args[0] for node in walk(claim) if isinstance(node, Call) and node.name in ("gamma", "factorial"))

@@ -477,3 +477,7 @@ print(sorted({"sympy", "numpy", "z3"} & set(sys.modules)))
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert output.split() == ["proved", "refuted", "[]"]
+
+
+def test_a_limit_is_tried_where_its_rate_is_zero():
+    assert judge(read_formula("limit(x**(b - 77), x, inf) == 0")).verdict == "refuted"

@@ -355,8 +355,10 @@ def compare(op, a, b, error):
     holds = RELATIONS[type(op)]
     if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
         a, b = np.max(np.abs(mixed(operator.sub, a, b))) / (1 + math.floor(np.max(np.abs(rational(a))))), Fraction(0)
-    if is_exact(a) and is_exact(b) or isinstance(a, Fraction) and a == b:
+    if is_exact(a) and is_exact(b):
         return holds(a, b)
+    if isinstance(a, Fraction) and a == b:
+        return holds(0, 0)
     gap = real(a) - real(b)
     size = abs(gap) / (1 + abs(real(a)))
     if size > 100 * error:
