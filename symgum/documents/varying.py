@@ -85,7 +85,8 @@ def _varies(link: Link, term: Term, binder: Bind) -> bool:
     point = binder.args[0] if binder.op == "derivative" and isinstance(binder.args[0], Index) else binder.variable
     if binder.op == "derivative" and isinstance(term, Sym) and _is_part_of(variable, term.name):
         return True
-    if binder.op == "integral" and isinstance(term, Sym) and (term.name == "f" or {term.name, variable} == {"u", "v"}):
+    is_integrand = binder.op == "integral" and (term == Sym("f") or (term == Sym("u") and variable == "v"))
+    if is_integrand and not any(_names(term) & arguments for arguments in table.arguments.values()):  # not p(f)
         return True
     for source in _sources(link, term):
         if isinstance(source, Sym) and (source.name == variable or variable in table.arguments.get(source.name, ())):

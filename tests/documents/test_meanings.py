@@ -92,6 +92,7 @@ def test_no_proof_rests_on_a_doubtful_reading(verdict, text, step):
         (r"Let $X \sim N(w, 1)$.", SLOPE + "(X - w)^2 = 2(w - X)"),
         ("For a constant $c$,", r"\mathrm{Var}(c) + 2c = 2c"),
         ("Let $U = Q^H - Q^L$.", "(Q + P)(Q - P) = Q^2 - P^2"),
+        ("Take the density $p(f)$.", r"\int_0^1 f x \, dx = f/2"),
         ("Let $m = E[x]$.", r"\int_0^1 m x \, dx = m/2"),
         ("", "E[aX + b] = aE[X] + E[b] = aE[X] + b"),
         ("", r"\gamma^H \gamma = \gamma^{H + 1}"),
