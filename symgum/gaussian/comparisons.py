@@ -45,12 +45,13 @@ def of_families(first: LinearModel, second: LinearModel, reach: Sequence[int], f
 
 
 def correlations_defined(found: families.Reach, lags: Sequence[int]) -> Paragraph:
-    x, count = found.model.observed[0][found.model.equations.time], " and ".join(map(str, lags))
+    x, plural = found.model.observed[0][found.model.equations.time], "s" * bool(lags[1:])
+    count = " and ".join(filter(None, (", ".join(map(str, lags[:-1])), str(lags[-1]))))
     return Paragraph(
         (
             "Write ",
             *describing.listed(found.correlations),
-            f" for the autocorrelation at lag {count} of ",
+            f" for the autocorrelation{plural} at lag{plural} {count} of ",
             x,
             ". Parameters are admissible if the model is stable, no variance is negative and its constraints hold.",
         )

@@ -1,14 +1,15 @@
 """A model as a family of laws: the autocorrelations that it reaches, and how two families compare."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symgum.algebra.ring import constant_value, factor, normal
-from symgum.algebra.work import OutOfTime, OutOfWork
+from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError, SymgumError
 from symgum.gaussian.model import LinearModel
 from symgum.gaussian.shortening import quickly, right_side, shortened, without_redundancy
+from symgum.gaussian.solution_families import as_families
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.proof.linear import stationary
@@ -21,6 +22,7 @@ from symgum.terms import (
     FALSE,
     MOMENTS,
     TRUE,
+    ZERO,
     Call,
     Eq,
     Expr,
@@ -132,9 +134,9 @@ def reachable(
         nonlocal conditions
         conditions = admissible(model)
         if conditions != FALSE:
-            conditions = all_of(
-                [conditions, *_correlation_equations(model, dict(zip(lags, correlations, strict=True)))]
-            )
+            at_lag = dict(zip(lags, correlations, strict=True))
+            equations = _correlation_equations(model, at_lag)
+            conditions = all_of([conditions, *_as_yule_walker(equations, model, at_lag, conditions)])
             cites.extend((stationary.UNIQUENESS, stationary.CAYLEY_HAMILTON))
         used = [p for p in model.parameters if p in free_symbols(conditions)]
         try:
@@ -173,6 +175,26 @@ def _correlation_equations(model: LinearModel, correlations: dict[int, Sym]) -> 
         elif constant_value(variance) != 0:
             equations.append(Eq(rho, factor(law.lag(k)[0][0] / variance)))
     return equations
+
+
+def _as_yule_walker(
+    equations: list[Formula], model: LinearModel, correlations: dict[int, Sym], context: Formula
+) -> list[Formula]:
+    """An autoregression's recurrence holds from lag 1, and is linear in its coefficients. Other models keep theirs."""
+    law, known = model.law, {0: expr(1), **correlations}
+    earlier, _ = law.recurrence((0, 0))
+    linear: list[Formula] = []
+    for k, rho in correlations.items():
+        now = substitute(earlier, {law.tau: expr(k)})
+        behind = {m: abs(_lag(m, model)) for m in walk(now) if isinstance(m, Call) and m.name == "Cov"}
+        if not set(behind.values()) <= set(known):
+            return equations
+        if normal(law.lag(k)[0][0] - substitute(now, {m: law.lag(n)[0][0] for m, n in behind.items()})) != ZERO:
+            return equations
+        linear.append(Eq(rho, normal(substitute(now, {m: known[n] for m, n in behind.items()}))))
+    positive, *explicit = equations
+    determined = linear != explicit and quickly(Implies(all_of([context, positive, *linear]), all_of(explicit)))
+    return [positive, *linear] if determined else equations
 
 
 def inclusion(inner: Reach, outer: Reach, label: str = "inclusion") -> Inclusion:
@@ -231,17 +253,26 @@ def same_law(first: LinearModel, second: LinearModel) -> Result:
 
 def _shortened_within(condition: Formula, context: Formula) -> Fact | None:
     """An equivalent wherever the context holds: without the parts that it implies, or rules out."""
-    if quickly(Not(all_of([context, condition])), _COMPARISON_WORK):
-        answer: Formula = FALSE
-    else:
-        answers = [condition]
-        for whole in (condition, all_of([context, condition])):
-            if same := shortened(whole, _COMPARISON_WORK):
-                answers.append(right_side(same))
-        answer = min((_pruned(one, context) for one in answers), key=lambda one: len(plain(one)))
-    if proof := quickly(Implies(context, Iff(condition, answer)), _COMPARISON_WORK):
-        return kernel.detach(proof, kernel.assume(context))
+    for answer in _shorter_forms(condition, context):
+        if proof := quickly(Implies(context, Iff(condition, answer)), _COMPARISON_WORK):
+            return kernel.detach(proof, kernel.assume(context))
     return None
+
+
+def _shorter_forms(condition: Formula, context: Formula) -> Iterator[Formula]:
+    """The best first: solved equations say more than a system of them, even where they are longer."""
+    work, solved = Work(), None
+    with suppress(InputError), work.attempt(_COMPARISON_WORK):
+        solved = as_families(condition, context, work)
+    if solved is not None:
+        yield _pruned(solved, context)
+    if quickly(Not(all_of([context, condition])), _COMPARISON_WORK):
+        yield FALSE
+    answers = [condition]
+    for whole in (condition, all_of([context, condition])):
+        if same := shortened(whole, _COMPARISON_WORK):
+            answers.append(right_side(same))
+    yield min((_pruned(one, context) for one in answers), key=lambda one: len(plain(one)))
 
 
 def _pruned(claim: Formula, context: Formula) -> Formula:

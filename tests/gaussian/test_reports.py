@@ -103,6 +103,13 @@ def test_a_result_that_takes_too_long_is_open():
         (AR1 + "; assume Cov(x[t], x[t+1]) < 0", (3,), "-1 < rho_3 < 0"),
         ("x[t] = e[t] + m*e[t-1]; e ~ N(0, s)", (1,), "-1/2 <= rho_1 <= 1/2"),
         ("x[t] = a*x[t-1] + b*x[t-2] + N(0, s)", (1, 2), "2*rho_1**2 - 1 < rho_2 < 1"),
+        (
+            "x[t] = a*x[t-1] + b*x[t-2] + c*x[t-3] + N(0, s)",
+            (1, 2, 3),  # where the Toeplitz matrix is positive definite
+            "(rho_1 + rho_2)**2 < (1 + rho_1)*(1 + rho_3) and (rho_1 - rho_2)**2 < (1 - rho_1)*(1 - rho_3)"
+            " and rho_1**2 < 1",
+        ),
+        ("x[t] = a*x[t-2] + N(0, s)", (1, 2), "rho_1 == 0 and -1 < rho_2 < 1"),
         ("x[t] = x[t-1] + N(0, s)", (1,), "False"),
     ],
 )
@@ -136,6 +143,17 @@ def test_feedback_reaches_more_and_state_noise_does_not():
 )
 def test_same_law(first, second, expected):
     assert equivalent(same_law(linear_model(first), linear_model(second)).answer, expected)
+
+
+def test_the_same_law_is_given_as_solved_families():
+    moving = linear_model("x[t] = p*x[t-1] + e[t] + m*e[t-1]; e ~ N(0, v)")
+    answer = same_law(linear_model("x[t] = a*x[t-1] + b*x[t-2] + N(0, s)"), moving).answer
+    assert {frozenset(plain(family).split(" and ")) for family in answer.parts} == {
+        frozenset(("s == 0", "v == 0")),
+        frozenset(("a == p", "b == 0", "m == 0", "s == v")),
+        frozenset(("a == 0", "b == 0", "m == -p", "s == v")),
+        frozenset(("a == 0", "b == 0", "m*p == -1", "s == m**2*v")),
+    }
 
 
 def test_a_comparison_is_cross_checked():
