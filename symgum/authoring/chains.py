@@ -11,7 +11,7 @@ from symgum.algebra.ring import Ring, canonical
 from symgum.analysis.moments import expand_moments
 from symgum.authoring import rewriting
 from symgum.authoring.failures import StepError
-from symgum.authoring.instances import replacements
+from symgum.authoring.instances import substituted
 from symgum.authoring.narrative import located
 from symgum.authoring.scopes import By, Scopes, listed
 from symgum.authoring.statements import Statement
@@ -71,8 +71,7 @@ class Calc(Statement):
 
     def substitute(self, equations: By, note: str = "") -> Self:
         """Replace the left side of each equation, where it stands as written, by its right side."""
-        found = [pair for equation in listed(equations) for pair in replacements(equation.claim, self.last)]
-        if (changed := substitute(self.last, dict(found))) == self.last:
+        if (changed := substituted([equation.claim for equation in listed(equations)], self.last)) == self.last:
             raise located(InputError(f"no left side of these equations stands in {plain(self.last)}", "use .eq(...)"))
         return self.eq(changed, equations, note)
 
@@ -120,7 +119,9 @@ class Calc(Statement):
 
     def _link(self, op: Relation, term: Any, by: By, note: Prose) -> Self:
         term = self._scopes.expr(term)
-        chain = replace(self.chain, links=(*self.chain.links, Link(op, term, note)))
+        # A rewriting that changed nothing stands only until there is a real line.
+        earlier = [link for link in self.chain.links if link.term != self.chain.first or self.chain.links[1:]]
+        chain = replace(self.chain, links=(*earlier, Link(op, term, note)))
         overall = Rel(_overall({link.op for link in chain.links}), chain.first, term)
         links = [*self._links, self._scopes._prove(Rel(op, self.last, term), self._scopes._facts(by))]
         whole = links[0] if len(links) == 1 else kernel.decide(overall, [self.fact, links[-1]])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from symgum.algebra.ring import Poly, Ring, factor
+from symgum.algebra.ring import Poly, Ring, factor, normal
 from symgum.algebra.shapes import holds_matrix
 from symgum.authoring import linearity, matrix_forms
 from symgum.authoring.linearity import Holds, exponent_of, with_variances
@@ -19,6 +19,8 @@ from symgum.terms import (
     Expr,
     Formula,
     Matrix,
+    Num,
+    Pow,
     Term,
     exp,
     free_symbols,
@@ -38,7 +40,7 @@ def by_sympy(term: Expr, method: str) -> Expr:
 def expanded(term: Expr, holds: Holds) -> Expr:
     if any(isinstance(node, Matrix) for node in walk(term)):
         return normal_form(term, ())
-    return matrix_forms.expanded(term) if is_matrix(term) else linearity.expanded(term, holds)
+    return matrix_forms.expanded(term) if is_matrix(term) else _normal(linearity.expanded(term, holds))
 
 
 def factored(term: Expr) -> Expr:
@@ -49,11 +51,20 @@ def differentiated(term: Expr, known: Sequence[Formula], holds: Holds) -> Expr:
     if not (isinstance(term, Bind) and term.op == "derivative"):
         return term.map(lambda part: differentiated(part, known, holds))
     if not holds_matrix(term):
-        return by_sympy(replace(term, body=_with_plain_moments(term.body, holds)), "doit")
+        slope = by_sympy(replace(term, body=_with_plain_moments(term.body, holds)), "doit")
+        return min(slope, _with_numbers_gathered(slope), key=lambda form: len(plain(form)))
     slope = normal_form(term, [claim for claim in known if not _has_derivative(claim)])  # which may set it to zero
     if _has_derivative(slope):
         raise InputError(f"no rule gives {plain(term)}", "write the next line with .eq(...), or cite it")
     return matrix_forms.expanded(slope) if is_matrix(slope) else slope
+
+
+def _with_numbers_gathered(term: Expr) -> Expr:
+    """SymPy multiplies a number into a bracket, and so leaves `a*(2*x - 2*c)/2`."""
+    from symgum.terms.sympy_bridge import from_sympy, to_sympy
+
+    number, rest = to_sympy(term).as_content_primitive()
+    return cast(Expr, from_sympy(number * rest, free_symbols(term)))
 
 
 def _has_derivative(term: Term) -> bool:
@@ -83,8 +94,8 @@ def collected(term: Expr, atoms: Sequence[Expr]) -> Expr:
     for atom in atoms:
         rest, *coefficients = _coefficients(ring, rest, bottom, atom)
         powers = [(power, poly) for power, poly in enumerate(coefficients, 1) if not poly.is_zero()]
-        parts += [_times(ring.factored(poly, bottom), _power(atom, power)) for power, poly in reversed(powers)]
-    return total([*parts, ring.term(rest) if bottom.is_one() else ring.factored(rest, bottom)])
+        parts += [_times(_quotient(ring, poly, bottom), _power(atom, power)) for power, poly in reversed(powers)]
+    return total([*parts, _normal(ring.term(rest)) if bottom.is_one() else _quotient(ring, rest, bottom)])
 
 
 def square_completed(term: Expr, variable: Expr) -> Expr:
@@ -98,10 +109,27 @@ def square_completed(term: Expr, variable: Expr) -> Expr:
     if len(coefficients := _coefficients(ring, top, bottom, variable)) != 3:
         raise InputError(f"{plain(term)} is not quadratic in {plain(variable)}")
     constant, linear, square = coefficients
-    shift = factor(ring.term(linear) / ring.term(2 * square))
+    shift = _quotient(ring, linear, 2 * square)
     centred = variable if linear.is_zero() else variable + shift
-    lowest = factor(ring.term(4 * square * constant - linear**2) / ring.term(4 * square * bottom))
-    return total([_times(ring.factored(square, bottom), centred**2), lowest])
+    lowest = _quotient(ring, 4 * square * constant - linear**2, 4 * square * bottom)
+    return total([_times(_quotient(ring, square, bottom), centred**2), lowest])
+
+
+def _quotient(ring: Ring, top: Poly, bottom: Poly) -> Expr:
+    whole = ring.term(top) / ring.term(bottom)
+    return ring.factored(top, bottom) if (lower := _roots_squared(whole)) == whole else factor(lower)
+
+
+def _normal(term: Expr) -> Expr:
+    return term if (lower := _roots_squared(term)) == term else normal(lower)
+
+
+def _roots_squared(term: Expr) -> Expr:
+    """`sqrt(a)**3` as `a*sqrt(a)`: to a ring, a root and its radicand are strangers."""
+    match term:
+        case Pow(Call("sqrt", (radicand,)) as root, Num(power)) if power.denominator == 1 and power > 1:
+            return radicand ** (int(power) // 2) * root ** (int(power) % 2)
+    return term.map(_roots_squared)
 
 
 def _coefficients(ring: Ring, top: Poly, bottom: Poly, atom: Expr) -> list[Poly]:

@@ -23,6 +23,7 @@ from symgum.terms import (
     Sym,
     all_of,
     any_of,
+    free_symbols,
     is_matrix,
     substitute,
     sum_of,
@@ -76,7 +77,7 @@ class Solving(Processes):
         # A moment to solve for gets a name, tied to it by one more equation.
         names = [u if isinstance(u, Sym) else Sym(f"unknown {n}") for n, u in enumerate(wanted)]
         stated = [*equations, *(Eq(n, u) for n, u in zip(names, wanted, strict=True) if n != u)]
-        zeros = [self._laid_open(zero) for eq in stated for zero in rewriting.entries(eq.left - eq.right)]
+        zeros = [self._laid_open(zero, wanted) for eq in stated for zero in rewriting.entries(eq.left - eq.right)]
         words: dict[Expr, Expr] = {}
         zeros = [matrix_forms.as_number(zero, words) if is_matrix(zero) else zero for zero in zeros]
         zeros = [substitute(unroll(zero), values) for zero in zeros]
@@ -87,11 +88,14 @@ class Solving(Processes):
         possible = [case for case in cases if len(cases) == 1 or not self._attempt(~case, facts)]
         return any_of(possible or cases), [substitute(divisor, back) for divisor in divisors]
 
-    def _laid_open(self, zero: Expr) -> Expr:
-        """With the unknowns brought out of derivatives and sums."""
+    def _laid_open(self, zero: Expr, wanted: Sequence[Expr]) -> Expr:
+        """With the unknowns brought out of derivatives and sums. A sum that holds none stays as it was written."""
         if not any(isinstance(node, Bind) for node in walk(zero)):
             return zero
-        return rewriting.expanded(rewriting.differentiated(zero, self._assumptions(), self._holds), self._holds)
+        zero = rewriting.differentiated(zero, self._assumptions(), self._holds)
+        unknowns = {symbol for unknown in wanted for symbol in free_symbols(unknown)}
+        hidden = any(isinstance(node, Bind) and not unknowns.isdisjoint(free_symbols(node)) for node in walk(zero))
+        return rewriting.expanded(zero, self._holds) if hidden else zero
 
     def _needed_divisors(self, claim: Formula, facts: Sequence[Fact], conditions: Sequence[Formula]) -> list[Fact]:
         known, shown = [fact.claim for fact in facts], tactics.domain_conditions(claim)

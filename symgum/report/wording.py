@@ -35,6 +35,7 @@ class NumberedRef(Ref):
 
 
 _KINDS = {kind: kind.value for kind in Kind} | {Kind.INTEGER: "integers", Kind.FUNCTION: "functions"}
+_WHOLE = {Kind.NATURAL: ("a natural number", "natural numbers"), Kind.INTEGER: ("an integer", "integers")}
 _WARNINGS = {
     Verdict.REFUTED: "This is false",
     Verdict.NUMERIC: "This is only numerical, and is not proved",
@@ -196,7 +197,18 @@ def closing_section(record: Record) -> tuple[Block, ...]:
         + (f" The tests are: {legend}." if legend else "")
     )
     table = Table((("Result",), ("Verdict",), ("Cross-check",)), tuple(_verdict_row(r, keys) for r in results))
-    return Heading(("Verdicts and cross-checks",)), Paragraph((introduction,)), table
+    return Heading(("Verdicts and cross-checks",)), Paragraph((introduction, *_whole_numbers(results))), table
+
+
+def _whole_numbers(results: Iterable[Result]) -> Prose:
+    """No formula shows that a symbol is whole, though a result may be false otherwise. A document speaks for itself."""
+    claims = (claim for r in results if r.kind != "step" for claim in (r.statement, r.given, *r.assumptions))
+    symbols = dict.fromkeys(symbol for claim in claims for symbol in free_symbols(claim))
+    ranges: list[Prose] = []
+    for kind, (one, several) in _WHOLE.items():
+        if names := [(symbol,) for symbol in symbols if symbol.kind is kind]:
+            ranges.append((*listed(names), f" are {several}" if names[1:] else f" is {one}"))
+    return (" In these results, ", *listed(ranges, ", and "), ".") if ranges else ()
 
 
 def _verdict_row(result: Result, keys: Mapping[str, str]) -> tuple[Prose, ...]:

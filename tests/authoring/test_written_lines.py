@@ -163,3 +163,35 @@ def test_the_report_says_what_is_assumed_and_where_induction_is_used(d):
 def test_mistakes_are_named(d, mistake, message):
     with pytest.raises(SymgumError, match=message):
         mistake(d)
+
+
+def test_lines_are_written_as_an_author_would():
+    d = Derivation("Tidy lines")
+    d.reals("a c x y")
+    d.assume("a > 0")
+    assert plain(d.calc("derivative(a/2*(x - c)**2, x, x)").differentiate().answer) == "a*(x - c)"
+    square = "(y - sqrt(a)*x)**2 + x**2"
+    for line in (d.calc(square).expand(), d.calc(square).collect("x"), d.calc(square).complete_square("x")):
+        assert "sqrt(a)**" not in plain(line.answer)
+
+
+def test_a_line_that_changed_nothing_gives_way_to_the_next():
+    d = Derivation("No idle line")
+    d.reals("x")
+    chain = d.calc("x + 1").simplify().eq("1 + x").eq("x + 1").eq("2 + x - 1")
+    assert [plain(link.term) for link in chain.chain.links] == ["1 + x", "x + 1", "2 + x - 1"]
+
+
+def test_an_equation_for_all_indices_is_substituted_inside_a_sum():
+    d = Derivation("Terms")
+    (x, c), (k, _, _) = d.reals("x c"), d.naturals("k i n")
+    terms = d.assume(Eq(x[k], c * k), forall=k)
+    assert plain(d.calc("x[0] + sum(x[i], i, 1, n)").substitute(terms).answer) == "c*0 + sum(c*i, i, 1, n)"
+
+
+def test_solving_keeps_a_sum_without_the_unknown_whole():
+    d = Derivation("Variance")
+    (v, _, _), _ = d.reals("v x m"), d.naturals("i n")
+    d.assume("v > 0", "n >= 1")
+    score = "derivative(-n*log(v) - sum((x[i] - m)**2, i, 1, n)/v, v, v) == 0"
+    assert plain(d.solve(score, v).answer) == "sum((x[i] - m)**2, i, 1, n)/n"

@@ -29,6 +29,8 @@ from symgum import (
     solve,
     sqrt,
 )
+from symgum.report.rendering import report_files
+from symgum.report.settings import Settings
 
 
 @pytest.fixture
@@ -362,3 +364,72 @@ def test_a_step_is_not_proved_given_an_integral_that_never_converges():
     d.reals("a x")
     with pytest.raises(SymgumError):
         d.have("integral(2*(a**2 + 1), x, 0, inf) == 2*integral(a**2 + 1, x, 0, inf)")
+
+
+def premises_of(statement):
+    return "".join(part if isinstance(part, str) else plain(part) for part in statement.result.premises)
+
+
+def test_a_chain_that_goes_on_in_a_scope_is_printed_under_it(d):
+    chain = d.calc("abs(x)").eq("sqrt(x**2)")
+    assert premises_of(chain) == ""
+    with d.assuming("x > 0"):
+        chain.eq("x")
+    assert premises_of(chain) == "Under x > 0"
+
+
+def test_a_chain_that_goes_on_in_a_case_leaves_the_case_on_its_lemma(d):
+    with d.lemma(claim="abs(x) == x") as lemma:
+        chain = d.calc("abs(x)").eq("sqrt(x**2)")
+        with d.assuming("x > 0"):
+            chain.eq("x")
+            d.have("x >= 0")
+    assert premises_of(lemma) == "Under x > 0"
+
+
+def test_a_witness_outside_a_proof_is_a_premise(d):
+    d.obtain("exists(x, x > 3)")
+    assert premises_of(d.have("x > 2")) == "Under x > 3"
+
+
+def test_the_premise_of_a_goal_is_printed_with_the_results_on_the_way(d):
+    with d.showing("implies(x > 0, abs(x) == x)"):
+        assert premises_of(d.have("abs(x) == x")) == "Under x > 0"
+
+
+def test_a_result_inside_a_proof_can_stand_without_the_proof(d):
+    d.assume("x < 9")
+    with d.lemma(given="x > 0") as outer:
+        inner = d.have("abs(x) < 9", label="inner")
+    assert (premises_of(inner), premises_of(outer)) == ("Under x > 0", "")
+
+
+def test_an_instance_of_an_assumption_is_not_called_by_its_number(d):
+    x, y, n = symbols(d, "xyn")
+    with d.assuming(x[n] > y, label="above") as above:
+        pass
+    with d.assuming(above.at(y=1)):
+        assert premises_of(d.have(x[n] > 0)) == "Under x[n] > 1"
+    with d.assuming(above, forall=n):
+        assert premises_of(d.have(x[n + 1] >= y)) == "Under forall(n, x[n] > y)"
+
+
+def test_an_area_has_a_name_of_its_own(d):
+    x, y, u = symbols(d, "xyu")
+    square, oblong = (d.region(f"0 < x < {width} and 0 < y < 1") for width in (1, 2))
+    d.area(square, x, y, u)
+    for name in (x, u):
+        with refused():
+            d.area(oblong, x, y, name)
+
+
+def test_a_report_says_which_symbols_are_whole(d):
+    d.have("n + m + k**2 + x**2 >= 0")
+    report = report_files(d.record(), "attempt", Settings())["attempt.md"].decode()
+    assert "$`n`$ and $`m`$ are natural numbers, and $`k`$ is an integer." in report
+
+
+def test_a_substitution_leaves_the_variable_of_a_sum_alone(d):
+    x, n, k = symbols(d, "xnk")
+    with refused():
+        d.calc(Sum(x[k], k, 1, n)).substitute(d.assume(Eq(x[k], 0)))
