@@ -17,6 +17,7 @@ from symgum.terms import (
     Implies,
     Index,
     Named,
+    Pow,
     Quant,
     Rel,
     Sym,
@@ -95,7 +96,12 @@ def prove(claim: Formula, facts: Sequence[Fact], support: Support) -> Fact | Non
     for premises in (near, facts) if len(near) < len(facts) else (facts,):
         if found := kernel.decide(claim, [*premises, *support(claim, premises)]):
             return found
-    return None
+    return kernel.decide(claim, near, 0) if _has_free_exponent(claim) else None
+
+
+def _has_free_exponent(claim: Formula) -> bool:
+    """Arithmetic knows few laws of such powers, and normal forms know the rest."""
+    return any(isinstance(node, Pow) and free_symbols(node.exponent) for node in walk(claim))
 
 
 def _by_shape(claim: Formula, facts: list[Fact], support: Support) -> Fact | None:

@@ -188,3 +188,8 @@ def test_an_area_keeps_the_conditions_of_its_set(d):
     with d.assuming(Eq(k, 1)):
         square = d.have("iff(0 <= x <= k and 0 <= y <= 1, 0 <= x <= 1 and 0 <= y <= 1)")
         assert d.area(square, x, y, size).assumptions == (Eq(k, 1),)
+
+
+def test_a_step_has_the_laws_of_whole_exponents(d):
+    (a,), (k,) = d.reals("a"), d.naturals("k")
+    assert d.have(Eq(((1 - a) ** k) ** 2, (1 - a) ** (2 * k))).verdict == "proved"
