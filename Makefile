@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: reports test lint
+.PHONY: reports test lint mutants
 
 reports: $(INSTALLED)
 	$(BIN)/symgum build
@@ -15,6 +15,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+mutants: $(INSTALLED)
+	$(BIN)/python tests/mutation/plan.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "symgum needs Python 3.11 or later: make PYTHON=python3.11")'
