@@ -110,6 +110,8 @@ class _Reader:
                 raise LimitError(
                     f"it is longer than {limits.FORMULA_CHARACTERS:,} characters", "use the API's matrices"
                 )
+            if any(len(name) > limits.MODEL_NAME for name in re.findall(spelling.NAME, text)):
+                raise LimitError(f"a name is longer than {limits.MODEL_NAME} characters", "shorten it")
             if "\0" in text:
                 raise InputError("it is not UTF-8 text", "save it as UTF-8")
         typed, statements = list(spelling.statements(text)), []

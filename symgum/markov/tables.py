@@ -260,6 +260,8 @@ def _edges(lines: list[Line]) -> Table:
         elif any(top[0] in cells[:2] for _, cells in lines[1:]):
             break  # an edge whose probability is a parameter
         lines = lines[1:]
+    if lines[1:] and lines[-1][1][0].casefold() in _TOTALS and sum(map(bool, lines[-1][1])) < width:
+        lines = lines[:-1]
     for number, cells in lines:
         if not max(order) < len(cells) <= width or not all(cells[k] for k in order):
             message = f"an edge has {width} fields, not {sum(map(bool, cells))}"

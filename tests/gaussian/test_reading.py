@@ -110,7 +110,10 @@ def test_bad_input_is_named_with_its_line(line, message):
     assert raised.value.line == 3
 
 
-@pytest.mark.parametrize("text, message", [("# nothing", "no equation"), (CLEAN[: -len("observe x\n")], "observe x")])
+@pytest.mark.parametrize(
+    "text, message",
+    [("# nothing", "no equation"), ("a" * 201 + " = 1", "name is longer"), (CLEAN[: -len("observe x\n")], "observe x")],
+)
 def test_what_is_missing_is_named(text, message):
     with pytest.raises(InputError, match=message):
         linear_model(text)

@@ -90,6 +90,7 @@ def test_edges(opened):
     for text in (edges, "from,to,probability\n" + edges, edges.replace(",", " ")):
         chain = opened(text, edges=True)
         assert (chain.matrix, chain.names) == (ROWS, NAMES)
+    assert opened(edges + "Total,,3\n", edges=True).matrix == ROWS
     assert opened("From;To;P\n" + edges.replace(",", ";")).matrix == ROWS
     assert opened("from,to\n1,0\n0.5,0.5\n").names == ["from", "to"]
     assert opened("to,from,p\nb,a,1\nb,b,1\n", edges=True).matrix == [[0, 1], [0, 1]]
