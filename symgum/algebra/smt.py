@@ -7,7 +7,7 @@ traceback may be freed by another thread; either corrupts the heap. Here an inte
 from collections.abc import Mapping
 from contextlib import ExitStack
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial, reduce
 from threading import get_ident
 from typing import Any
 
@@ -16,12 +16,16 @@ from symgum.terms import Bind, Expr, Sym, expr, sum_of
 
 Settings = Mapping[str, int]
 Answer = tuple[bool | None, dict[str, Expr]]
+# z3's own `qfnra-nlsat` also runs `factor`, which uses freed memory if the budget ends inside it.
+_PREPARATION = ("simplify", "propagate-values", "solve-eqs", "elim-uncnstr", "purify-arith", "simplify")
+_STEPS = {"nlsat": (*_PREPARATION, "tseitin-cnf-core", "nlsat"), "smt": ("smt",)}
 
 
 def check(text: str, tactic: str, tuning: Settings, limits: Settings, values: bool) -> Answer:
     """Whether the assertions can hold, None if z3 gives up; and, if asked for, the numbers in its model."""
     with _Session() as z3:
-        made = z3.held("tactic", "mk_tactic", tactic)
+        steps = (z3.tactic(name) for name in _STEPS[tactic])
+        made = reduce(partial(z3.held, "tactic", "tactic_and_then"), steps)
         if tuning:
             made = z3.held("tactic", "tactic_using_params", made, z3.params(tuning))
         solver = z3.held("solver", "mk_solver_from_tactic", made)
@@ -51,6 +55,10 @@ class _Session(ExitStack):
         self.call(f"{kind}_inc_ref", made := self.call(function, *args))
         self.callback(self.call, f"{kind}_dec_ref", made)
         return made
+
+    def tactic(self, name: str) -> Any:
+        settings = self.params({"elim_and": True, "blast_distinct": True} if name == "simplify" else {})
+        return self.held("tactic", "tactic_using_params", self.held("tactic", "mk_tactic", name), settings)
 
     def params(self, settings: Settings) -> Any:
         params = self.held("params", "mk_params")

@@ -32,7 +32,7 @@ from symgum.terms import ZERO, Expr, Formula, Sym, expr, is_integer
 BUDGET = 3_000_000
 _BACKSTOP_MILLISECONDS = 20_000
 _SMALL_VALUES, _SMALL_POINTS, _SMALL_DEGREE = [*map(fmpq, (0, 1, 1, 2, 3, 7, -1)), fmpq(1, 2)], 12, 100
-_NLSAT = "qfnra-nlsat"
+_NLSAT = "nlsat"
 # A tactic, whether it shuffles the variables, and its share of the budget.
 _STRATEGIES = ((_NLSAT, False, 0.05), ("smt", False, 0.05), *[(_NLSAT, True, 0.1)] * 2, (_NLSAT, False, 0.7))
 

@@ -88,3 +88,8 @@ def test_a_formula_too_long_to_print_is_given_up():
     field, values = field_of(*"abcdef")
     with pytest.raises(OutOfWork):
         field.term(sum(values, field.one) ** 14)
+
+
+def test_a_zero_pivot_swaps_rows():
+    field, (a,) = field_of("a")
+    assert field.determinant([[0 * a, a, a], [a, 0 * a, a], [a, a, 0 * a]]) == 2 * a**3
