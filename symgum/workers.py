@@ -49,6 +49,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # or the collector would copy every page of the parent
     _pool.set(None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=watch, daemon=True).start()
@@ -126,7 +127,6 @@ def _turn(share: deque[int]) -> list[int]:
 
 def _work_through(function: Callable[[int], Any], share: Sequence[int], sender: Any) -> None:
     _follow_parent()
-    gc.freeze()  # or the collector would copy every page of the parent
     gc.set_threshold(100_000)
     for number in share:
         sender.send(function(number))

@@ -76,8 +76,7 @@ def quotient(top: Expr, bottom: Expr) -> Expr:
 
 def geometric(ratio: Expr, first: Expr, n: Sym, start: int) -> Expr:
     """The solution of r(n + 1) = ratio * r(n) with r(start) = first."""
-    r, (p, q) = sympy.Function("r"), (Sym("ratio "), Sym("first "))
-    index = to_sympy(n)
-    found = sympy.rsolve(r(index + 1) - to_sympy(p) * r(index), r(index), {r(start): to_sympy(q)})
+    p, q = Sym("ratio "), Sym("first ")
+    found = to_sympy(q) * sympy.product(to_sympy(p), (sympy.Dummy(), start, to_sympy(n) - 1))
     factors = sorted(sympy.Mul.make_args(sympy.powsimp(found)), key=lambda part: not part.is_Pow)
     return substitute(product_of(cast(Expr, from_sympy(part, [n])) for part in factors), {p: ratio, q: first})

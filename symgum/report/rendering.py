@@ -1,7 +1,7 @@
 """Turns any record into text or files. Jinja and matplotlib load only for the formats that need them."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from symgum.errors import InputError
@@ -11,10 +11,11 @@ from symgum.report.files import SIGNATURE, is_generated
 from symgum.report.json_report import as_json
 from symgum.report.settings import Settings
 from symgum.report.terminal import as_text
+from symgum.workers import later
 
 FORMATS = ("text", "json", "tex", "md", "html")
 _FIGURE_FORMATS = {"tex": "pdf", "md": "svg", "html": "svg"}
-Pictures = dict[str, dict[str, bytes]]  # by label, then by file suffix
+Pictures = Mapping[str, Callable[[], Mapping[str, bytes]]]  # by label; a call waits for the files, by suffix
 
 
 def render(record: Record, format: str = "text", settings: Settings | None = None) -> str:
@@ -36,7 +37,7 @@ def render_file(record: Record, format: str, path: Path, settings: Settings) -> 
 
 
 def report_files(record: Record, name: str, settings: Settings, pictures: Pictures | None = None) -> dict[str, bytes]:
-    """A derivation's reports by file name. `pictures` are its figures, if they are drawn already."""
+    """A derivation's reports by file name. `pictures` are its figures, if they are under way already."""
     from symgum.report.typesetting import Typesetter
 
     if pictures is None:
@@ -71,13 +72,15 @@ def draw_figures(
 ) -> Pictures:
     suffixes = sorted({_FIGURE_FORMATS[format] for format in formats if format in _FIGURE_FORMATS})
     figures = [block for block in every_block(blocks) if isinstance(block, Figure) and suffixes]
-    return {f.label: dict.fromkeys(suffixes, b"") if blank else draw(f.drawing, suffixes, notation) for f in figures}
+    if blank:
+        return {figure.label: lambda: dict.fromkeys(suffixes, b"") for figure in figures}
+    return {figure.label: later(draw, figure.drawing, suffixes, notation) for figure in figures}
 
 
 def _figure_files(pictures: Pictures, formats: Collection[str], name: str) -> dict[str, bytes]:
     suffixes = [_FIGURE_FORMATS[format] for format in ("tex", "md") if format in formats]
     return {
-        _figure_name(name, label, suffix): files[suffix] for label, files in pictures.items() for suffix in suffixes
+        _figure_name(name, label, suffix): files()[suffix] for label, files in pictures.items() for suffix in suffixes
     }
 
 
@@ -107,6 +110,6 @@ def _texts(
     if "md" in formats:
         texts["md"] = typesetter.markdown({label: _figure_name(name, label, "svg") for label in pictures})
     if "html" in formats:
-        encoded = {label: b64encode(files["svg"]).decode() for label, files in pictures.items()}
+        encoded = {label: b64encode(files()["svg"]).decode() for label, files in pictures.items()}
         texts["html"] = typesetter.html({label: f"data:image/svg+xml;base64,{data}" for label, data in encoded.items()})
     return texts
