@@ -61,7 +61,7 @@ def judge(claim: Rel, assumptions: Sequence[Formula] = ()) -> Judgement:
         return judged
     if judged.verdict is Verdict.REFUTED and judged.reason:  # a side with no real value may have a complex one
         return _NO_RULE
-    return replace(judged, hint=None, counterexample={k: v for k, v in judged.counterexample.items() if k not in units})
+    return replace(judged, refuted=None, counterexample={k: v for k, v in judged.counterexample.items() if k not in units})
 
 
 def prove(claim: Rel, assumptions: Sequence[Formula] = ()) -> Fact | None:

@@ -81,7 +81,7 @@ def _finding(claim: Rel, judged: Judgement) -> Finding:
         return Finding(Verdict.OPEN, "it depends on what its notation means", claim, residual=judged.residual)
     point = judged.counterexample if judged.verdict is Verdict.REFUTED else None
     cites = tuple(judged.fact.cites) if judged.fact else ()
-    reason = judged.reason if judged.hint is None else _unstated(judged.hint)
+    reason = _unstated(judged.hint) if claim.op == "==" and judged.hint is not None else judged.reason
     return Finding(judged.verdict, reason, claim, all_of(judged.given), cites, (), judged.residual, point)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from symgum.algebra.domain import INFINITY, defined, guarded, is_infinite
 from symgum.algebra.ring import factor
@@ -59,7 +59,11 @@ class Judgement:
     counterexample: Counterexample = field(default_factory=dict)
     residual: Expr | None = None
     reason: str = ""
-    hint: Formula | None = None
+    refuted: tuple[Formula, tuple[Formula, ...]] | None = None  # the claim and its assumptions
+
+    @cached_property
+    def hint(self) -> Formula | None:
+        return None if self.refuted is None else _hint(*self.refuted)
 
 
 def judge(claim: Formula, assumptions: Sequence[Formula] = ()) -> Judgement:
@@ -238,7 +242,7 @@ def _residual(claim: Formula) -> Expr | None:
 
 
 def _refuted(claim: Formula, assumptions: tuple[Formula, ...], found: Counterexample) -> Judgement:
-    return Judgement(Verdict.REFUTED, counterexample=found, residual=_residual(claim), hint=_hint(claim, assumptions))
+    return Judgement(Verdict.REFUTED, counterexample=found, residual=_residual(claim), refuted=(claim, assumptions))
 
 
 @lru_cache(maxsize=4_096)

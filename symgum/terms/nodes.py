@@ -82,7 +82,8 @@ class Term:
 
     def map(self, change: Callable[[Any], Term]) -> Self:
         """This node with `change` applied to each direct subterm. It takes no care of bound variables."""
-        return type(self)(*map_field(self.fields(), change))
+        fields = map_field(self._fields, change)
+        return self if fields == self._fields else type(self)(*fields)  # the same node keeps what it remembers
 
 
 def _terms_in(fields: tuple[Any, ...]) -> Iterator[Term]:
