@@ -61,7 +61,8 @@ def judge(claim: Rel, assumptions: Sequence[Formula] = ()) -> Judgement:
         return judged
     if judged.verdict is Verdict.REFUTED and judged.reason:  # a side with no real value may have a complex one
         return _NO_RULE
-    return replace(judged, refuted=None, counterexample={k: v for k, v in judged.counterexample.items() if k not in units})
+    point = {name: value for name, value in judged.counterexample.items() if name not in units}
+    return replace(judged, refuted=None, counterexample=point)
 
 
 def prove(claim: Rel, assumptions: Sequence[Formula] = ()) -> Fact | None:
