@@ -1,6 +1,6 @@
 """Moments as formulas in the parameters, and counterexamples in which every moment comes from the model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from symgum.terms import (
     WHOLE_KINDS,
     And,
     Call,
+    Eq,
     Expr,
     Formula,
     Index,
@@ -101,10 +102,18 @@ def counterexample(claim: Formula, assumptions: Sequence[Formula]) -> dict[Sym, 
     for point in islice(points, _ASSIGNMENTS):
         times = dict(zip(indices, map(expr, point), strict=False))
         fixed = [substitute(part, times) for part in claims]
-        found = example(reduced(_first_steps(fixed, _HORIZON)), BUDGET // 3)
-        if found is not None and _holds_always(fixed, found):
-            return found | times
+        for found in _examples(_first_steps(fixed, _HORIZON)):
+            if _holds_always(fixed, found):
+                return found | times
     return None
+
+
+def _examples(claims: Sequence[Formula]) -> Iterator[dict[Sym, Expr]]:
+    """Irrational values are hard to check at every time, so each of them is then tried at 1."""
+    if (found := example(reduced(claims), BUDGET // 3)) is not None:
+        yield found
+        pinned = ([*claims, Eq(symbol, 1)] for symbol, value in found.items() if constant_value(value) is None)
+        yield from filter(None, (example(reduced(more), BUDGET // 3) for more in pinned))
 
 
 def _holds_always(claims: Sequence[Formula], values: Mapping[Sym, Expr]) -> bool:
