@@ -23,7 +23,8 @@ _STEPS = {"nlsat": (*_PREPARATION, "tseitin-cnf-core", "nlsat"), "smt": ("smt",)
 
 def check(text: str, tactic: str, tuning: Settings, limits: Settings, values: bool) -> Answer:
     """Whether the assertions can hold, None if z3 gives up; and, if asked for, the numbers in its model."""
-    with _Session() as z3:
+    # Which model z3 finds depends on what its context has seen, so a question for values gets a new one.
+    with _Session((_context.__wrapped__ if values else _context)(get_ident())) as z3:
         steps = (z3.tactic(name) for name in _STEPS[tactic])
         made = reduce(partial(z3.held, "tactic", "tactic_and_then"), steps)
         if tuning:
@@ -46,10 +47,14 @@ def _context(thread: int) -> Any:
 class _Session(ExitStack):
     """Frees what it holds when its block ends."""
 
+    def __init__(self, context: Any) -> None:
+        super().__init__()
+        self.context = context
+
     def call(self, function: str, *args: Any) -> Any:
         import z3
 
-        return getattr(z3, f"Z3_{function}")(_context(get_ident()).ref(), *args)
+        return getattr(z3, f"Z3_{function}")(self.context.ref(), *args)
 
     def held(self, kind: str, function: str, *args: Any) -> Any:
         self.call(f"{kind}_inc_ref", made := self.call(function, *args))

@@ -109,10 +109,11 @@ def counterexample(claim: Formula, assumptions: Sequence[Formula]) -> dict[Sym, 
 
 
 def _examples(claims: Sequence[Formula]) -> Iterator[dict[Sym, Expr]]:
-    """Irrational values are hard to check at every time, so each of them is then tried at 1."""
+    """Irrational values are hard to check at every time, so each of them is then tried at 1 and 2."""
     if (found := example(reduced(claims), BUDGET // 3)) is not None:
         yield found
-        pinned = ([*claims, Eq(symbol, 1)] for symbol, value in found.items() if constant_value(value) is None)
+        irrational = [symbol for symbol, value in found.items() if constant_value(value) is None]
+        pinned = ([*claims, Eq(symbol, guess)] for guess in (1, 2) for symbol in irrational)
         yield from filter(None, (example(reduced(more), BUDGET // 3) for more in pinned))
 
 
