@@ -24,7 +24,7 @@ _STEPS = {"nlsat": (*_PREPARATION, "tseitin-cnf-core", "nlsat"), "smt": ("smt",)
 def check(text: str, tactic: str, tuning: Settings, limits: Settings, values: bool) -> Answer:
     """Whether the assertions can hold, None if z3 gives up; and, if asked for, the numbers in its model."""
     # Which model z3 finds depends on what its context has seen, so a question for values gets a new one.
-    with _Session((_context.__wrapped__ if values else _context)(get_ident())) as z3:
+    with _Session(fresh=values) as z3:
         steps = (z3.tactic(name) for name in _STEPS[tactic])
         made = reduce(partial(z3.held, "tactic", "tactic_and_then"), steps)
         if tuning:
@@ -47,9 +47,14 @@ def _context(thread: int) -> Any:
 class _Session(ExitStack):
     """Frees what it holds when its block ends."""
 
-    def __init__(self, context: Any) -> None:
+    def __init__(self, fresh: bool) -> None:
+        import z3
+
         super().__init__()
-        self.context = context
+        self.context = z3.Context() if fresh else _context(get_ident())
+        if fresh:
+            self.context.owner = False  # an interruption inside its destructor would be swallowed
+            self.callback(self.call, "del_context")
 
     def call(self, function: str, *args: Any) -> Any:
         import z3
