@@ -1,6 +1,5 @@
 """What the benchmarks share: timing a call or a process, and one row of the table."""
 
-import os
 import subprocess
 import sys
 import time
@@ -10,12 +9,20 @@ from functools import cache
 from pathlib import Path
 
 SYMGUM = str(Path(sys.executable).with_name("symgum"))
+# A process's peak memory starts at that of its parent, so a small one stands between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
     megabytes: float | None = None  # the peak of the largest process
+    added: bool = False  # the megabytes are what a call added to its process, at the peak
 
 
 @dataclass(frozen=True)
@@ -40,12 +47,17 @@ class Row:
 
 def time_call(call: Callable[[], object], repeat: int = 1) -> Timing:
     """The best of `repeat`. symgum remembers what it has decided, so repeat only on fresh inputs."""
-    times = []
+    Path("/proc/self/clear_refs").write_text("5")  # Linux lowers the process's peak to its present size
+    before, times = _peak_megabytes(), []
     for _ in range(repeat):
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
-    return Timing(min(times))
+    return Timing(min(times), _peak_megabytes() - before, added=True)
+
+
+def _peak_megabytes() -> float:
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def time_process(
@@ -54,15 +66,11 @@ def time_process(
     """The best of `repeat` runs of a whole process, which must end with one of `statuses`."""
     runs = []
     for _ in range(repeat):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in statuses:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        runs.append(
-            Timing(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-        )
+        measured = subprocess.check_output([sys.executable, "-IS", "-c", _LAUNCHER, *command], cwd=cwd)
+        status, seconds, kilobytes = map(float, measured.split())
+        if status not in statuses:
+            raise subprocess.CalledProcessError(int(status), command)
+        runs.append(Timing(seconds, kilobytes / 1024))
     return min(runs, key=lambda run: run.seconds)
 
 
@@ -76,7 +84,7 @@ def table(rows: Sequence[Row]) -> str:
     lines = ["| case | through | symgum | peak MB | peer | its time | ratio | goal |", "|---" * 8 + "|"]
     for row in rows:
         goal = "" if row.limit is None else f"≤ {row.limit:.3g}" + " (missed)" * row.misses
-        memory = f"{row.ours.megabytes:.0f}" if row.ours.megabytes else ""
+        memory = "" if row.ours.megabytes is None else "+" * row.ours.added + f"{row.ours.megabytes:.0f}"
         theirs = [_duration(row.peer), f"{row.ratio:.3g}"] if row.peer else ["", ""]
         cells = [row.case, row.interface, _duration(row.ours), memory, row.peer_name, *theirs, goal]
         lines.append("| " + " | ".join(cells) + " |")
