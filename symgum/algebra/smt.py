@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from fractions import Fraction
 from functools import cache, partial, reduce
 from threading import get_ident
-from typing import Any
+from typing import Any, NamedTuple
 
 from symgum.algebra.ring import normal
 from symgum.terms import Bind, Expr, Sym, expr, sum_of
@@ -24,7 +24,10 @@ _STEPS = {"nlsat": (*_PREPARATION, "tseitin-cnf-core", "nlsat"), "smt": ("smt",)
 def check(text: str, tactic: str, tuning: Settings, limits: Settings, values: bool) -> Answer:
     """Whether the assertions can hold, None if z3 gives up; and, if asked for, the numbers in its model."""
     # Which model z3 finds depends on what its context has seen, so a question for values gets a new one.
-    with _Session(fresh=values) as z3:
+    with ExitStack() as cleanup:
+        z3 = _Session(_new_context() if values else _context(get_ident()), cleanup)
+        if values:
+            cleanup.callback(z3.call, "del_context")
         steps = (z3.tactic(name) for name in _STEPS[tactic])
         made = reduce(partial(z3.held, "tactic", "tactic_and_then"), steps)
         if tuning:
@@ -36,34 +39,32 @@ def check(text: str, tactic: str, tuning: Settings, limits: Settings, values: bo
         return holds, z3.numbers(z3.held("model", "solver_get_model", solver)) if holds and values else {}
 
 
-@cache
-def _context(thread: int) -> Any:
-    """Threads cannot share one."""
+def _new_context() -> tuple[Any, Any]:
+    """With its handler of errors, which must live as long."""
     import z3
 
-    return z3.Context()
+    context = z3.Z3_mk_context_rc(z3.Config(None))
+    return context, z3.Z3_set_error_handler(context, z3.z3_error_handler)
 
 
-class _Session(ExitStack):
-    """Frees what it holds when its block ends."""
+@cache
+def _context(thread: int) -> tuple[Any, Any]:
+    """Threads cannot share one."""
+    return _new_context()
 
-    def __init__(self, fresh: bool) -> None:
-        import z3
 
-        super().__init__()
-        self.context = z3.Context() if fresh else _context(get_ident())
-        if fresh:
-            self.context.owner = False  # an interruption inside its destructor would be swallowed
-            self.callback(self.call, "del_context")
+class _Session(NamedTuple):
+    context: tuple[Any, Any]
+    cleanup: ExitStack
 
     def call(self, function: str, *args: Any) -> Any:
         import z3
 
-        return getattr(z3, f"Z3_{function}")(self.context.ref(), *args)
+        return getattr(z3, f"Z3_{function}")(self.context[0], *args)
 
     def held(self, kind: str, function: str, *args: Any) -> Any:
         self.call(f"{kind}_inc_ref", made := self.call(function, *args))
-        self.callback(self.call, f"{kind}_dec_ref", made)
+        self.cleanup.callback(self.call, f"{kind}_dec_ref", made)
         return made
 
     def tactic(self, name: str) -> Any:

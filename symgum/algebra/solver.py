@@ -1,7 +1,6 @@
 """Satisfiability of sign formulas: linear equations are solved on FLINT, and z3 takes what is left."""
 
 from collections.abc import Hashable, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from math import inf
 from random import Random
@@ -26,7 +25,7 @@ from symgum.algebra.signs import (
     propagate,
     required,
 )
-from symgum.terms import ZERO, Expr, Formula, Sym, expr, is_integer
+from symgum.terms import Formula
 
 # z3's own count of work, which unlike a clock gives the same verdicts under any load.
 BUDGET = 3_000_000
@@ -116,31 +115,3 @@ def _smt(node: Node, flags: dict[Hashable, int]) -> str:
         case Join(every, parts):
             return f"({'and' if every else 'or'} {' '.join(_smt(part, flags) for part in parts)})"
     return str(node).lower()
-
-
-def example(claims: Sequence[Formula], budget: int = BUDGET) -> dict[Sym, Expr] | None:
-    """Exact values at which the guarded claims hold, small where possible. None unless they are all algebraic."""
-    encoding = Encoding(claims)
-    node = join(True, [encoding.definitions, *map(encoding.node, claims)])
-    if encoding.free or any(isinstance(leaf, Flag) for leaf in leaves(node)):
-        return None
-    atoms = encoding.ring.atoms
-    whole = [n for n, atom in enumerate(atoms) if is_integer(atom)]
-
-    def solve(node: Node, budget: int) -> smt.Answer:
-        return (node, {}) if isinstance(node, bool) else run_z3(node, budget, whole, values=True)
-
-    holds, model = solve(node, budget)
-    if not holds:
-        return None
-    symbols, small = {n: atom for n, atom in enumerate(atoms) if isinstance(atom, Sym)}, {}
-    for n in symbols:
-        for guess in (1, 2, 0, -1) if n in whole else (1, 2, 0, -1, Fraction(1, 2)):
-            point = list(encoding.ring.context.gens())
-            point[n] = encoding.ring.ratio(expr(guess))[0]
-            narrowed = map_polys(node, lambda poly, point=point: poly.compose(*point))  # type: ignore[misc]
-            holds, found = solve(narrowed, budget // 30)
-            if holds:
-                node, model, small[f"v{n}"] = narrowed, found, expr(guess)
-                break
-    return {symbol: (model | small).get(f"v{n}", ZERO) for n, symbol in symbols.items()}

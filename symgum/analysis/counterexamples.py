@@ -8,9 +8,9 @@ from typing import NamedTuple
 from flint import ctx
 
 from symgum.algebra.domain import defined, strict
-from symgum.algebra.solver import example
-from symgum.analysis.entailment import is_analytic, reduced
+from symgum.analysis.entailment import is_analytic
 from symgum.analysis.evaluation import BITS, Scope
+from symgum.analysis.examples import example
 from symgum.analysis.interpretation import Counterexample
 from symgum.analysis.numbers import Undefined, Unknown
 from symgum.analysis.samples import generic_samples, samples
@@ -98,5 +98,5 @@ def solver_counterexample(claim: Formula, assumptions: tuple[Formula, ...], budg
     if _decimals(claim) or any(is_analytic(part) or is_random(part) for part in (claim, *assumptions)):
         return None
     sides = [side for part in conjuncts(claim) if isinstance(part, Rel) for side in (part.left, part.right)]
-    found = example(reduced([*assumptions, *map(defined, sides), Not(claim)]), budget)
+    found = example([*assumptions, *map(defined, sides), Not(claim)], budget)
     return None if found is None else dict(found.items())

@@ -9,6 +9,7 @@ from symgum.errors import SymgumError
 from symgum.gaussian.unfolding import support
 from symgum.gaussian.unrolling import Unroller, counterexample
 from symgum.proof import kernel, tactics
+from symgum.proof.conditions import may_be_given
 from symgum.proof.judging import judge, refute
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Verdict
@@ -76,6 +77,6 @@ def _hints(claim: Formula) -> Iterator[Formula]:
 
 
 def _mends(hint: Formula, claim: Formula, facts: Sequence[Fact]) -> bool:
-    if not tactics.may_be_given([hint], [fact.claim for fact in facts]):
+    if not may_be_given([hint], [fact.claim for fact in facts]):
         return False
     return tactics.prove(claim, [*facts, kernel.assume(hint)], support) is not None

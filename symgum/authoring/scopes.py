@@ -14,6 +14,7 @@ from symgum.errors import InputError, RuleError, SymgumError
 from symgum.gaussian.unfolding import support
 from symgum.gaussian.unrolling import cannot_hold
 from symgum.proof import kernel, tactics
+from symgum.proof.conditions import domain_conditions, may_be_given
 from symgum.proof.judging import judge
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Paragraph, Prose, Ref, Result, Verdict
@@ -150,7 +151,7 @@ class Scopes(Narrative):
         """The claim, given that its sides are defined, or else an error that explains why not."""
         require_fit(claim)
         facts = list(facts)
-        for condition in tactics.domain_conditions(claim):
+        for condition in domain_conditions(claim):
             if self._attempt(condition, facts) is None:
                 self._check_given([condition], [fact.claim for fact in facts], claim)
                 facts += map(kernel.side_condition, _plainly(condition))
@@ -165,7 +166,7 @@ class Scopes(Narrative):
     def _with_sound_conditions(self, fact: Fact) -> Fact:
         """Its side conditions must be possible. Those that follow from the rest go, unless the rest presuppose them."""
         self._check_given(fact.given, self._assumptions(), fact.claim)
-        presupposed = {condition for other in fact.given for condition in tactics.domain_conditions(other)}
+        presupposed = {condition for other in fact.given for condition in domain_conditions(other)}
         for condition in [c for c in fact.given if c not in presupposed] if len(fact.given) > 1 else ():
             others = [*self._in_sight(steps=False), *(kernel.side_condition(c) for c in fact.given if c != condition)]
             if lemma := kernel.decide(condition, tactics.connected(condition, others), BUDGET // 100):
@@ -173,7 +174,7 @@ class Scopes(Narrative):
         return fact
 
     def _check_given(self, conditions: Sequence[Formula], assumptions: Sequence[Formula], claim: Formula) -> None:
-        if not tactics.may_be_given(conditions, assumptions):
+        if not may_be_given(conditions, assumptions):
             message = f"{plain(claim)} needs {plain(all_of(conditions))}, for which the assumptions leave no room"
             raise located(RuleError(message, "look for a side that is undefined, such as a division by zero"))
 

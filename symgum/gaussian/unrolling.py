@@ -5,8 +5,9 @@ from itertools import islice, product
 from typing import TypeVar
 
 from symgum.algebra.ring import Ring, atoms_of, canonical, constant_value, normal
-from symgum.algebra.solver import BUDGET, example
-from symgum.analysis.entailment import contradictory, entails, has_deep_roots, reduced
+from symgum.algebra.solver import BUDGET
+from symgum.analysis.entailment import contradictory, entails, has_deep_roots
+from symgum.analysis.examples import example
 from symgum.analysis.moments import expand_moments
 from symgum.gaussian.unfolding import Unfolder
 from symgum.proof import kernel
@@ -96,7 +97,7 @@ def counterexample(claim: Formula, assumptions: Sequence[Formula]) -> dict[Sym, 
     if has_deep_roots(everything):
         return None
     indices = [s for s in free_symbols(everything) if s.kind in WHOLE_KINDS]
-    if not any(isinstance(node, Model) for node in claims) and (found := example(reduced(claims))) is not None:
+    if not any(isinstance(node, Model) for node in claims) and (found := example(claims)) is not None:
         return found
     points = sorted(product(_SMALL_INDICES, repeat=min(len(indices), 5)), key=sum)
     for point in islice(points, _ASSIGNMENTS):
@@ -110,11 +111,11 @@ def counterexample(claim: Formula, assumptions: Sequence[Formula]) -> dict[Sym, 
 
 def _examples(claims: Sequence[Formula]) -> Iterator[dict[Sym, Expr]]:
     """Irrational values are hard to check at every time, so each of them is then tried at 1 and 2."""
-    if (found := example(reduced(claims), BUDGET // 3)) is not None:
+    if (found := example(claims, BUDGET // 3)) is not None:
         yield found
         irrational = [symbol for symbol, value in found.items() if constant_value(value) is None]
         pinned = ([*claims, Eq(symbol, guess)] for guess in (1, 2) for symbol in irrational)
-        yield from filter(None, (example(reduced(more), BUDGET // 3) for more in pinned))
+        yield from filter(None, (example(more, BUDGET // 3) for more in pinned))
 
 
 def _holds_always(claims: Sequence[Formula], values: Mapping[Sym, Expr]) -> bool:

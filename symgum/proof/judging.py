@@ -1,6 +1,6 @@
 """The verdict on one claim under assumptions. A proof comes from the kernel, and a counterexample is a model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -9,14 +9,16 @@ from symgum.algebra.domain import INFINITY, defined, guarded, is_infinite
 from symgum.algebra.ring import factor
 from symgum.algebra.shapes import holds_matrix, shape_of
 from symgum.algebra.solver import BUDGET
-from symgum.analysis.counterexamples import has_room, is_existence, point_where_defined, search, solver_counterexample
+from symgum.analysis.counterexamples import has_room, point_where_defined, search, solver_counterexample
 from symgum.analysis.divergence import asks_too_much
-from symgum.analysis.entailment import by_normal_forms, context_for, contradictory
+from symgum.analysis.entailment import by_normal_forms, contradictory
 from symgum.analysis.interpretation import Counterexample
 from symgum.analysis.samples import agreement, has_calculus
 from symgum.analysis.sizing import sized
 from symgum.errors import LimitError
 from symgum.proof import kernel, tactics
+from symgum.proof.conditions import may_be_given, open_conditions
+from symgum.proof.hints import mending_condition
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Verdict
 from symgum.terms import (
@@ -29,7 +31,6 @@ from symgum.terms import (
     Expr,
     Formula,
     Index,
-    Kind,
     Not,
     Pred,
     Rel,
@@ -63,7 +64,7 @@ class Judgement:
 
     @cached_property
     def hint(self) -> Formula | None:
-        return None if self.refuted is None else _hint(*self.refuted)
+        return None if self.refuted is None else mending_condition(*self.refuted, prove)
 
 
 def judge(claim: Formula, assumptions: Sequence[Formula] = ()) -> Judgement:
@@ -77,7 +78,7 @@ def prove(claim: Formula, assumptions: Sequence[Formula] = ()) -> Fact | None:
     """By normal forms alone, given that the sides are defined. It neither samples widely nor calls a solver."""
     with suppress(*_TOO_LARGE):
         claim, known = _prepared(claim, tuple(assumptions))
-        return _converging(_proved(claim, known, _conditions(claim, known), 0))
+        return _converging(_proved(claim, known, open_conditions(claim, known), 0))
     return None
 
 
@@ -118,23 +119,6 @@ def _for_every(claim: Formula, names: frozenset[str]) -> Formula:
     return forall([symbol for symbol in free_symbols(claim) if symbol.name in names and symbol in places], claim)
 
 
-def _conditions(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[Formula, ...]:
-    """What the sides need in order to be defined, less what is plainly known."""
-    needed = tactics.domain_conditions(claim)
-    if not needed:
-        return ()
-    context, kept = context_for((claim, *assumptions)), []
-    context.learn(part for assumption in assumptions for part in conjuncts(guarded(assumption)))
-    for condition in needed:
-        settled = condition if is_existence(condition) else context.settle(condition)
-        if settled == FALSE:
-            return (FALSE,)
-        if settled != TRUE:
-            kept.append(condition)
-            context.learn([condition])
-    return tuple(kept)
-
-
 def _facts(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formula, ...]) -> list[Fact]:
     return [*tactics.connected(claim, [*map(kernel.assume, assumptions)]), *map(kernel.side_condition, given)]
 
@@ -146,7 +130,7 @@ def _proved(claim: Formula, assumptions: tuple[Formula, ...], given: tuple[Formu
     if fact is None or not (fact.hyps or given):
         return fact
     room = has_room(claim, fact.hyps, given)
-    return fact if (tactics.may_be_given(given or [TRUE], fact.hyps) if room is None else room) else None
+    return fact if (may_be_given(given or [TRUE], fact.hyps) if room is None else room) else None
 
 
 def _converging(fact: Fact | None) -> Fact | None:
@@ -200,30 +184,6 @@ def _beyond(claim: Formula, assumptions: tuple[Formula, ...], wishes: Sequence[F
     return None
 
 
-def _hint(claim: Formula, assumptions: tuple[Formula, ...]) -> Formula | None:
-    if not agreement(claim, assumptions):
-        return None
-    hints = list(_plausible(claim))
-    if prove(claim, [*assumptions, *hints]) is None:
-        return None
-    for hint in list(hints):
-        if prove(claim, [*assumptions, *(rest := [other for other in hints if other != hint])]):
-            hints = rest
-    return all_of(hints)
-
-
-def _plausible(claim: Formula) -> Iterator[Formula]:
-    for symbol in free_symbols(claim):
-        if len(symbol.shape) == 2 and symbol.shape[0] == symbol.shape[1]:
-            yield Eq(symbol.T, symbol)
-        elif (
-            not symbol.shape
-            and symbol.kind is not Kind.FUNCTION
-            and symbol not in {n.base for n in walk(claim) if isinstance(n, Index)}
-        ):
-            yield symbol > 0
-
-
 def _undefined_side(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement | None:
     if not isinstance(claim, Rel):
         return None
@@ -249,7 +209,7 @@ def _refuted(claim: Formula, assumptions: tuple[Formula, ...], found: Counterexa
 def _judged(claim: Formula, assumptions: tuple[Formula, ...]) -> Judgement:
     if isinstance(claim, Rel) and (is_infinite(claim.left) or is_infinite(claim.right)):
         return Judgement(Verdict.OPEN, reason="an infinite value is not decided")
-    given = _conditions(claim, assumptions)
+    given = open_conditions(claim, assumptions)
     if fact := _converging(_proved(claim, assumptions, given, 0)):
         return Judgement(Verdict.PROVED, fact, fact.given)
     sampled = search(claim, assumptions)

@@ -3,16 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from symgum.algebra.domain import defined, strict
 from symgum.algebra.solver import BUDGET
-from symgum.analysis.entailment import contradictory
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.terms import (
-    FALSE,
     WHOLE_KINDS,
     And,
-    Bind,
     Formula,
     Implies,
     Index,
@@ -23,7 +19,6 @@ from symgum.terms import (
     Sym,
     conjuncts,
     free_symbols,
-    substitute,
     walk,
 )
 
@@ -120,29 +115,3 @@ def _by_shape(claim: Formula, facts: list[Fact], support: Support) -> Fact | Non
             found = prove(body, [fact for fact in facts if fixed_symbols(fact).isdisjoint(variables)], support)
             return found and kernel.generalize(found, variables)
     return None
-
-
-def domain_conditions(claim: Formula) -> list[Formula]:
-    """What the sides of a comparison, or of each in a conjunction, need in order to be defined."""
-    sides = [side for part in conjuncts(claim) if isinstance(part, Rel) for side in (part.left, part.right)]
-    return list(dict.fromkeys(condition for side in sides for condition in conjuncts(defined(side))))
-
-
-def may_be_given(conditions: Sequence[Formula], assumptions: Sequence[Formula]) -> bool:
-    """Whether side conditions can hold with the assumptions, and with room to spare, so that they force no equality."""
-    if any(isinstance(node, Bind) for condition in conditions for node in walk(condition)):
-        from symgum.analysis.divergence import asks_too_much  # slow to import, and most steps have no series
-
-        if asks_too_much(conditions, assumptions):
-            return False
-    narrowed = [strict(condition) for condition in conditions]
-    claims = [*assumptions, *narrowed, *(end for condition in conditions for end in _at_the_ends(condition))]
-    return not narrowed or (FALSE not in narrowed and not contradictory(claims, 0) and contradictory(claims) is False)
-
-
-def _at_the_ends(condition: Formula) -> list[Formula]:
-    """A condition on each term of a sum, for the first and the last."""
-    match condition:
-        case Quant("forall", (i,), Implies(And((Rel("<=", lower, _), Rel("<=", _, upper))))):
-            return [substitute(condition.body, {i: end}) for end in (lower, upper)]
-    return []

@@ -8,11 +8,11 @@ from sys import setprofile
 import pytest
 from flint import fmpq_mpoly_ctx
 
-from symgum import plain, read
+from symgum import read
 from symgum.algebra import smt, solver
 from symgum.algebra.domain import guarded
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE, Flag, join, sign
-from symgum.algebra.solver import consistent, example, run_z3
+from symgum.algebra.solver import consistent, run_z3
 from symgum.terms import Kind, Sym
 
 SYMBOLS = {"n": Sym("n", Kind.NATURAL), "k": Sym("k", Kind.INTEGER), "X": Sym("X", Kind.RANDOM)}
@@ -97,36 +97,6 @@ def test_z3_reads_truth_values_and_whole_numbers():
     between = join(True, [sign(y, POSITIVE), sign(y - 1, NEGATIVE), Flag("p", True), Flag("q", False)])
     assert [run_z3(between, whole=whole) for whole in ([], [0], [1])] == [(True, {}), (True, {}), (False, {})]
     assert [run_z3(truth)[0] for truth in (True, False)] == [True, False]
-
-
-@pytest.mark.parametrize(
-    ("text", "values"),
-    [
-        ("x > 0 and y > x", "x = 1, y = 2"),
-        ("x <= 0 and y < x and 0 < z < 1", "x = 0, y = -1, z = 1/2"),
-        ("7*x == 3 and y == 1", "x = 3/7, y = 1"),
-        ("x**2 == 2 and x > 0", "x = root(x**2 - 2, x, 2)"),
-        ("x**3 == 2*x and x < 0", "x = root(x**2 - 2, x, 1)"),
-        ("sqrt(x) == 3 and floor(y) == y and 4 < y < 6", "x = 9, y = 5"),
-        ("x - x == 0", "x = 1"),
-        ("6 < k < 8 and n < 1", "k = 7, n = 0"),
-        ("x > 50 or x**3 + 1 == 0", "x = -1"),
-        ("k > 50 or k**3 + 1 == 0", "k = -1"),
-        ("k > -50", "k = 1"),
-        ("k > -50 and k != 1", "k = 2"),
-        ("k*(k - 3) >= 0 and k > -50", "k = 0"),
-        ("x*(1 - x) > 0 or x < -50", "x = 1/2"),
-        ("k*(1 - k) > 0 or k == 50", "k = 50"),
-        ("1 > 0", ""),
-        ("2*k == 1", None),
-        ("x**2 < 0", None),
-        ("exp(x) < 0", None),
-        ("X > 0 and x > 0", None),
-    ],
-)
-def test_an_example_is_exact_and_small(text, values):
-    found = example(claims(text))
-    assert (found if found is None else ", ".join(f"{s.name} = {plain(v)}" for s, v in found.items())) == values
 
 
 def test_an_interruption_at_any_point_leaves_z3_sound():

@@ -4,8 +4,8 @@ import pytest
 
 from symgum.algebra.domain import guarded
 from symgum.analysis.entailment import context_for, entails
+from symgum.proof.conditions import domain_conditions
 from symgum.proof.judging import judge
-from symgum.proof.tactics import domain_conditions
 from symgum.syntax.plain_printer import plain
 from symgum.terms import Bind, Pred, conjuncts, free_symbols, walk
 

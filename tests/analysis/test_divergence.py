@@ -1,6 +1,6 @@
 from symgum.analysis.divergence import asks_too_much
+from symgum.proof.conditions import domain_conditions, may_be_given
 from symgum.proof.judging import judge
-from symgum.proof.tactics import domain_conditions, may_be_given
 
 from .calculus_claims import each, read_term
 from .matrix_claims import read

@@ -5,7 +5,7 @@ import pytest
 from symgum.algebra.domain import guarded
 from symgum.algebra.solver import BUDGET
 from symgum.analysis.entailment import context_for, entails
-from symgum.proof.tactics import domain_conditions
+from symgum.proof.conditions import domain_conditions
 from symgum.syntax.plain_printer import plain
 from symgum.terms import conjuncts
 
