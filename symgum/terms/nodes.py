@@ -17,6 +17,8 @@ Relation = Literal["==", "!=", "<", "<=", ">", ">="]
 N = TypeVar("N")
 V = TypeVar("V")
 _SHORT_DECIMAL_DIGITS = 10
+_RECENT: dict[tuple[Any, ...], Term] = {}
+_MOST_RECENT = 50_000
 
 
 def per_node(function: Callable[[N], V]) -> Callable[[N], V]:
@@ -53,13 +55,29 @@ class Term:
 
     def __init_subclass__(cls) -> None:
         if cls.__dict__.get("__annotations__") or "__annotate_func__" in cls.__dict__:
-            dataclass(frozen=True, eq=False)(cls)
+            dataclass(frozen=True, eq=False, init=False)(cls)
 
-    def __post_init__(self) -> None:
-        # Terms are dictionary keys everywhere, so both are kept ready.
-        kept = self.__dict__
-        kept["_fields"] = fields = tuple(kept.values())
-        kept["_hash"] = hash((type(self).__name__, fields))
+    def __new__(cls, *fields: Any, **named: Any) -> Self:
+        """A recent node with the very same parts is used again, with all that it remembers."""
+        if len(fields) < len(names := cls.__match_args__):
+            fields += tuple([named[name] if name in named else getattr(cls, name) for name in names[len(fields) :]])
+        if (node := _RECENT.get(key := cls._key(fields))) is None:
+            if len(_RECENT) > _MOST_RECENT:
+                _RECENT.clear()
+            node = _RECENT[key] = cls.unshared(*fields)
+        return node  # type: ignore[return-value]
+
+    @classmethod
+    def _key(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The node keeps its parts alive, so no other object can have their ids."""
+        return cls, *[tuple(map(id, f)) if type(f) is tuple else f if type(f) is str else id(f) for f in fields]
+
+    @classmethod
+    def unshared(cls, *fields: Any) -> Self:
+        node = object.__new__(cls)
+        hashed = hash((cls.__name__, fields))  # terms are dictionary keys everywhere
+        node.__dict__.update(zip(cls.__match_args__, fields, strict=True), _fields=fields, _hash=hashed)
+        return node
 
     def fields(self) -> tuple[Any, ...]:
         return self._fields
@@ -171,6 +189,10 @@ class Num(Expr):
     value: Fraction
     places: int = 0
 
+    @classmethod
+    def _key(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        return fields[0].as_integer_ratio(), fields[1]
+
 
 class Const(Expr):
     name: Literal["pi", "euler", "inf"]
@@ -182,6 +204,10 @@ class Sym(Expr):
     name: str
     kind: Kind = Kind.REAL
     shape: tuple[int | str, ...] = ()
+
+    @classmethod
+    def _key(cls, fields: tuple[Any, ...]) -> tuple[Any, ...]:
+        return fields
 
     def __call__(self, *args: Any) -> Apply:
         return Apply(self, tuple(map(expr, args)))

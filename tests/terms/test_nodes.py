@@ -1,8 +1,10 @@
 import pickle
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given
 
 from symgum.errors import InputError
@@ -11,6 +13,7 @@ from symgum.terms import (
     Add,
     And,
     Apply,
+    Call,
     Div,
     Eq,
     Index,
@@ -24,6 +27,8 @@ from symgum.terms import (
     Sym,
     expr,
     formula,
+    imported_assumptions,
+    nodes,
     rational_value,
 )
 from symgum.terms.nodes import Expr, per_node
@@ -108,15 +113,40 @@ def test_a_class_with_fields_is_an_unchangeable_node():
     class Box(Expr):
         inside: Expr
 
-    class Crate(Box):
-        def __init__(self):
-            super().__init__(y)
-
-    assert (Box(x).children(), Crate().children()) == ((x,), (y,))
+    assert (Box(x).children(), Box(inside=y).children()) == ((x,), (y,))
     assert Box(x) == Box(x) != Box(y)
     assert Box.__eq__ is Expr.__eq__
     with pytest.raises(AttributeError):
         Box(x).inside = y
+
+
+def doubled(times):
+    return reduce(lambda term, _: Mul((term, term)), range(times), Call("".join(["ex", "p"]), (Sym("z") / 1000,)))
+
+
+def test_terms_built_alike_are_one_node(monkeypatch):
+    monkeypatch.setattr(nodes, "_RECENT", {})
+    assert doubled(5) is doubled(5)
+
+
+def test_nodes_that_differ_in_any_field_are_not_shared():
+    symbols = [Sym("x"), Sym("y"), Sym("x", Kind.RANDOM), Sym("x", shape=(2, 2))]
+    numbers = [Num(Fraction(1)), Num(Fraction(2)), Num(Fraction(1, 2)), Num(Fraction(1), 1)]
+    others = [Add((x, y)), Add((y, x)), Mul((x, y)), Call("exp", (x,)), Call("log", (x,)), x / y, y / x]
+    assert len(set(map(repr, [*symbols, *numbers, *others]))) == 15
+
+
+def test_old_nodes_are_let_go_and_still_equal_new_ones(monkeypatch):
+    old = doubled(3)
+    monkeypatch.setattr(nodes, "_MOST_RECENT", 0)
+    Sym("never built before")
+    assert doubled(3) == old
+    assert doubled(3) is not old
+
+
+def test_what_a_sympy_symbol_assumes_stays_with_the_terms_made_from_it():
+    before, marked, after = Sym("p") + 1, expr(sympy.Symbol("p", positive=True)) + 1, Sym("p") + 1
+    assert [len(imported_assumptions(term)) for term in (before, marked, after)] == [0, 1, 0]
 
 
 def test_a_value_is_worked_out_once_for_a_node():
