@@ -8,10 +8,10 @@ from typing import NamedTuple
 from symgum.syntax.latex_names import greek_letter
 from symgum.syntax.reading.vocabulary import LETTERS, SPELLINGS, SYMBOLS
 
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙₜ"
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈⁱʲᵏˡᵐⁿᵖʳˢᵗˣʸᶻᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋ₐᵢⱼₖₗₘₙₚᵣₛₜₓ"
 _TOKEN = re.compile(
-    r"[{}()^_+=,-]|\\[a-zA-Z]+|\\\\(?:\[[-0-9.]+ ?[a-z]{2}\])?|\\.|%[^\n]*|\.\.\.|[<>:]="
-    r"|(?<![0-9^_])(?:(?:1|[0-9]\.[0-9]+)[eE][-+]?|[0-9]e)[0-9]+"
+    r"[{}()^_+=,-]|\\[a-zA-Z]+|\\\\(?:\[[-0-9.]+ ?[a-z]{2}\])?|\\.|%[^\n]*|\.\.\.|[<>:]=|(?<=\s)!=(?=\s)"
+    r"|(?<![0-9^_])(?:(?:1|[0-9]+\.[0-9]+)[eE][-+]?|[0-9]+e)[0-9]+"
     r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+"
     # Function names typed without their backslash.
     r"|(?<![a-zA-Z_^])(?:exp|log|ln|(?:sin|cos|tan)h?|[Vv]ar|[Cc]ov|max|min|det|(?:[Tt]r|Pr|KL)(?=[(\[]|\\left))(?![a-zA-Z])"
@@ -56,11 +56,11 @@ def _in_latex(token: str) -> list[str]:
         return ["^" if token[0] in _RAISED else "_", "{", *re.findall(r"[0-9]+|.", plain), "}"]
     if plain[-1] in _COMBINING and len(plain) == 2:
         return [_COMBINING[plain[-1]], "{", greek_letter(plain[0]) or plain[0], "}"]
-    if len(token) > 1:
+    if len(token) > 1 or unicodedata.decomposition(token).startswith(("<su", "<circle")):
         return [token]
     if "⁄" in plain:
         top, _, bottom = plain.partition("⁄")
-        return [r"\frac", "{", top, "}", "{", *([bottom] if bottom else []), "}"]
+        return [r"\frac", "{", top, "}", "{", *bottom.split(), "}"]
     if len(plain) > 1:
         return [token]
     styles = [font for word, font in _STYLES.items() if word in unicodedata.name(token, "").split()]

@@ -42,7 +42,7 @@ from symgum.terms.nodes import (
     Truth,
     expr,
 )
-from symgum.terms.traversal import fresh, substitute
+from symgum.terms.traversal import WHOLE_KINDS, fresh, substitute
 
 _FUNCTIONS: dict[str, Any] = {
     **{name: getattr(sympy, name) for name in ("exp", "log", "sign", "floor", "gamma", "factorial", "erf", "beta")},
@@ -128,7 +128,7 @@ def _binder_to_sympy(op: str, variable: Any, body: Any, args: list[Any]) -> Any:
             slope = sympy.Derivative(body, variable)
             return slope if args[0] == variable else sympy.Subs(slope, variable, args[0])
         case "limit":
-            return sympy.Limit(body, variable, args[0], "+-" if args[0].is_finite else "+")
+            return sympy.Limit(body, variable, args[0], "+" if args[0].is_infinite else "+-")
         case "between":
             return body.subs(variable, args[1]) - body.subs(variable, args[0])
         case "root":
@@ -156,13 +156,12 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
             return expr(Fraction(node.p, node.q))
         case sympy.Float():
             return expr(float(node))
-        case sympy.Dummy():
-            return Sym(f"{node.name}_{node.dummy_index}", Kind.INTEGER if node.is_integer else Kind.REAL)
-        case sympy.Symbol() | sympy.IndexedBase():
+        case sympy.Symbol() | sympy.IndexedBase() if node.is_real is not False or not node.is_commutative:
+            name = f"{node.name}_{node.dummy_index}" if node.is_Dummy else node.name
             kind = Kind.REAL if not node.is_integer else Kind.NATURAL if node.is_nonnegative else Kind.INTEGER
-            symbol = Sym(node.name, kind, () if node.is_commutative else ("n", "n"))
-            symbol.__dict__["_imported"] = _assumptions(node, Sym(node.name, kind))
-            return known.get(node.name, symbol)
+            symbol = Sym.unshared(name, kind, () if node.is_commutative else ("n", "n"))
+            symbol.__dict__["_imported"] = _assumptions(node, Sym(name, kind)) if type(node) is sympy.Symbol else ()
+            return known.get(name, symbol)
         case sympy.MatrixSymbol():
             return known.get(
                 node.name, Sym(node.name, shape=tuple(int(n) if n.is_Integer else str(n) for n in node.shape))
@@ -198,11 +197,11 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
             if len(node.limits) > 1:
                 body = type(node)(body, *node.limits[:-1])
             bound = convert(variable)
-            if op != "integral" and bound.kind is Kind.REAL:
-                bound = Sym(bound.name, Kind.INTEGER)
+            if (op == "integral") == (bound.kind in WHOLE_KINDS):
+                bound = Sym(bound.name, Kind.REAL if op == "integral" else Kind.INTEGER)
             inner = from_sympy(body, [*known.values(), bound])
             return Bind(op, bound, cast(Expr, inner), (convert(lower), convert(upper)))
-        case sympy.Derivative() if all(count.is_Integer for _, count in node.variable_count):
+        case sympy.Derivative() if all(part.is_Symbol and count.is_Integer for part, count in node.variable_count):
             slope: Expr = convert(node.expr)
             for variable in map(convert, node.variables):
                 slope = Bind("derivative", variable, slope, (variable,))
@@ -213,7 +212,7 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
             return substitute(at_dummy, {known.get(dummy.name, dummy): convert(node.point[0])})
         case sympy.Limit():
             body, variable, place, side = node.args
-            if place.is_finite and str(side) != "+-":
+            if not place.is_infinite and str(side) != "+-":
                 raise InputError(f"{node} is one-sided, as SymPy's limits are by default", 'pass dir="+-"')
             return Bind("limit", convert(variable), convert(body), (convert(place),))
         case sympy.polygamma() if node.args[0] == 0:
@@ -221,9 +220,11 @@ def _from_sympy(node: Any, known: dict[str, Sym], convert: Callable[[Any], Any])
         case sympy.CRootOf() if node.is_real:
             polynomial, variable = node.poly.as_expr(), node.poly.gen
             return Bind("root", convert(variable), convert(polynomial), (expr(node.index + 1),))
+        case sympy.log() if len(node.args) == 2:
+            return Div(*(Call("log", (convert(arg),)) for arg in node.args))
     if node.func in _FUNCTION_NAMES:
         return Call(_FUNCTION_NAMES[node.func], tuple(map(convert, node.args)))
-    if isinstance(node, AppliedUndef):
+    if isinstance(node, AppliedUndef) and node.is_commutative:
         return Apply(Sym(node.name, Kind.FUNCTION), tuple(map(convert, node.args)))
     constants: dict[Any, Term] = {sympy.true: TRUE, sympy.false: FALSE, -sympy.oo: Neg(Const("inf"))}
     constants |= {value: Const(cast(Any, name)) for name, value in _CONSTANTS.items()}
@@ -255,8 +256,8 @@ def _assumptions(node: Any, symbol: Sym) -> tuple[Formula, ...]:
     """What a SymPy symbol assumes silently, as explicit formulas."""
     found: list[Formula] = []
     sign = next((op for name, op in _SIGNS.items() if getattr(node, f"is_{name}", None)), None)
-    if sign and node.is_Symbol and not (sign == ">=" and symbol.kind is Kind.NATURAL):
+    if sign and not (sign == ">=" and symbol.kind is Kind.NATURAL):
         found.append(Rel(sign, symbol, ZERO))
-    if node.is_Symbol and (node.is_even or node.is_odd):
+    if node.is_even or node.is_odd:
         found.append(Pred("integer", ((symbol if node.is_even else symbol + 1) / 2,)))
     return tuple(found)

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from symgum import limits
 from symgum.errors import LimitError
-from symgum.syntax.latex_symbols import SymbolTable
 from symgum.syntax.reading import brackets, calculus, calls, sums
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.atoms import COMMAND, FENCE, GRID, LETTER, NUMBER, WORD, Atom, Row, fail, source, split
@@ -40,10 +39,6 @@ _WORK = 20  # factors read for each character, with the attempts that fail
 
 
 class Arithmetic(Context):
-    def __init__(self, table: SymbolTable, taken: frozenset[str] = frozenset(), text: str = "") -> None:
-        super().__init__(table, taken, text)
-        self.depth = self.work = 0
-
     def check_depth(self, depth: int, atom: Atom) -> None:
         if depth > DEPTH:
             raise LimitError(f"nested more than {DEPTH} deep", "name the inner parts", column=atom.start + 1)
@@ -249,6 +244,8 @@ class Arithmetic(Context):
         if atom.form is COMMAND:
             cursor.take()
             if atom.text == r"\frac" and (parts := calculus.leibniz(atom)) and not self.d_is_variable(atom):
+                if atom.sub or atom.primes or (atom.sup and not parts.top):
+                    fail("this script on a derivative is not read", atom.start)
                 return raised(self, calculus.derivative(self, cursor, parts), atom.sup, atom)
             return brackets.command(self, atom)
         if atom.form is WORD:

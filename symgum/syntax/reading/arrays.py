@@ -159,6 +159,8 @@ class _Arrays:
                 self.mark(inner, vector, certain)
             case Pow(inner, Neg()):
                 self.mark(inner, False, certain)
+            case Pow() if certain:
+                self.mark_capital(term)
             case Add(parts):
                 for part in parts:
                     self.mark(part, vector, certain)

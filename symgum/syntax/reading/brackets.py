@@ -53,7 +53,9 @@ def bracket(context: Context, atom: Atom) -> Expr:
 def _evaluates(context: Context, atom: Atom) -> bool:
     if context.table.declared is not None and atom.text == "(":
         return False
-    is_power = is_transposition(atom.sup) or (atom.text == "(" and source(atom.sup) in ("2", "T", "-1"))
+    is_round, is_usual_power = atom.text == "(", source(atom.sup) in ("2", "T", "-1")
+    is_entry = all(index.text in "ijklmn" for index in atom.sub) and (is_round or is_usual_power)
+    is_power = is_transposition(atom.sup) or is_entry or (is_round and is_usual_power)
     return has(atom.sub, "=") or (bool(atom.sup) and not is_power and source(atom.sub) not in ("+", "i", "j", "ij"))
 
 
@@ -84,6 +86,8 @@ def _may_be_complex(context: Context, value: Expr) -> bool:
 
 def _norm(context: Context, atom: Atom) -> Expr:
     """The Euclidean and Frobenius norms have a formula; any other is opaque."""
+    if atom.primes:
+        fail("a prime on a norm is not read", atom.start)
     kind, value = source(atom.sub), context.attempt(atom.parts[0])
     value = None if value is None or _may_be_complex(context, value) else value
     if value is not None and kind in ("", "2") and is_vector(value):
@@ -122,7 +126,8 @@ def _entry(context: Context, value: Expr, atom: Atom) -> Expr:
     if is_matrix(value) and len(indices) == len(pieces) == 2 - is_vector(value):
         return Index(value, (*indices, ONE)[:2])
     template = Template(context, atom)
-    return template.term(f"({template.place(value)})_{{{template.letters(atom.sub)}}}")
+    text = f"({template.place(value)})_{{{template.letters(atom.sub)}}}"
+    return template.term(text, unknown_shape(text, is_vector(value)) if is_matrix(value) else ())
 
 
 def grid(context: Context, atom: Atom) -> Expr:

@@ -2,13 +2,29 @@
 
 from typing import NamedTuple
 
+from symgum.syntax.latex_symbols import is_opaque
 from symgum.syntax.reading import vocabulary as known
-from symgum.syntax.reading.atoms import COMMAND, FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, is_list, source, split
+from symgum.syntax.reading.atoms import (
+    COMMAND,
+    FENCE,
+    LETTER,
+    NUMBER,
+    WORD,
+    Atom,
+    Row,
+    every_atom,
+    fail,
+    has,
+    is_list,
+    source,
+    split,
+)
 from symgum.syntax.reading.calls import call, is_bracket
 from symgum.syntax.reading.context import END, Context, Cursor
-from symgum.syntax.reading.names import name_of, symbol, unknown_shape
+from symgum.syntax.reading.names import is_capital, name_of, symbol, unknown_shape
 from symgum.syntax.reading.stand_ins import Template, as_written
 from symgum.syntax.reading.sums import bound_symbol, mentions, term_end, unstated
+from symgum.syntax.reading.vocabulary import DIFFERENTIALS
 from symgum.terms import (
     ONE,
     Apply,
@@ -22,6 +38,7 @@ from symgum.terms import (
     Neg,
     Num,
     Sym,
+    Term,
     expr,
     free_symbols,
     is_matrix,
@@ -30,8 +47,6 @@ from symgum.terms import (
 )
 
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3, r"\oint": 1}
-DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
-_HIGHEST_ORDER = 9
 
 
 def differentials(row: Row) -> list[int]:
@@ -66,14 +81,17 @@ def integral(context: Context, cursor: Cursor) -> Expr:
     if own is None:
         return _without_differential(context, cursor, atom)
     body, end = row[start + 1 : own], own + 2
-    if not body and end < len(row) and not row[end].sign or (not body and cursor.ahead(2).sign in INTEGRALS):
+    after = cursor.ahead(end - cursor.position)
+    measure = (after.text == "(" and not after.spaced) if body else _holds_arguments(after)  # as in dF(x)
+    if not body and (not after.sign or after.sign in known.BIG_OPERATORS):
         end = term_end(row, end)
         body = row[own + 2 : end]  # `\int dx f(x)`
-    measure = bool(body) and end == own + 2 and end < len(row) and row[end].text == "(" and not row[end].spaced
+    else:
+        end += measure
     if measure or row[own].sup or atom.sign != r"\int" or (end in marks and not any(a.sign in INTEGRALS for a in body)):
         while end in marks:
             end += 2
-        cursor.move(end + measure)
+        cursor.move(end)
         return as_written(context, cursor.since(start))
     cursor.move(end)
     return _integrated(context, atom, row[own + 1], body[:-1] if body and body[-1].sign in known.TIMES else body)
@@ -84,7 +102,7 @@ def _without_differential(context: Context, cursor: Cursor, atom: Atom) -> Expr:
     start, row = cursor.position, cursor.row
     end = term_end(row, start)
     for n in range(start, end):
-        if row[n].text == r"\frac" and atom.sign == r"\int" and not leibniz(row[n]):
+        if row[n].text == r"\frac" and atom.sign == r"\int" and not row[n].scripted and not leibniz(row[n]):
             top, bottom = row[n].parts
             if len(top) - 2 in differentials(top):
                 rest = top[:-2] or [Atom(NUMBER, "1", top[0].start)]
@@ -99,12 +117,14 @@ def _without_differential(context: Context, cursor: Cursor, atom: Atom) -> Expr:
 
 def _integrated(context: Context, atom: Atom, letter: Atom, body: Row) -> Expr:
     name = name_of(context, letter)
-    if name.power or name.args:
+    is_process = is_capital(letter.text) and source(letter.sub) in ("s", "t", "u")  # as in dW_t
+    stated = {source(side) for bound in (atom.sub, atom.sup) for side in split(bound, ("=",))[0][:-1]}
+    is_antiderivative = not atom.sub and name.text in context.scope  # a function of the outer variable
+    if name.power or name.args or is_process or is_antiderivative or stated - {name.text}:
         whole = [atom, *body, Atom(LETTER, r"\mathrm{d}", letter.start), letter]
         return as_written(context, whole)
     variable = bound_symbol(context, name.text, Kind.REAL)
-    below = atom.sub[2:] if len(atom.sub) > 2 and atom.sub[1].sign == "=" else atom.sub
-    above = atom.sup[2:] if len(atom.sup) > 2 and atom.sup[1].sign == "=" else atom.sup
+    below, above = (split(bound, ("=",))[0][-1] for bound in (atom.sub, atom.sup))
     is_interval = len(below) == 1 and below[0].text in ("(", "[") and not below[0].scripted and not above
     if is_interval and len(ends := split(below[0].parts[0], ",")[0]) == 2:
         below, above = ends
@@ -129,31 +149,23 @@ def leibniz(fraction: Atom) -> Leibniz | None:
     top, bottom = fraction.parts
     if not top or len(bottom) < 2 or top[0].text not in DIFFERENTIALS or top[0].sub or top[0].primes:
         return None
-    if bottom[0].text not in DIFFERENTIALS or bottom[0].sub:
+    if bottom[0].text not in DIFFERENTIALS or bottom[0].sub or (top[0].text == "d" and has(top, known.SIGNS)):
         return None
     order = _order(top[0].sup)
     pairs = [(bottom[n], bottom[n + 1]) for n in range(0, len(bottom) - 1, 2)]
     if len(bottom) % 2 or not order or any(d.text not in DIFFERENTIALS or x.form is not LETTER for d, x in pairs):
-        is_quotient = any(atom.sign for atom in bottom[1:] if atom.sign != r"\partial") or (
-            top[0].text == "d" and _is_sum(top)
-        )
+        is_quotient = any(atom.sign not in ("", r"\partial") for atom in bottom)
         return None if is_quotient else Leibniz(top[1:], [])
-    if top[0].text == "d" and _is_sum(top):
-        return None
-    if order == len(pairs):
+    if order == len(pairs) and not any(d.sup for d, _ in pairs):
         return Leibniz(top[1:], [(letter, 1) for _, letter in pairs])
     variables = [(x.with_scripts(x.sub, (), x.primes), _order(x.sup or d.sup)) for d, x in pairs]
     is_sound = sum(count for _, count in variables) == order and all(count for _, count in variables)
     return Leibniz(top[1:], variables if is_sound else [])
 
 
-def _is_sum(row: Row) -> bool:
-    return any(atom.sign in known.SIGNS for atom in row)
-
-
 def _order(script: Row) -> int:
     text = source(script) or "1"
-    return int(text) if len(text) == 1 and text.isdigit() and int(text) <= _HIGHEST_ORDER else 0
+    return int(text) if len(text) == 1 and text.isdigit() else 0
 
 
 def derivative(context: Context, cursor: Cursor, parts: Leibniz) -> Expr:
@@ -165,7 +177,8 @@ def derivative(context: Context, cursor: Cursor, parts: Leibniz) -> Expr:
         start, end = cursor.position, term_end(cursor.row, cursor.position)
         rest = cursor.row[start + 1 : end]
         if is_bracket(cursor.next) and rest and context.table.declared is None:
-            varies = any(mentions(rest, letter.text) for letter, _ in parts.variables)
+            varying = {letter.text for letter, _ in parts.variables}.union(context.table.depends)
+            varies = any(atom.text in varying for atom in every_atom(rest))
             likely = varies and not (rest[0].sign or rest[0].spaced or cursor.next.text != "(")
             reach = f"{'ends at' if likely else 'reaches past'} ${source([cursor.next])}$"
             end = end if likely != (varies and context.instead(f"${source([fraction])}$ {reach}")) else start + 1
@@ -219,6 +232,7 @@ def _differentiated(context: Context, body: Expr, letter: Atom) -> Expr:
     if (
         (name.power and not squared)
         or is_matrix(point)
+        or any(_is_indefinite(node, point) for node in walk(body))
         or not (is_apart or (members == {point} and not _binds(body, point)))
     ):
         return _opaque_derivative(context, body, letter, point)
@@ -232,6 +246,11 @@ def _differentiated(context: Context, body: Expr, letter: Atom) -> Expr:
         return _opaque_derivative(context, body, letter, point)  # nobody differentiates what cannot vary
     slope = Bind("derivative", variable, inner, (point,))
     return Div(slope, Mul((expr(2), point))) if squared else slope
+
+
+def _is_indefinite(node: Term, point: Expr) -> bool:
+    """Whether this integral has no bounds, so that it may be a function of its own variable."""
+    return isinstance(node, Bind) and node.op == "integral" and node.variable == point and is_opaque(node.args[0])
 
 
 def _same_family(node: Expr, point: Expr) -> bool:
@@ -295,13 +314,11 @@ def evaluated(context: Context, body: Row, mark: Atom) -> Expr:
     else:
         return as_written(context, [Atom(FENCE, ".", mark.start, (body,), "|").with_scripts(mark.sub, mark.sup)])
     variable = bound_symbol(context, name, Kind.REAL)
-    points = tuple(context.value(pieces[-1], mark) for pieces in (below, above) if pieces != [()] and pieces[-1])
+    points = tuple(context.value(pieces[-1], mark) for pieces in ([below, above] if mark.sup else [below]))
     with context.binding(name, variable):
         value = context.value(body, mark)
     if len(points) == 2:
         return Bind("between", variable, value, points)
-    if not points:
-        fail("the point of evaluation is missing", mark.start)
     if variable in free_symbols(value) or context.table.declared is not None:
         return substitute(value, {variable: points[0]})
     template = Template(context, mark)

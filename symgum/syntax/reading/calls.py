@@ -309,7 +309,7 @@ def _elementary(context: Context, atom: Atom, cursor: Cursor) -> Expr:
         if name not in _INVERSES:
             fail(f"the inverse of {atom.text} is not read", atom.start)
         name, power = _INVERSES[name], ()
-    if atom.primes or (atom.sub and name != "log"):
+    if atom.primes or (atom.sub and name != "log") or source(power).startswith("("):
         fail(f"this script on {atom.text} is not read", atom.start)
     bracketed = is_bracket(fence) and not _power_is_inside(context, atom, fence, cursor.ahead(1))
     argument = context.value(cursor.take().parts[0], fence) if bracketed else operand(context, atom, cursor)
@@ -357,14 +357,17 @@ def _moment(context: Context, name: str, atom: Atom, cursor: Cursor) -> Expr:
     fence, start = cursor.next, cursor.position
     bracketed = is_bracket(fence) and not _reaches_past(context, name, fence, cursor.ahead(1))
     conditional = bracketed and has(fence.parts[0], known.SEPARATORS - {","})
-    other_measure = atom.primes or (atom.sub and (len(context.table.measures) > 1 or has(atom.sub, {"|", r"\mid"})))
+    # E^Q and E^* name a measure, as a subscript does.
+    is_power = source(atom.sup).lstrip("-").isdigit() or is_transposition(atom.sup)
+    label, power = ((), atom.sup) if is_power else (atom.sup, ())
+    is_one_of_many = atom.sub and (len(context.table.measures) > 1 or has(atom.sub, {"|", r"\mid"}))
     if not bracketed:
         args: tuple[Expr, ...] = (operand(context, atom, cursor),)
     elif cursor.take() and not conditional:
         args = arguments(context, fence)
-    if conditional or other_measure or (atom.sub and _is_indexed(context, atom.sub)):
+    if conditional or label or atom.primes or is_one_of_many or _is_indexed(context, atom.sub):
         template = Template(context, atom)
-        head = template.letters([atom.renamed(WORD, name).with_scripts(atom.sub, (), atom.primes)])
+        head = template.letters([atom.renamed(WORD, name).with_scripts(atom.sub, label, atom.primes)])
         places = len(template.args)
         inside = template.pieces(fence.parts[0] if bracketed else cursor.since(start))
         text, first = f"{head}[{inside}]", template.args[places:][:1]
@@ -376,7 +379,7 @@ def _moment(context: Context, name: str, atom: Atom, cursor: Cursor) -> Expr:
         fail(f"{name} of {len(args)} values is not read", atom.start)
     else:
         value = Call(name, args)
-    value = raised(context, value, atom.sup, atom)
+    value = raised(context, value, power, atom)
     return scripted(context, value, fence) if bracketed else value
 
 

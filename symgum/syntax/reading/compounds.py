@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from symgum.syntax.latex_symbols import SymbolTable
 from symgum.syntax.reading.atoms import COMMAND, FENCE, LETTER, WORD, Atom, Row, joined
-
-_DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
+from symgum.syntax.reading.vocabulary import DIFFERENTIALS
 
 
 def letter_runs(row: Row) -> Iterator[tuple[int, int]]:
@@ -36,7 +35,7 @@ def with_compounds(row: Row, table: SymbolTable) -> Row:
         elif atom.text == "d" and row[n + 1].text in table.increments and not atom.scripted:
             if row[n + 1].start == atom.start + 1:
                 row = _merged(row, n, n + 2, row[n + 1].renamed(LETTER, f"{{d{row[n + 1].text}}}"))
-        elif atom.sign == "/" and row[n + 1].text in _DIFFERENTIALS and (top := _numerator(row, n)) is not None:
+        elif atom.sign == "/" and row[n + 1].text in DIFFERENTIALS and (top := _numerator(row, n)) is not None:
             parts = (row[top:n], row[n + 1 : n + 3])
             row = _merged(row, top, n + 3, Atom(COMMAND, r"\frac", 0, parts))
     return row

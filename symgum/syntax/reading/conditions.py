@@ -1,5 +1,6 @@
 """Relations, membership, connectives and quantifiers."""
 
+import re
 from contextlib import ExitStack
 from itertools import pairwise
 from typing import Any
@@ -42,7 +43,7 @@ _TRUTHS = {"true": TRUE, "false": FALSE}
 _QUANTIFIERS = (r"\forall", r"\exists")
 _INFINITIES = (Const("inf"), Neg(Const("inf")))
 NUMBER_SETS = {r"\mathbb{R}": Kind.REAL, r"\mathbb{Z}": Kind.INTEGER, r"\mathbb{N}": Kind.NATURAL}
-_FROM_ZERO = {"+": ">", ">0": ">", "++": ">", "*": "!=", r"\geq 0": ">=", "0": ">=", "+0": ">=", "-": "<", "<0": "<"}
+_FROM_ZERO = {"+": ">", ">0": ">", "++": ">", "*": "!=", r"\geq 0": ">=", "+0": ">=", "-": "<", "<0": "<"}
 
 
 def is_condition(row: Row) -> bool:
@@ -79,6 +80,7 @@ class Conditions(Arithmetic):
             self.depth -= 1
 
     def connected(self, row: Row) -> Formula:
+        row = _with_scope_bracketed(row)
         sides, arrows = split(row, (r"\implies", r"\iff"))
         if arrows:
             parts = [self.formula(side, arrows[0]) for side in sides]
@@ -88,13 +90,16 @@ class Conditions(Arithmetic):
         if signs:
             return Or(tuple(self.formula(_without_comma(side), signs[0]) for side in sides))
         trailing = next((n for n, atom in enumerate(row) if atom.sign == r"\forall"), 0)
-        if trailing and row[trailing - 1].sign not in (r"\land", r"\lnot"):
+        if trailing:
             return self.quantified([*row[trailing:], Atom(row[trailing].form, ":", 0), *_without_comma(row[:trailing])])
-        return joined(And, self.conjuncts(row))
+        sides, signs = split(row, (r"\land", ";"))
+        if not all(sides):
+            fail("a condition is missing", signs[0].start)
+        return joined(And, [part for side in sides for part in self.conjuncts(_without_comma(side) or side)])
 
     def conjuncts(self, row: Row) -> list[Formula]:
         """`a, b > 0` says it of both; `a > 0, b > 0` is two conditions; `i = 1, ..., n` is one."""
-        pieces, commas = split(row, (",", r"\land", ";"))
+        pieces, commas = split(row, ",")
         pieces = [piece for n, piece in enumerate(pieces) if piece or not 0 < n < len(commas)]
         found: list[Formula] = []
         subjects: list[Row] = []
@@ -147,12 +152,11 @@ class Conditions(Arithmetic):
     def links(self, row: Row, subjects: list[Row]) -> list[Formula]:
         """One piece between commas. `subjects` share its first relation."""
         first = row[0]
-        if subjects and (first.sign in known.CONNECTIVES or not has(row, known.COMPARISONS)):
+        has_number = any(source(subject).isdigit() for subject in subjects)  # the 2 of `x = 1, 2, y > 0`
+        if subjects and (has_number or first.sign in known.CONNECTIVES or not has(row, known.COMPARISONS)):
             fail("expected a condition, found a value", first.start)
         if first.sign == r"\lnot":
             return [Not(self.formula(row[1:], first))]
-        if first.sign in _QUANTIFIERS:
-            return [self.formula(row, first)]
         if len(row) == 1 and first.form is FENCE:
             return [self.formula(first.parts[0], first)]
         if not has(row, _LOGIC):
@@ -204,6 +208,8 @@ class Conditions(Arithmetic):
             return None
         whole: list[Formula] = [] if kind is Kind.REAL else [Pred("integer", (value,))]
         mark = source([*atom.sup, *atom.sub])
+        if mark == "0" and kind is Kind.NATURAL:
+            mark = ""
         if mark in _FROM_ZERO:
             # Authors differ on whether R_+ holds zero, so it says the weaker thing.
             weak = kind is not Kind.NATURAL and source(atom.sub) in ("+", "-")
@@ -214,7 +220,7 @@ class Conditions(Arithmetic):
                 *[Rel(">=", value, ZERO)] * (mark == "*" and kind is Kind.NATURAL),
             ]
         if mark:
-            return [TRUE] if kind is Kind.REAL and not atom.sub else None
+            return [TRUE] if kind is Kind.REAL and not atom.sub and not atom.sup[0].sign else None
         return [*whole, *[Rel(">=", value, ZERO)] * (kind is Kind.NATURAL)] or [TRUE]
 
     def quantified(self, row: Row) -> Formula:
@@ -249,6 +255,8 @@ class Conditions(Arithmetic):
             if len(piece) > 1 and not (ranged and (not piece[2].scripted or variables[-1][1].shape)):
                 guards.append((piece, [[atom] for atom in waiting[:-1]]))
             waiting = []
+        if len({re.sub(r"\^\{\d+\}", "", name) for name, _ in variables}) < len(variables):  # `\forall x, x^2 > 0, ...`
+            fail("the quantifier's variables and its body are not set apart", head.start, "put a colon between them")
         with ExitStack() as stack:
             for name, variable in variables:
                 stack.enter_context(self.binding(name, variable, counts=name in self.table.indices))
@@ -262,6 +270,14 @@ class Conditions(Arithmetic):
     def quantified_symbol(self, name: str, kind: Kind | None) -> Sym:
         own = (self.table.declared or {}).get(name) or Sym(name, self.table.kinds.get(name, Kind.REAL))
         return Sym(own.name, kind or own.kind, own.shape or self.table.shapes.get(name, ()))
+
+
+def _with_scope_bracketed(row: Row) -> Row:
+    """A quantifier reaches to the end, past any connective. A `\\forall` after no connective follows its body."""
+    for n, (before, atom) in enumerate(pairwise(row), 1):
+        if atom.sign == r"\exists" or (atom.sign == r"\forall" and before.sign in known.CONNECTIVES):
+            return [*row[:n], Atom(FENCE, "(", atom.start, (row[n:],), ")")]
+    return row
 
 
 def _without_comma(row: Row) -> Row:

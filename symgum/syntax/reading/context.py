@@ -44,6 +44,7 @@ class Context(ABC):
     def __init__(self, table: SymbolTable, taken: frozenset[str] = frozenset(), text: str = "") -> None:
         self.table, self.taken = table, taken
         self.text = text  # of the formula being read
+        self.depth = self.work = 0
         self.has_arrays = False
         self.unbounded: set[str] = set()  # the indices of the sums that gave no bounds
         self.met: dict[str, None] = {}

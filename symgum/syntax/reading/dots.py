@@ -9,6 +9,7 @@ from symgum.terms import (
     Expr,
     Index,
     Kind,
+    Mul,
     Neg,
     Num,
     Pow,
@@ -31,17 +32,26 @@ def with_dots(operation: str, before: list[Expr], after: list[Expr]) -> list[Exp
     pattern = _common(shown[-1], beyond, variable, ends) if shown else None
     if len(ends) == 1 and isinstance(pattern, Expr) and not (operation == "product" and is_matrix(pattern)):
         ((first, last),) = ends
-        if isinstance(first, Num) and not first.places and isinstance(last, Sym | Num | Add):
+        if isinstance(first, Num) and not first.places and isinstance(last, Expr) and _is_above(last, first):
             steps_by_one = last == Num(first.value + 1)
             kept = len(shown) - 1
             while kept and first.value and shown[kept - 1] == _at(pattern, variable, Num(first.value - 1)):
                 first, kept = Num(first.value - 1), kept - 1
             confirmed = kept < len(shown) - 1
-            if after and (confirmed or first.value <= 1):
+            is_member = any(isinstance(node, Index) for node in walk(pattern))
+            may_skip = not is_member and any(isinstance(node, Mul) for node in walk(last))  # 1 + ... + (2n - 1)
+            if after and (confirmed or (first.value <= 1 and not may_skip)):
                 return [*shown[:kept], Bind(operation, variable, pattern, (first, last)), *after[1:]]
-            if not after and steps_by_one and (confirmed or any(isinstance(node, Index) for node in walk(pattern))):
+            if not after and steps_by_one and (confirmed or is_member):
                 return [*shown[:kept], Bind(operation, variable, pattern, (first, Const("inf")))]
     return None
+
+
+def _is_above(last: Expr, first: Num) -> bool:
+    """Whether a count may rise to this. It falls to the 1 - k of (n + 1) ... (n + 1 - k)."""
+    if isinstance(last, Num):
+        return not last.places and last.value > first.value
+    return isinstance(last, Sym) or (isinstance(last, Add) and not all(isinstance(t, Num | Neg) for t in last.terms))
 
 
 def _at(pattern: Term, variable: Sym, value: Num) -> Term:

@@ -58,7 +58,7 @@ def _record_statements(table: SymbolTable, pieces: list[Row], signs: list[str], 
             table.kinds.update(dict.fromkeys(names, Kind.RANDOM))
         elif sign == r"\in" and len(right) == 1 and right[0].text in NUMBER_SETS:
             sizes = [source(size) for size in split(right[0].sup, (r"\times",))[0]]
-            if right[0].sup and sizes[0] not in ("+", "*", "-", "1"):
+            if right[0].sup and not right[0].sup[0].sign and sizes != ["1"]:
                 stated = [int(size) if size.isdigit() and len(size) < 5 else size for size in (*sizes, "1")[:2]]
                 table.shapes.update({name: _stated_shape(name, stated) for name in names})
             elif right[0].text != r"\mathbb{R}":

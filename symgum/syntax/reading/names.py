@@ -1,7 +1,6 @@
 """Which scripts of a letter are part of its name, which are indices, and which are a power."""
 
 import re
-from fractions import Fraction
 from typing import NamedTuple
 from zlib import crc32
 
@@ -14,6 +13,7 @@ from symgum.syntax.reading.atoms import (
     WORD,
     Atom,
     Row,
+    every_atom,
     fail,
     has,
     nucleus,
@@ -36,9 +36,9 @@ from symgum.terms import (
     Matrix,
     Mul,
     Neg,
-    Num,
     Sym,
     Term,
+    expr,
     free_symbols,
     is_matrix,
 )
@@ -51,6 +51,8 @@ _IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
 UPRIGHT_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 _PLACE = re.compile(r"(?<!\\)#")
 _COMPLEMENT = re.compile(r"(?<![\d.])1 ?- ?\\pi\b")
+_PLAIN_INDEX = re.compile(rf"|[01].+(?<!\d)|0\d+|\d0?|[{''.join(sorted(USUAL_INDICES))}]")  # none, 1i, 01, 7, 20, n
+_OUTCOME = Sym(r"\omega" + OPAQUE, Kind.RANDOM)  # what an indicator depends on besides its indices
 DOT = r"\dot{"
 ONES = ("1", r"\boldsymbol{1}", r"\mathbf{1}", r"\mathbb{1}")
 
@@ -94,9 +96,10 @@ def _label_length(context: Context, atom: Atom) -> int:
         return 1
     if first.text == r"\pi" and is_capital(atom.text):  # a policy's value
         return 1
+    is_euler = atom.text in ("e", r"\mathrm{e}")
     if first.form is LETTER:
-        return int(first.text.startswith(r"\mathrm") and not is_transposition([first]) and atom.text != "e")
-    if first.form is not FENCE or first.text not in "([" or first.scripted or atom.text in ("e", r"\mathrm{e}"):
+        return int(first.text.startswith(r"\mathrm") and not is_transposition([first]) and not is_euler)
+    if first.form is not FENCE or first.text not in "([" or first.scripted or is_euler:
         return 0
     inside = first.parts[0]
     counts = is_shift(inside) and inside[0].text in context.table.indices
@@ -124,17 +127,19 @@ def _is_index(context: Context, atom: Atom) -> bool:
 def _script(context: Context, row: Row) -> list[_Script]:
     """The script with every possible index taken out, if that differs, then with only the certain ones."""
     if len(row) == 1 and not row[0].scripted and row[0].form in (LETTER, NUMBER):  # nearly every script is
-        found = tuple(_possible_indices(context, row))
+        found, text = tuple(_possible_indices(context, row, splits=True)), row[0].text
         if _is_index(context, row[0]):
             return [_Script("#", found)]
-        label = _Script(row[0].text)
-        return [_Script(",".join("#" * len(found)), found), label] if found else [label]
+        whole = [_Script("#", (expr(int(text)),))] if re.fullmatch("[1-9]0", text) else []
+        return [*[_Script(",".join("#" * len(found)), found)] * bool(found), *whole, _Script(text)]
     args: list[Expr] = []
 
     def take_out(atom: Atom) -> str | None:
         if _is_index(context, atom) and (index := context.attempt([atom])) is not None:
             args.append(index)
             return "#"
+        if atom.sup and (base := take_out(atom.with_scripts(atom.sub, (), atom.primes))):  # the k of k^2
+            return f"{base}^{{{source(atom.sup, take_out)}}}"
         return None
 
     pieces, separators = split(row, _INDEX_SEPARATORS)
@@ -175,12 +180,12 @@ def _is_word(context: Context, piece: Row) -> bool:
     return len(piece) > 3 or not context.instead(f"the subscript ${source(piece)}$ holds an index")
 
 
-def _possible_indices(context: Context, piece: Row) -> list[Expr]:
+def _possible_indices(context: Context, piece: Row, splits: bool = False) -> list[Expr]:
+    """`splits` makes a pair of the digits in a_{12}."""
     found: list[Expr] = []
     for atom in piece:
         if atom.form is NUMBER and atom.text.isdigit() and len(atom.text) < 3 and not atom.scripted:
-            pair = len(piece) == 1 and len(atom.text) == 2 and "0" not in atom.text
-            found += [Num(Fraction(digits)) for digits in (atom.text if pair else [atom.text])]
+            found += [expr(int(digits)) for digits in (atom.text if splits else [atom.text])]
         elif (atom.text in USUAL_INDICES and not atom.scripted) or _is_index(context, atom):
             found.append(context.value([atom], atom) if atom.scripted else symbol(context, atom, Name(atom.text)))
         else:
@@ -207,6 +212,8 @@ def name_of(context: Context, atom: Atom) -> Name:
         above = [_Script(fence.text + s.text + fence.closer, s.args) for s in _script(context, fence.parts[0])]
     else:
         above = _script(context, label) if label else [_Script("")]
+    if not label and (index := _computed_index(context, head, atom.sub)) is not None:
+        return Name(head + "_{#1}", (index,), power)
     for high in above:
         for low in _script(context, atom.sub) if atom.sub else [_Script("")]:
             text = head + (high.text and f"^{{{high.text}}}") + (low.text and f"_{{{low.text}}}")
@@ -216,6 +223,20 @@ def name_of(context: Context, atom: Atom) -> Name:
             if name.text in context.table.sequences:
                 return name
     return name
+
+
+def _computed_index(context: Context, head: str, row: Row) -> Expr | None:
+    """Beside x_i, each of x_{2n}, x_{-1}, x_{12} and the x_p of a count p has a second reading as one member."""
+    table = context.table
+    if head + "_{#1}" not in table.sequences or has(row[1:], SIGNS) or _PLAIN_INDEX.fullmatch(source(row)):
+        return None
+    letters = [atom for atom in every_atom(row) if atom.form in (LETTER, WORD)]
+    if len(letters) > 1 or (len(row) == 1 and _is_index(context, row[0])):
+        return None
+    if not all(atom.text in table.indices or table.kinds.get(atom.text) is Kind.INTEGER for atom in letters):
+        return None
+    index = context.attempt(row)
+    return index if index is not None and context.instead("a subscript such as $2n$ or $12$ is one index") else None
 
 
 def _declared_name(context: Context, atom: Atom, declared: dict[str, Sym]) -> Name:
@@ -321,9 +342,11 @@ def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
         is_indicator = atom.text == r"\mathbb{1}" or any(is_capital(a.text) and a.text != "N" for a in atom.sub)
         shape = () if is_indicator else unknown_shape(text, vector=True)
         kind = Kind.RANDOM if is_indicator and atom.sub else Kind.REAL
-        return Apply(Sym(text, Kind.FUNCTION, shape), name.args) if name.args else Sym(text + OPAQUE, kind, shape)
+        if not name.args:
+            return Sym(text + OPAQUE, kind, shape)
+        return Apply(Sym(text, Kind.FUNCTION, shape), (*name.args, _OUTCOME) if kind is Kind.RANDOM else name.args)
     is_identity = atom.text == r"\mathbf{I}" or atom.text in table.shapes or (table.declared is not None and atom.sub)
-    if atom.text not in _IDENTITIES or atom.primes or not is_identity:
+    if atom.text not in _IDENTITIES or atom.primes or "^" in text.partition("_")[0] or not is_identity:
         return None
     size = context.attempt(split(atom.sub, {r"\times"})[0][0])
     # Each identity of unstated size has a size of its own.

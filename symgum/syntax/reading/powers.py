@@ -61,10 +61,10 @@ def _transposes(context: Context, base: Expr, owner: Atom) -> bool:
         return False
     if is_matrix(base) or table.declared is not None:
         return is_matrix(base) and "T" not in (table.declared or ())
-    if "T" not in table.bare:
-        return True
     if isinstance(base, Add) and isinstance(base.terms[0], Num):  # (1 - r)^T
         return False
+    if "T" not in table.bare:
+        return True
     likely = owner.form is LETTER and not owner.text.startswith("\\")
     return likely != context.instead(f"the T of ${source([owner])}$ is a {'power' if likely else 'transpose'}")
 

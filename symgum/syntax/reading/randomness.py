@@ -58,7 +58,7 @@ def _integrated_out(table: SymbolTable) -> Iterator[str]:
         for atom in pieces[0]:
             if atom.form is LETTER and (signs or not (atom.text in LETTERS or atom.text in "pqPQt")):
                 yield source([atom])
-            elif atom.text == "(" and not signs:  # a density's arguments, up to its bar
+            elif atom.text == "(":  # a tuple, or a density's arguments up to its bar
                 averaged = split(atom.parts[0], ("|", r"\mid", ";"))[0][0]
                 yield from (source([letter]) for letter in averaged if letter.form is LETTER)
 
@@ -86,13 +86,16 @@ def _names(table: SymbolTable, term: Term) -> Iterator[str]:
                 yield name
         case Call(name) if name in MOMENTS or name == "identity":
             pass
-        case Bind(_, variable, body):
+        case Bind(_, variable, body, points):
             yield from (name for name in _names(table, body) if name != variable.name)
+            yield from (name for point in points for name in _names(table, point))
         case Apply(function, args):
             inner = [name for arg in args for name in _names(table, arg)]
             head = head_of(term)
-            if head in table.depends or head == function.name and "#" in head:
+            if head in table.depends:
                 yield head
+            elif head == function.name and "#" in head:
+                yield from (head, *inner)
             elif head and _is_process(table, head, inner):
                 yield head + "()"
             else:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from symgum import limits
 from symgum.errors import LimitError
@@ -26,6 +27,7 @@ from symgum.syntax.reading.atoms import (
 DEPTH = limits.NESTING // 2  # each level takes several Python frames
 _MOST_PRIMES = 9
 _WIDE = (r"\quad", r"\qquad")
+_INFIX = known.SEPARATORS | known.CONNECTIVES | known.SIGNS | known.TIMES
 _VALUE_ENDS = ("", ")", "]")
 _SCRIPTS = ("^", "_", "'")
 _ACCENTED = re.compile(r"((?:\\(?:" + "|".join(sorted(a[1:] for a in known.ACCENTS)) + r")\{)*)(.*)")
@@ -38,6 +40,7 @@ _SPLIT_WORDS = {
     (r"\mathbb{V}", "ar"): "Var",
     (r"\mathbb{C}", "ov"): "Cov",
 }
+_IN_LAW = re.compile(r"(?:\\[a-z]+)?[{ ]*(?:[dDL]|law|dist)[} ]*")
 _NEGATED = {"=": r"\neq", r"\in": r"\notin"}
 _FENCE_COMMANDS = {r"\abs": "|", r"\norm": r"\|"}
 
@@ -79,11 +82,15 @@ class _Scanner:
             if len(text) == 1 and text.isalpha() and text.isascii():
                 row.append(Atom(LETTER, text, token.start))
                 row[-1].spaced, spaced = spaced, False
+                if len(row) > 2 and (word := _SPLIT_WORDS.get((row[-3].text, row[-2].text + text))):
+                    row[-3:] = [row[-3].renamed(WORD, word)]
             elif text in known.SPACES:
                 spaced = True
                 # A wide gap within a line sets two formulas apart, and never two factors.
                 if text in _WIDE and row and row[-1].sign in _VALUE_ENDS and self.starts_value(token):
                     row.append(Atom(SIGN, ",", token.start))
+            elif text == "\\\\" and self.starts_statement(row):
+                row.append(Atom(SIGN, ";", token.start))
             elif text in _SCRIPTS:
                 self.script(row, token)
             elif text in known.FONT_SWITCHES:
@@ -102,6 +109,15 @@ class _Scanner:
         following = self.rest[-1].text
         starts = following[:1].isalnum() or following in known.LETTERS or following == "("
         return starts and not self.text[max(gap.start - 20, 0) : gap.start].count("\\\\")
+
+    def starts_statement(self, row: list[Atom]) -> bool:
+        """Whether the next line has a relation and a left side of its own, so that it goes on with no product."""
+        if not has(row, known.COMPARISONS):
+            return False
+        line = takewhile(lambda token: token.text != "\\\\", reversed(self.rest))
+        first, *others = [text for text, _ in line if text not in known.UNSEEN and text not in known.SPACES] or [""]
+        goes_on = first in _INFIX or row[-1].sign in _INFIX
+        return not goes_on and not known.COMPARISONS.isdisjoint(others)
 
     def deepen(self, token: Token) -> None:
         self.depth += 1
@@ -124,6 +140,8 @@ class _Scanner:
         if token.text == "{":
             return self.group(token)
         if token.text[0].isdigit() and len(token.text) > 1:
+            if token.text[1] == ".":
+                fail(f"{owner.text} takes only the first digit of {token.text}", owner.start, "add braces")
             self.rest.append(Token(token.text[1:], token.start + 1))
             token = Token(token.text[0], token.start)
         self.deepen(token)
@@ -165,9 +183,9 @@ class _Scanner:
     def script(self, row: list[Atom], token: Token) -> None:
         if not row:
             fail(f"{token.text} has nothing before it", token.start)
-        base, digits = row[-1], self.rest[-1].text
-        if token.text == "^" and len(digits) > 1 and digits.isdigit() and (base.form is NUMBER or digits[1] == "0"):
-            fail(f"^{digits} raises only its first digit", token.start, "add braces")
+        base = row[-1]
+        if self.lacks_braces(base, token):
+            fail(f"{token.text} takes only the first character after it", token.start, "add braces")
         script = [Atom(SIGN, r"\prime", token.start)] if token.text == "'" else self.row(token)
         if script and (base.sub if token.text == "_" else base.sup):
             fail("two scripts in the same place", token.start, "add braces")
@@ -176,9 +194,18 @@ class _Scanner:
             return
         primes = next((n for n, atom in enumerate(script) if atom.sign != r"\prime"), len(script))
         base.primes += primes
+        if primes and (base.sign in known.BIG_OPERATORS or base.text == "lim"):
+            fail(f"a prime on {base.text} is not read", token.start)
         if base.primes > _MOST_PRIMES:
             fail(f"more than {_MOST_PRIMES} primes", token.start)
         base.sup = script[primes:] or base.sup
+
+    def lacks_braces(self, base: Atom, script: Token) -> bool:
+        """As in 2^10, a_12 and x^-1, which TeX does not show as they are meant."""
+        written = self.text[script.start : script.start + 3]
+        if base.form is NUMBER or base.text == "e":
+            return bool(re.fullmatch(r"\^(\d\d|-\w)", written))
+        return bool(re.fullmatch(r"\^(\d0|-\d)", written) or (base.form is LETTER and re.fullmatch(r"_\d\d", written)))
 
     def braced(self, row: list[Atom], token: Token, before: Atom | None) -> list[Atom]:
         """Braces do not show, so they group only an argument, a divisor, or a base that has a script already."""
@@ -311,8 +338,9 @@ class _Scanner:
                 base[0].sub = below
                 return base
         else:
-            self.verbatim(token)
-            base = self.argument(token)
+            label, base = self.verbatim(token), self.argument(token)
+            if _IN_LAW.fullmatch(label) and has(base, ("=",)):
+                fail("equality in distribution is not read", token.start)
         if len(base) != 1 or base[0].sign not in known.COMPARISONS | known.CONNECTIVES:
             fail(f"{token.text} is read only on a relation", token.start)
         return base
@@ -325,8 +353,9 @@ class _Scanner:
             self.option(token)
             self.verbatim(token)
         cells: list[list[list[Atom]]] = [[]]
+        ends = (r"\end", "") if name in known.LAYOUTS else ("&", "\\\\", r"\end", "")
         while True:
-            cells[-1].append(self.nested(token, ("&", "\\\\", r"\end", "")))
+            cells[-1].append(self.nested(token, ends))
             if self.take("\\\\"):
                 cells.append([])
             elif not self.take("&"):
@@ -334,7 +363,7 @@ class _Scanner:
         if not self.take(r"\end") or self.verbatim(token).rstrip("*") != name:
             fail(f"the environment {name} is never closed", token.start)
         if name in known.LAYOUTS:
-            return [atom for row in cells for cell in row for atom in cell]
+            return cells[0][0]
         rows = [row for row in cells if any(row)]
         if not rows:
             fail("an empty matrix", token.start)

@@ -1,5 +1,6 @@
 """Sums, products, limits and extrema: what they bind, and how far they reach."""
 
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from symgum.terms import ONE, Add, Bind, Call, Expr, Kind, Neg, Sym
 
 _OPERATIONS = {r"\sum": "sum", r"\prod": "product"}
 _ONE_RANGE = "sums with no bounds share a range"
+_ONE_SIDED = re.compile(r"[-+]\}?$")  # a+, a^+ or a_+
 _WITHIN = {"<", r"\leq"}
 
 
@@ -32,12 +34,14 @@ def bound_symbol(context: Context, name: str, kind: Kind) -> Sym:
 def counters(below: Row) -> list[Atom]:
     """The variables that the subscript of a sum binds."""
     pieces, relations = split(below, known.COMPARISONS | {":", "|", r"\mid"})
-    if len(relations) > 1 and all(relation.sign in _WITHIN for relation in relations):
+    signs = {relation.sign for relation in relations}
+    if len(relations) > 1 and (signs <= _WITHIN or signs <= {">", r"\geq"}):
         found = [atom for piece in pieces[1:-1] for atom in piece]
-    elif len(relations) == 1 and relations[0].sign == "=" or not relations or relations[0].sign != "=":
+    elif len(relations) > 1 and relations[0].sign == "=":  # `i = 1, j = 1` or `j = 1, j \neq i`
+        sides = (split(piece, "=")[0] for piece in split(below, (",", ";"))[0])
+        found = [atom for first, *rest in sides if rest for atom in first]
+    else:
         found = list(pieces[0])
-    else:  # `i = 1, j = 1` or `j = 1, j \neq i`
-        found = [piece[0] for piece in split(below, ",")[0] if len(piece) > 1 and piece[1].sign == "="] or [*pieces[0]]
     if len(found) == 1 and found[0].form is FENCE:
         found = list(found[0].parts[0])
     letters = [atom for atom in found if atom.sign != ","]
@@ -45,21 +49,21 @@ def counters(below: Row) -> list[Atom]:
 
 
 def _binds(operator: Atom, name: str) -> bool:
-    return not operator.sub or any(counter.text == name for counter in counters(operator.sub))
+    return not operator.sub or any(source([counter]) == name for counter in counters(operator.sub))
 
 
 def mentions(row: Row, name: str) -> bool:
-    """Whether the letter occurs here other than under a sum of its own."""
+    """Whether the symbol occurs here other than under a sum of its own. Neither k' nor k_B is k."""
     hidden = False
     for atom in row:
         if atom.sign in known.SIGNS:
             hidden = False
         elif atom.sign in _OPERATIONS and _binds(atom, name):
             hidden = True
-        elif not hidden and (
-            atom.text == name or any(mentions(part, name) for part in (*atom.parts, atom.sub, atom.sup))
-        ):
-            return True
+        elif not hidden:
+            is_it = name.startswith(atom.text) and name == source([atom.with_scripts(atom.sub, (), atom.primes)])
+            if is_it or any(mentions(part, name) for part in (*atom.parts, atom.sub, atom.sup)):
+                return True
     return False
 
 
@@ -123,7 +127,7 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
         if below:
             fail(f"the range of this {atom.text} is not read", atom.start)
     if signs == ["="]:
-        listed = split(pieces[1], {",", ":"})[0]
+        listed = split(pieces[1], ",")[0]
         if above and len(listed) == 1:
             return [_Range(name, between(pieces[1], above)) for name in names]
         if not above and is_run(listed):
@@ -133,7 +137,8 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
     if not above and signs in ([r"\geq"], [">"]) and len(names) == 1 and pieces[1] and pieces[1][0].form is not LETTER:
         return [_Range(names[0], between(pieces[1], scan(r"\infty"), signs[0] == ">"))]
     if signs == [r"\in"] and not above:
-        members = split(pieces[1][0].parts[0], ",")[0] if [a.text for a in pieces[1]] == [r"\{"] else []
+        is_set = [a.text for a in pieces[1]] == [r"\{"] and not pieces[1][0].scripted
+        members = split(pieces[1][0].parts[0], ",")[0] if is_set else []
         if is_run(members) or _counts_up([source(member) for member in members]):
             return [_Range(names[0], between(members[0], members[-1]))]
         return [_Range(names[0], described(names[0], [*relations, *pieces[1]]))]
@@ -161,7 +166,21 @@ def is_run(listed: list[Row]) -> bool:
     texts = [source(piece) for piece in listed]
     if len(texts) < 3 or texts[-2] != r"\ldots":
         return False
-    return len(texts) == 3 or _counts_up(texts[:-2])
+    if len(texts) > 3:
+        return _counts_up(texts[:-2])
+    first, last = texts[0], texts[-1]
+    if last.isdigit():  # `n, ..., 1` counts down
+        return (
+            (len(first), first) < (len(last), last)
+            if first.isdigit()
+            else first.startswith("-") and _is_count(listed[0])
+        )
+    return _is_count(listed[0]) and "." not in last
+
+
+def _is_count(row: Row) -> bool:
+    """Whether this looks like a whole number, as `x_1`, `0.1` and `1/n` do not."""
+    return all(not a.scripted and (a.form is LETTER or a.text.isdigit() or a.sign in ("+", "-")) for a in row)
 
 
 def _counts_up(texts: list[str]) -> bool:
@@ -176,7 +195,7 @@ def big_operator(context: Context, cursor: Cursor) -> Expr:
         cursor.move(end)
         return as_written(context, row[start:end])
     ranges = _ranges(context, atom, row[cursor.position : end])
-    end = _reach(context, atom, ranges[-1].name, row, cursor.position, end)
+    end = max(_reach(context, atom, name, row, cursor.position, end) for name, _ in ranges)
     with ExitStack() as stack:
         binders = []
         for name, bounds in ranges:
@@ -248,7 +267,7 @@ def limit(context: Context, cursor: Cursor) -> Expr:
         end = _reach(context, atom, names[0], row, cursor.position, end)
     pieces, arrows = split(atom.sub, known.COMPARISONS)
     is_plain = atom.text == "lim" and len(names) == 1 and [arrow.sign for arrow in arrows] == [r"\to"]
-    if is_plain and not any(a.sign in ("+", "-") for a in (*pieces[1][-1:], *(pieces[1] and pieces[1][-1].sup))):
+    if is_plain and not atom.sup and not _ONE_SIDED.search(source(pieces[1])):
         point = context.value(pieces[1], atom)
         variable = bound_symbol(context, names[0], Kind.REAL)
         with context.binding(names[0], variable, counts=True):

@@ -10,7 +10,7 @@ from symgum.syntax.latex_symbols import SymbolTable
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.arithmetic import Arithmetic
 from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, every_atom, has, is_list, source, split
-from symgum.syntax.reading.calculus import DIFFERENTIALS, INTEGRALS, differentials, leibniz
+from symgum.syntax.reading.calculus import INTEGRALS, differentials, leibniz
 from symgum.syntax.reading.calls import is_averaged, is_bracket, is_one_symbol, moment_name
 from symgum.syntax.reading.compounds import letter_runs, with_compounds
 from symgum.syntax.reading.context import END
@@ -140,7 +140,8 @@ def _find_binders(table: SymbolTable, row: Row, place: str) -> None:
             variables = {source([plain := _without_power(letter)]): plain for letter, _ in parts.variables}
             table.variables.update(variables)
             body = parts.top or (row[n + 1 : n + 2] if n + 2 >= len(row) or row[n + 2].sign else ())
-            if len(body) == 1 and body[0].form in (LETTER, WORD) and not body[0].sup and body[0].text not in _CONSTANTS:
+            is_name = len(body) == 1 and body[0].form in (LETTER, WORD) and not body[0].sup
+            if variables and is_name and body[0].text not in _CONSTANTS:
                 table.depends.setdefault(source(body), {}).update(variables)
         elif text in ("exp", "log", "ln") or (
             text in ("e", r"\mathrm{e}") and any(a.form is not NUMBER for a in atom.sup)
@@ -273,7 +274,11 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
             continue
         if atom.text == "E" and not atom.sub and (is_averaged(after) or before.text == "S"):  # EX, or SE
             continue
-        if before.text in DIFFERENTIALS[1:] or before.sign in (r"\nabla", r"\circ") or after.sign in (r"\circ", ":"):
+        if (
+            before.text in known.DIFFERENTIALS[1:]
+            or before.sign in (r"\nabla", r"\circ")
+            or after.sign in (r"\circ", ":")
+        ):
             continue
         if (
             (atom.text == "d" and not atom.sub and (after.form is LETTER or len(row) == 1))

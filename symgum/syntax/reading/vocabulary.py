@@ -58,7 +58,11 @@ SPELLINGS = _spellings(
         r"\mu": "µ",
         r"\phi": "ϕ",
         r"\epsilon": "ϵ",
-        r"\sigma": "ς",
+        r"\varsigma": "ς",
+        r"\vartheta": "ϑ",
+        r"\varpi": "ϖ",
+        r"\varrho": "ϱ",
+        r"\varkappa": "ϰ",
         r"\ell": "ℓ",
         r"\infty": "∞",
         r"\partial": "∂",
@@ -128,6 +132,7 @@ OTHER_RELATIONS = commands(
 COMPARISONS = OTHER_RELATIONS | set(RELATIONS)
 CONNECTIVES = commands("implies iff land lor lnot forall exists")
 SEPARATORS = COMPARISONS | {",", ";", "|", r"\mid", r"\|", ":"}
+DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 TIMES = frozenset([r"\cdot", r"\times", "*"])
 SIGNS = frozenset(["+", "-", r"\pm", r"\mp"])
 # Operations that are kept as they are written, with no meaning.
