@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
 from time import monotonic
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar
 
 if TYPE_CHECKING:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
 T = TypeVar("T")
 _CALLS_A_PROCESS = 1_500  # then a new one takes over, so that caches cannot fill the memory
@@ -22,13 +22,13 @@ _GRACE_SECONDS = 0.5
 
 
 @contextmanager
-def workers(count: int = 1) -> Iterator[None]:
-    """Within the block, `later` hands its work to this many other processes."""
+def worker() -> Iterator[None]:
+    """Within the block, `Later` hands its work to another process."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children
 
     others = set(active_children())
-    pool = ProcessPoolExecutor(count, initializer=_follow_parent)
+    pool = ProcessPoolExecutor(1, initializer=_follow_parent)
     token = _pool.set(pool)
     try:
         yield
@@ -55,18 +55,29 @@ def _follow_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def later(function: Callable[..., T], *args: Any) -> Callable[[], T]:
-    """Start the call on a worker if there is one; otherwise, or if the worker dies, make it when it is needed."""
-    here = cache(partial(function, *args))
-    if (pool := _pool.get()) is None:
-        return here
-    from concurrent.futures import BrokenExecutor
+class Later(Generic[T]):
+    """A call that starts on the worker if there is one. Otherwise, or if the worker dies, it is made when needed."""
 
-    try:
-        future = pool.submit(function, *args)
-    except BrokenExecutor:
-        return here
-    return lambda: here() if isinstance(future.exception(), BrokenExecutor) else future.result()
+    def __init__(self, function: Callable[..., T], *args: Any) -> None:
+        self._here = cache(partial(function, *args))
+        self._future: Future[T] | None = None
+        if pool := _pool.get():
+            from concurrent.futures import BrokenExecutor
+
+            with suppress(BrokenExecutor):
+                self._future = pool.submit(function, *args)
+
+    def __call__(self) -> T:
+        if self._future is None or self._future.cancelled():
+            return self._here()
+        from concurrent.futures import BrokenExecutor
+
+        return self._here() if isinstance(self._future.exception(), BrokenExecutor) else self._future.result()
+
+    def cancel(self) -> None:
+        """Spare the worker a call whose result is no longer wanted."""
+        if self._future:
+            self._future.cancel()
 
 
 def cores() -> int:

@@ -3,22 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from pathlib import Path
 
 from symgum.authoring.derivation import Derivation
 from symgum.authoring.scripts import BUNDLED, blaming, find_scripts, run_script
 from symgum.errors import InputError
 from symgum.proof.record import Record
-from symgum.report.figures import prepare
 from symgum.report.files import write_files
 from symgum.report.pdf import compile_pdf, require_pdflatex
 from symgum.report.references import Targets
 from symgum.report.rendering import draw_figures, report_files
 from symgum.report.settings import Settings, project_settings
-from symgum.workers import later
 
-_DRAWS = re.compile(rb"\.(draw_sets|figure)\(")
 _EMBEDDED_FIGURE = re.compile(rb"base64,[A-Za-z0-9+/=]*")
 
 
@@ -56,8 +52,6 @@ def build(
     for name, (script, derivation) in derivations.items():
         # A worker draws while the texts are written.
         pictures = draw_figures(derivation.figures, settings.formats, settings.over(derivation.notation), blank=check)
-        if set(settings.formats) != {"json"}:
-            import_module("symgum.report.typesetting")  # while the last cross-checks run
         with blaming(script):
             record = built.records[name] = derivation.record()
         exports = tuple(label for label in settings.export if label in Targets(record))
@@ -87,9 +81,6 @@ def _derivations(targets: Iterable[str | Path], own: Path, timeout: float | None
         fresh, before = [script for script in scripts if script.resolve() not in done], len(found)
         for script in fresh:
             done.add(script.resolve())
-            with blaming(script):
-                if _DRAWS.search(script.read_bytes()):
-                    later(prepare)  # while the worker has nothing to check yet
             for name, derivation in run_script(script, timeout).items():
                 if name in found:
                     raise InputError(f"another script also makes a report named {name}", "rename one", str(script))

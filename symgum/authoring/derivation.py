@@ -10,6 +10,7 @@ from symgum.authoring.narrative import located, sentence
 from symgum.authoring.sets import Sets
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
+from symgum.numeric.outcome import CrossCheck
 from symgum.proof.record import Block, Chain, Display, Paragraph, Record
 from symgum.report.rendering import render
 
@@ -54,7 +55,8 @@ def _blocks(page: Iterable[Any]) -> tuple[Block, ...]:
 def _block(statement: Statement) -> Block:
     if (result := statement.result) is None:
         return statement.chain if isinstance(statement, Calc) else Display((statement.claim,), note=statement.note)
-    if (check := statement.cross_check()).agrees is False:
+    check = statement.cross_check() if statement.cross_check else CrossCheck(None)
+    if check.agrees is False:
         remedy = "check what it cites or leaves open; if nothing, this is a fault in symgum"
         raise located(CrossCheckError(f"NumPy disagrees with {result.label}: {check.detail}", remedy), statement.place)
     proof = _proof_by(statement.chain) if isinstance(statement, Calc) else _blocks(statement.proof)

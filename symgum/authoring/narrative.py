@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -25,12 +26,14 @@ _MARKUP = re.compile(r"`([^`]+)`|\[\[([^\]]+)\]\]")
 def script_place() -> Place:
     """The file and line of the script that is calling."""
     frame = sys._getframe()
-    while frame.f_back and _is_ours(Path(frame.f_code.co_filename)):
+    while frame.f_back and _is_ours(frame.f_code.co_filename):
         frame = frame.f_back
     return frame.f_code.co_filename, frame.f_lineno
 
 
-def _is_ours(file: Path) -> bool:
+@cache
+def _is_ours(name: str) -> bool:
+    file = Path(name)
     return file.name == "contextlib.py" or (_ENGINE in file.parents and _ENGINE / "derivations" not in file.parents)
 
 

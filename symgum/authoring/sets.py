@@ -38,7 +38,7 @@ from symgum.terms import (
     substitute,
     walk,
 )
-from symgum.workers import later
+from symgum.workers import Later
 
 
 class Sets(Solving):
@@ -65,7 +65,7 @@ class Sets(Solving):
             raise located(SymgumError(f"open: {plain(claim)}: {found.reason}"))
         statement = self._new_result(Statement(), label, **options)
         lead = self._reason(note, by)
-        statement.proof = [*([Paragraph(sentence(lead))] if lead else []), later(_steps_of, replace(found, fact=None))]
+        statement.proof = [*([Paragraph(sentence(lead))] if lead else []), Later(_steps_of, replace(found, fact=None))]
         statement.establish(self._prove(Iff(claim, found.answer), [found.fact, *facts]))
 
         statement.as_derived = statement.fact
@@ -119,8 +119,7 @@ class Sets(Solving):
             raise located(SymgumError(f"the set {plain(points.answer)} has no point"))
         point = all_of(Eq(symbol, value) for symbol, value in found.point.items())
         statement = self.have(implies(point, claim.left), points, note, label, **{"kind": "example", **options})
-        statement.own_answer = point
-        statement.establish(statement.fact)
+        statement.set_answer(point)
         return statement
 
     def area(self, points: Statement, x: Sym, y: Sym, name: Sym, label: str | None = None, title: str = "") -> Result:
@@ -143,7 +142,7 @@ class Sets(Solving):
         )
         self._add(holder := Statement())
         holder.result, holder.proof = result, list(found.steps)
-        holder.cross_check = later(check_area, points.answer, x, y, found.value)
+        holder.cross_check = Later(check_area, points.answer, x, y, found.value)
         return result
 
     def draw_sets(

@@ -1,10 +1,10 @@
-"""Steps whose answer SymPy finds and the checker certifies."""
+"""Steps whose answer is searched for, and then certified."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from symgum.algebra.ring import canonical
-from symgum.authoring import matrix_forms, rewriting
+from symgum.algebra.ring import canonical, normal
+from symgum.authoring import matrix_forms, proposals, rewriting
 from symgum.authoring.narrative import enumeration, located
 from symgum.authoring.processes import Processes
 from symgum.authoring.scopes import By, equations_in, listed
@@ -12,6 +12,7 @@ from symgum.authoring.statements import Statement
 from symgum.errors import InputError
 from symgum.gaussian.unrolling import Unroller, moments_in
 from symgum.proof import kernel, tactics
+from symgum.proof.conditions import domain_conditions, may_be_given
 from symgum.proof.kernel import Fact
 from symgum.terms import (
     TRUE,
@@ -23,8 +24,10 @@ from symgum.terms import (
     Sym,
     all_of,
     any_of,
+    expr,
     free_symbols,
     is_matrix,
+    product_of,
     substitute,
     sum_of,
     walk,
@@ -65,8 +68,6 @@ class Solving(Processes):
         self, equations: Sequence[Rel], wanted: Sequence[Expr], facts: Sequence[Fact], by: By
     ) -> tuple[Formula, list[Formula]]:
         """The proposed claim, and the conditions that it may need."""
-        from symgum.authoring import proposals  # imports SymPy
-
         if any(map(is_matrix, wanted)):
             if len(wanted) != 1 or len(equations) != 1 or not isinstance(wanted[0], Sym):
                 raise located(InputError("solve takes one equation for one matrix", "solve for them in turn"))
@@ -98,10 +99,10 @@ class Solving(Processes):
         return rewriting.expanded(zero, self._holds) if hidden else zero
 
     def _needed_divisors(self, claim: Formula, facts: Sequence[Fact], conditions: Sequence[Formula]) -> list[Fact]:
-        known, shown = [fact.claim for fact in facts], tactics.domain_conditions(claim)
+        known, shown = [fact.claim for fact in facts], domain_conditions(claim)
         if self._attempt(claim, [*facts, *map(kernel.side_condition, shown)]):
             return []
-        kept = [kernel.side_condition(c) for c in conditions if tactics.may_be_given([c], known)]
+        kept = [kernel.side_condition(c) for c in conditions if may_be_given([c], known)]
         for condition in reversed(kept[:]):
             fewer = [other for other in kept if other is not condition]
             if fewer and self._attempt(claim, [*facts, *fewer]):
@@ -110,22 +111,17 @@ class Solving(Processes):
 
     def ratio(self, top: Any, bottom: Any, note: str = "", **options: Any) -> Statement:
         """Find the factor that turns `bottom` into `top`. The claim has no division, so `bottom` may be zero."""
-        from symgum.authoring import proposals
-
         top, bottom, facts = self.expr(top), self.expr(bottom), self._facts()
         unroll = Unroller(tactics.split(facts))
         answer = proposals.quotient(unroll(top), unroll(bottom))
         statement = self._step(self._prove(Eq(top, answer * bottom), facts), self.prose(note), **options)
-        statement.own_answer = answer
-        statement.establish(statement.fact)
+        statement.set_answer(answer)
         self._restatable(statement, lambda form: Eq(top, form * bottom), facts)
         return statement
 
     def geometric(self, ratio: Statement, first: Statement, n: Sym, start: int) -> Expr:
-        """SymPy's closed form for a sequence with this ratio and first value: a guess, to prove by induction."""
-        from symgum.authoring import proposals
-
-        return proposals.geometric(ratio.answer, first.answer, n, start)
+        """The closed form of a sequence with this ratio and first value: a guess, to prove by induction."""
+        return product_of([expr(ratio.answer) ** normal(n - start), first.answer])
 
     def _restatable(
         self, statement: Statement, claim_for: Callable[[Expr], Formula], facts: Sequence[Fact], premise: Formula = TRUE

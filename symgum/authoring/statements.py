@@ -16,7 +16,7 @@ from symgum.proof.record import Prose, Result, Verdict
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.plain_printer import plain
 from symgum.terms import Expr, Formula, Iff, Implies, Quant, Rel, Sym, Term, all_of, expr, free_symbols
-from symgum.workers import later
+from symgum.workers import Later
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Statement:
         self.setting = Setting()  # what the report says is assumed where the result stands
         self.place: Place = script_place()
         self.own_answer: Term | None = None
-        self.cross_check: Callable[[], CrossCheck] = lambda: CrossCheck(None)
+        self.cross_check: Later[CrossCheck] | None = None
         self.as_derived: Fact | None = None  # a set's fact before any restating
         self.on_restate: Callable[[Any], None] | None = None
 
@@ -69,7 +69,14 @@ class Statement:
                 answer=self.own_answer if self.own_answer is not None else _right_side(fact.claim),
                 reason="; ".join(fact.holes),
             )
-            self.cross_check = later(check_claim, fact.claim, fact.hyps + fact.given)
+            if self.cross_check:
+                self.cross_check.cancel()  # of a shorter chain, or of an answer that is now restated
+            self.cross_check = Later(check_claim, fact.claim, fact.hyps + fact.given)
+
+    def set_answer(self, answer: Term) -> None:
+        """For a claim whose answer is not its right side."""
+        self.own_answer = answer
+        self.result = self.result and replace(self.result, answer=answer)
 
     @property
     def claim(self) -> Formula:

@@ -8,7 +8,7 @@ from pathlib import Path
 from symgum.cli.frame import add_common_options, chosen_settings, record_status
 from symgum.report.settings import BUILD_FORMATS
 from symgum.report.wording import tally
-from symgum.workers import workers
+from symgum.workers import worker
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     formats = tuple(dict.fromkeys(arguments.format or settings.formats))
     settings = replace(settings, formats=formats, export=(*settings.export, *(arguments.export or ())))
     options = {name: getattr(arguments, name) for name in ("output", "pdf", "check", "timeout")}
-    with workers():
+    with worker():
         built = build(*arguments.targets, settings=settings, **options)
     for name, record in built.records.items():
         print(f"{name}: {tally(record.results) or 'no results'}")

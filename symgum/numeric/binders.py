@@ -9,6 +9,7 @@ import numpy as np
 
 from symgum.numeric.balls import EPSILON, TIE, Array, Ball, choose, rounded, stack
 from symgum.numeric.outcome import Unsupported
+from symgum.numeric.subterms import subterms
 from symgum.terms import (
     ONE,
     ZERO,
@@ -28,7 +29,6 @@ from symgum.terms import (
     free_symbols,
     is_integer,
     substitute,
-    walk,
 )
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _at_many(term: Bind, places: Ball, scope: Scope) -> Ball:
 
 def _reaches_far(term: Bind) -> bool:
     """Whether the body costs the same at any place."""
-    return not any(isinstance(node, Bind | Index) for node in walk(term.body))
+    return not any(isinstance(node, Bind | Index) for node in subterms(term.body))
 
 
 def _settled(value: Ball, change: Array, scope: Scope) -> Ball:
@@ -182,7 +182,7 @@ def _unresolved(terms: Array) -> Array:
 def _peaks(term: Bind) -> list[Expr]:
     """The terms of a mixture that may be all but zero over most of the range."""
     parts = term.body.terms if isinstance(term.body, Add) else ()
-    calls = {part: [node for node in walk(part) if term.variable in free_symbols(node)] for part in parts}
+    calls = {part: [node for node in subterms(part) if term.variable in free_symbols(node)] for part in parts}
     return [part for part, nodes in calls.items() if any(map(_may_vanish, nodes))]
 
 

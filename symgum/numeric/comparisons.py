@@ -13,6 +13,7 @@ import numpy as np
 
 from symgum.numeric.balls import CLEAR, TIE, Array, Ball
 from symgum.numeric.outcome import Unsupported
+from symgum.numeric.subterms import subterms
 from symgum.terms import (
     Add,
     Call,
@@ -32,7 +33,6 @@ from symgum.terms import (
     is_integer,
     is_random,
     rational_value,
-    walk,
 )
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def _compare_random(relation: Rel, scope: Scope) -> Array:
 @lru_cache(maxsize=8192)
 def _form(relation: Rel) -> tuple[int | None, bool, bool, bool]:
     """Its exact grade if it is arithmetic on numbers; whether it is whole, random, and has a function that jumps."""
-    jumps = any(isinstance(node, Call) and node.name in ("sign", "floor", "ceil") for node in walk(relation))
+    jumps = any(isinstance(node, Call) and node.name in ("sign", "floor", "ceil") for node in subterms(relation))
     whole = is_integer(relation.left) and is_integer(relation.right)
     return None if free_symbols(relation) else _exact(relation), whole, is_random(relation), jumps
 
@@ -107,7 +107,7 @@ def _exact(relation: Rel) -> int | None:
     difference = _folded(relation.left - relation.right)
     if (value := rational_value(difference)) is not None:
         return SURE * _OUTCOMES[relation.op][(value > 0) - (value < 0) + 1]
-    for node in walk(difference):
+    for node in subterms(difference):
         match node:
             case Div(_, bottom) if rational_value(bottom) == 0:
                 return -SURE

@@ -20,6 +20,7 @@ from symgum.numeric.sampling import POINTS, meets, sample, symbols_of, untidines
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import awkward_chances, random_values
 from symgum.numeric.spaces import STANDARD_ERRORS, Trajectories
+from symgum.numeric.subterms import subterms
 from symgum.numeric.truth import has_quantifier, is_search, scalar_unknowns, truth
 from symgum.terms import (
     FALSE,
@@ -40,7 +41,6 @@ from symgum.terms import (
     expr,
     free_symbols,
     substitute,
-    walk,
 )
 
 SUBSTITUTION = "substitution at random and boundary points"
@@ -174,9 +174,9 @@ def _points(premises: tuple[Formula, ...], conclusion: Formula) -> Scope:
     size = max(base.size, POINTS // 2 if premises else 2 * POINTS) if extra else base.size
     if not free_symbols(conclusion):
         size = 1
-    elif any(map(_is_double_integral, walk(conclusion))):
+    elif any(map(_is_double_integral, subterms(conclusion))):
         size = _NESTED_POINTS
-    elif any(map(is_search, walk(conclusion))):
+    elif any(map(is_search, subterms(conclusion))):
         size = _SEARCHED_POINTS if extra else min(size, _SEARCHED_POINTS)
     elif not premises:
         size = 2 * POINTS
@@ -188,18 +188,17 @@ def _points(premises: tuple[Formula, ...], conclusion: Formula) -> Scope:
 
 
 def _is_double_integral(term: Term) -> bool:
-    integrals = (
-        [node for node in walk(term) if isinstance(node, Bind) and node.op == "integral"]
-        if isinstance(term, Bind)
-        else []
-    )
-    return len(integrals) > 1
+    return _is_integral(term) and any(_is_integral(node) for node in subterms(term)[1:])
+
+
+def _is_integral(term: Term) -> bool:
+    return isinstance(term, Bind) and term.op == "integral"
 
 
 def _methods(
     premises: Sequence[Formula], conclusion: Formula, points: Scope, known: tuple[str, ...]
 ) -> tuple[str, ...]:
-    nodes = list(walk(conclusion))
+    nodes = subterms(conclusion)
     found = list(known)
     if any(map(is_search, nodes)):
         closed = WITNESS if is_search(conclusion) else NO_WITNESS
@@ -216,11 +215,11 @@ def _methods(
 
 
 def _has_moment(claim: Formula) -> bool:
-    return any(isinstance(node, Call) and node.name in MOMENTS for node in walk(claim))
+    return any(isinstance(node, Call) and node.name in MOMENTS for node in subterms(claim))
 
 
 def _quantifiers(parts: Sequence[Formula]) -> list[Quant]:
-    return [node for part in parts if has_quantifier(part) for node in walk(part) if isinstance(node, Quant)]
+    return [node for part in parts if has_quantifier(part) for node in subterms(part) if isinstance(node, Quant)]
 
 
 def _is_partial(premise: Formula) -> bool:

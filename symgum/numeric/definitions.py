@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from symgum.numeric.laws import sequences_in
 from symgum.numeric.matrices import INSIDE
 from symgum.numeric.outcome import Unsupported
+from symgum.numeric.subterms import subterms
 from symgum.terms import (
     ZERO,
     Apply,
@@ -30,7 +31,6 @@ from symgum.terms import (
     is_matrix,
     is_random,
     substitute,
-    walk,
 )
 
 T = TypeVar("T", bound=Term)
@@ -44,7 +44,7 @@ def with_families_built(claim: Formula, assumptions: Sequence[Formula]) -> tuple
     built: set[Sym] = set()
     for n in range(len(parts)):
         if (family := _family(parts[n])) and family[0] not in built:
-            bound = {symbol.name for part in (claim, *parts) for node in walk(part) for symbol in bound_by(node)}
+            bound = {symbol.name for part in (claim, *parts) for node in subterms(part) for symbol in bound_by(node)}
             if bound.isdisjoint(symbol.name for symbol in free_symbols(parts[n])):  # nothing can be captured
                 built.add(family[0])
                 claim, *parts = (_rebuilt(part, family) for part in (claim, *parts))
@@ -77,7 +77,7 @@ def without_definitions(claim: Formula, assumptions: Sequence[Formula]) -> tuple
     ):
         used, symbol, value = found
         pending = [substitute(part, {symbol: value}) for part in pending if part is not used]
-        if any(isinstance(node, Pow | Div) for node in walk(value)):
+        if any(isinstance(node, Pow | Div) for node in subterms(value)):
             pending.append(Pred("defined", (value,)))
         claim = substitute(claim, {symbol: value})
     return claim, pending
@@ -109,9 +109,9 @@ def searchable(assumptions: list[Formula]) -> list[Formula]:
 
     Those on random sequences do not count, since laws meet them.
     """
-    if any(INSIDE in walk(node) for claim in assumptions for node in walk(claim) if isinstance(node, Quant)):
+    if any(INSIDE in subterms(node) for claim in assumptions for node in subterms(claim) if isinstance(node, Quant)):
         raise Unsupported("an assumption on every entry of a matrix is sampled only with bounds such as 1 <= i <= n")
-    equations = [node for claim in assumptions for node in walk(claim) if isinstance(node, Rel) and node.op == "=="]
+    equations = [node for claim in assumptions for node in subterms(claim) if isinstance(node, Rel) and node.op == "=="]
     if sum(not any(s.kind is Kind.RANDOM for s in sequences_in(e)) for e in equations) > _MOST_EQUATIONS:
         raise Unsupported("the assumptions tie too many entries of matrices together")
     return assumptions

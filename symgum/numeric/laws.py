@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symgum.numeric.outcome import Unsupported
+from symgum.numeric.subterms import subterms
 from symgum.terms import (
     Add,
     Call,
@@ -25,7 +26,6 @@ from symgum.terms import (
     forall,
     free_symbols,
     rational_value,
-    walk,
 )
 
 
@@ -76,7 +76,7 @@ NO_LAWS = Laws()
 
 @lru_cache(maxsize=4096)
 def sequences_in(term: Term) -> frozenset[Sym]:
-    return frozenset(node.base for node in walk(term) if isinstance(node, Index) and isinstance(node.base, Sym))
+    return frozenset(node.base for node in subterms(term) if isinstance(node, Index) and isinstance(node.base, Sym))
 
 
 def model_rules(model: Model) -> list[Rule]:
@@ -139,7 +139,7 @@ def _recursion(part: Formula) -> Rule | None:
     if isinstance(part, Quant) and part.op == "forall" and [v.kind for v in part.variables] == [Kind.NATURAL]:
         time, part = part.variables[0], part.body
     match part:
-        case Rel("==", Index(Sym(shape=()) as sequence, (index,)) as member, value) if member not in walk(value):
+        case Rel("==", Index(Sym(shape=()) as sequence, (index,)) as member, value) if member not in subterms(value):
             if (place := position(index, time)) and place[0] == time:
                 return Rule(sequence, *place, value)
     return None

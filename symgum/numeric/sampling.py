@@ -13,8 +13,9 @@ from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import NO_LAWS, split_laws
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import Effort, propose
+from symgum.numeric.subterms import subterms
 from symgum.numeric.truth import all_true, has_quantifier, is_search, scalar_unknowns
-from symgum.terms import Formula, Kind, Sym, free_symbols, walk
+from symgum.terms import Formula, Kind, Sym, free_symbols
 
 POINTS = 240
 _ENOUGH = 12
@@ -45,7 +46,7 @@ def sample(assumptions: tuple[Formula, ...], persist: bool = True) -> Scope:
     alternatives = branches(conditions)
     rng = np.random.default_rng(0)
     costly = laws != NO_LAWS or any(map(has_quantifier, conditions))
-    total = POINTS // 4 if any(map(is_search, (n for c in conditions for n in walk(c)))) else POINTS // (1 + costly)
+    total = POINTS // 4 if any(map(is_search, (n for c in conditions for n in subterms(c)))) else POINTS // (1 + costly)
     share = max(24, total // max(len(alternatives), 1)) if symbols else 1
     found: list[Scope] = []
     for effort in (Effort(12), Effort(40, patient=True), Effort(40, width=8, patient=True)):

@@ -15,7 +15,24 @@ from symgum.numeric.explicit import function_value
 from symgum.numeric.laws import NO_LAWS, Laws
 from symgum.numeric.outcome import Unsupported
 from symgum.numeric.spaces import BeyondHorizon, Space, space_for
-from symgum.terms import MOMENTS, Add, Apply, Bind, Call, Const, Div, Expr, Index, Kind, Mul, Neg, Num, Pow, Sym
+from symgum.terms import (
+    MOMENTS,
+    Add,
+    Apply,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Expr,
+    Index,
+    Kind,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    per_node,
+)
 
 _CONSTANTS = {"pi": np.pi, "euler": np.e, "inf": np.inf}
 _HUGE = 1e100  # a few products of anything larger would overflow
@@ -99,16 +116,16 @@ class Scope:
 
     def _value(self, term: Expr) -> Ball:
         match term:
+            case Mul(factors):
+                return reduce(Ball.__mul__, map(self.value, factors))
+            case Add(terms):
+                return reduce(Ball.__add__, map(self.value, terms))
             case Sym(kind=Kind.RANDOM):
                 return self.space.free_variable(term, self)
             case Sym() if term in self.values:
                 return self.values[term]
-            case Num(value) if max(value.numerator, value.denominator) < _HUGE:
-                return rounded(float(value))
-            case Add(terms):
-                return reduce(Ball.__add__, map(self.value, terms))
-            case Mul(factors):
-                return reduce(Ball.__mul__, map(self.value, factors))
+            case Num() if (number := _number(term)) is not None:
+                return number
             case Neg(arg):
                 return -self.value(arg)
             case Div(top, bottom):
@@ -154,6 +171,11 @@ class Scope:
                 lost = lost | ((size < 1 / _HUGE) & ~self.value(base).is_zero())
             self.doubt = self.doubt | _by_point(lost)
         return value
+
+
+@per_node
+def _number(term: Num) -> Ball | None:
+    return rounded(float(term.value)) if max(term.value.numerator, term.value.denominator) < _HUGE else None
 
 
 def _member(sequence: Sym, data: Array, indices: list[Array]) -> Ball:

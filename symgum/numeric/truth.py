@@ -15,6 +15,7 @@ from symgum.numeric.outcome import Unsupported
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import REACHED, Effort, propose
 from symgum.numeric.spaces import shape_parameters
+from symgum.numeric.subterms import subterms
 from symgum.terms import (
     MOMENTS,
     WHOLE_KINDS,
@@ -39,7 +40,6 @@ from symgum.terms import (
     free_symbols,
     is_random,
     rational_value,
-    walk,
 )
 
 _NEARLY = 1e-3
@@ -130,7 +130,7 @@ def _for_whole(variables: tuple[Sym, ...], body: Formula, scope: Scope) -> Array
     grade = np.minimum(LIKELY, _instances(variables, list(product(*near)), body, scope).min(axis=0))
     if len(variables) > 1 or any(s.kind is Kind.RANDOM or s in sequences_in(body) for s in free_symbols(body)):
         return grade
-    if has_quantifier(body) or any(isinstance(node, Bind) for node in walk(body)):
+    if has_quantifier(body) or any(isinstance(node, Bind) for node in subterms(body)):
         stages = [[FAR_SIZE], [FARTHEST_SIZE]] if scope.thorough else [[FAR_SIZE]]
     else:
         stages = [[6, 7, 8, 9, 10, 15, 24, 49, 100, 301, 1000, 10**4 + 1, 10**6]]
@@ -159,7 +159,7 @@ def _once_per_point(claim: Quant, scope: Scope) -> Array:
 
 def _is_tame(claim: Formula) -> bool:
     """Whether it is algebraic with modest numbers, so that any witness should be within the reach of a search."""
-    nodes = list(walk(claim))
+    nodes = subterms(claim)
     numbers = [value for node in nodes if isinstance(node, Expr) and (value := rational_value(node)) is not None]
     algebraic = all(node.name in ("abs", "sqrt", "min", "max", *MOMENTS) for node in nodes if isinstance(node, Call))
     return algebraic and all(max(abs(value.numerator), value.denominator) <= _TAME for value in numbers)

@@ -56,12 +56,6 @@ def draw(drawing: Drawing, suffixes: Sequence[str], notation: Mapping[str, str])
     return files
 
 
-def prepare() -> None:
-    """Most of the time of a first figure goes on these."""
-    for name in ("figure", "mathtext", "patheffects", "backends.backend_pdf", "backends.backend_svg"):
-        import_module(f"matplotlib.{name}")
-
-
 def figure_format(path: Path) -> str:
     if (suffix := path.suffix.lower().removeprefix(".")) not in _METADATA:
         raise InputError("cannot tell the figure's format", "end the name in .pdf, .svg or .png", str(path))

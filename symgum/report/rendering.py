@@ -11,7 +11,7 @@ from symgum.report.files import SIGNATURE, is_generated
 from symgum.report.json_report import as_json
 from symgum.report.settings import Settings
 from symgum.report.terminal import as_text
-from symgum.workers import later
+from symgum.workers import Later
 
 FORMATS = ("text", "json", "tex", "md", "html")
 _FIGURE_FORMATS = {"tex": "pdf", "md": "svg", "html": "svg"}
@@ -74,7 +74,7 @@ def draw_figures(
     figures = [block for block in every_block(blocks) if isinstance(block, Figure) and suffixes]
     if blank:
         return {figure.label: lambda: dict.fromkeys(suffixes, b"") for figure in figures}
-    return {figure.label: later(draw, figure.drawing, suffixes, notation) for figure in figures}
+    return {figure.label: Later(draw, figure.drawing, suffixes, notation) for figure in figures}
 
 
 def _figure_files(pictures: Pictures, formats: Collection[str], name: str) -> dict[str, bytes]:
