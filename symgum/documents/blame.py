@@ -56,7 +56,7 @@ def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: range = _
         for rank, edit in islice(edits(side, claim, ranks[3 * strays :]), _EDITS):
             if found and rank > found[0][0][1] and step < 0 and link.neighbour(-1) is None:
                 break
-            edited = identity(_mended(claim, fix := _fix(edit, step)))
+            edited = identity((fix := _fix(edit, step)).mended(claim))
             if edited is None or (screened := screen(edited, link.assumptions)) is False:
                 continue
             patience -= 0 if screened else effort(edited)
@@ -69,10 +69,6 @@ def find_fix(link: Link, identity: Callable[[Rel], Rel | None], ranks: range = _
                 found.append(((agreed and step < 0, rank, -step), fix))
                 break
     return min(found, key=lambda pair: pair[0])[1] if found else None
-
-
-def _mended(claim: Rel, fix: Fix) -> Rel:
-    return Eq(claim.left, fix.term) if fix.side == "right" else Eq(fix.term, claim.right)
 
 
 def _fix(edit: Edit, step: int) -> Fix:
@@ -100,7 +96,7 @@ def _leads_to(link: Link, side: Expr, after: Expr) -> bool:
 def error(link: Link) -> Finding | None:
     """The step as refuted if the evidence is strong, as open if it only looks wrong, and otherwise None."""
     found = _error(link)
-    return (found and found.counterexample is not None and other_meaning(link)) or found
+    return (found and found.counterexample is not None and other_meaning(link, found.fix)) or found
 
 
 def _error(link: Link) -> Finding | None:
@@ -189,7 +185,7 @@ def _false_link(link: Link) -> Finding | None:
     is_calculation = link.in_chain and (
         len(link.entry.chain.relations) > 2 or (isinstance(first, Expr) and is_name(first))
     )
-    if (not is_calculation and _is_rearrangement(_mended(claim, fix))) or _only_moments(claim):
+    if (not is_calculation and _is_rearrangement(fix.mended(claim))) or _only_moments(claim):
         return None
     if doubt := said_in_words(link, fix):
         return doubt
@@ -269,7 +265,7 @@ def _false_row(link: Link) -> Finding | None:
     fix = find_fix(link, lambda edited: next((state.claim for state in consequences(before, edited)), None))
     if not fix or (fix.kind == "a symbol" and any(s.kind is Kind.RANDOM for s in free_symbols(claim))):
         return None  # independence, stated in words, may explain the row
-    if _summands(_mended(claim, fix)) == _summands(premise) and not entry.chain.implied:
+    if _summands(fix.mended(claim)) == _summands(premise) and not entry.chain.implied:
         return None  # two equations of a system, or two roots
     if said_in_words(link, fix) or any(identities(context, entry, claim, link.assumptions)):
         return None

@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeVar, cast
 
 from symgum.documents.chains import Chain
 from symgum.documents.outline import Entry, Outline
+from symgum.documents.roles import Roles
 from symgum.documents.tokens import Place
 from symgum.errors import InputError
 from symgum.proof.equations import Rule, arguments, head
@@ -18,6 +20,7 @@ from symgum.syntax.latex_reader import read_latex
 from symgum.syntax.latex_symbols import imaginary_units
 from symgum.terms import (
     MOMENTS,
+    NEGATED,
     Add,
     Apply,
     Bind,
@@ -85,17 +88,22 @@ class Context:
         self.entries = outline.entries
         self._described, declared = outline.described, outline.declared
         hints = declared["matrix"], declared["function"], declared["random"], declared["complex"]
-        self.table = infer(outline.formulas, *hints, reads_complex=True, constants=outline.constants)
+        self.table = infer(outline.formulas, *hints, reads_complex=True, constants=outline.said.get("constant", ()))
         self._terms: dict[str, Term | None] = {}
         self.topics, self._formulas = outline.topics, outline.formulas
-        others = (self.term(text) for text in outline.no_numbers)
-        self.no_numbers = {term.name for term in others if isinstance(term, Sym) and not term.shape}
+        self.roles = Roles(outline, self.table, self._statements)
         for quantity, variables in outline.varying:
             for name in self._names(quantity)[:1]:
                 self.table.arguments.setdefault(name, set()).update(self._names(variables))
 
     def _names(self, latex: str) -> list[str]:
         return [symbol.name for symbol in free_symbols(term)] if (term := self.term(latex)) else []
+
+    def _statements(self) -> Iterator[Rel]:
+        for chain in (chain for entry in self.entries for chain in (entry.chain, *entry.chain.conditions)):
+            for relation, (left, right) in zip(chain.relations, pairwise(map(self.term, chain.sides)), strict=True):
+                if isinstance(left, Expr) and isinstance(right, Expr):
+                    yield Rel(relation.op if relation.op in NEGATED else "==", left, right)
 
     def term(self, latex: str) -> Term | None:
         if latex not in self._terms:
@@ -160,6 +168,8 @@ class Context:
                 rules = (Rule(first, other, self._parameters(equation, 0, m)) for m, other in enumerate(others, 1))
                 if values := [value for rule in rules if (value := rule.at(term)) is not None]:
                     return values
+                if isinstance(term, Index) and head(term) in free_symbols(others[0]):  # an earlier turn of a recursion
+                    return others
         for known, equation in _around(self._mentions.get(term, []), entry) if isinstance(term, Sym) else ():
             if _is_known(known, entry) and _ties(equation, term):
                 return list(equation.sides)

@@ -11,6 +11,7 @@ from symgum.documents.doubts import doubt
 from symgum.documents.findings import Finding, inline
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
+from symgum.documents.roles import is_reordering
 from symgum.documents.screening import is_violated
 from symgum.documents.search import Rewritten, agrees, identities, rewritings
 from symgum.documents.tokens import BROKEN
@@ -107,10 +108,10 @@ def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple
 
 
 def _as_meant(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
-    if is_violated(claim, [hypothesis.formula for hypothesis in hypotheses]):
+    if is_violated(claim, assumptions := [hypothesis.formula for hypothesis in hypotheses]):
         return Finding(Verdict.OPEN, claim=link.claim)
     found = _proof(link, claim, hypotheses, uses)
-    reason = doubt(link, claim) if found.verdict in (Verdict.PROVED, Verdict.NUMERIC) else None
+    reason = doubt(link, claim, assumptions) if found.verdict in (Verdict.PROVED, Verdict.NUMERIC) else None
     return Finding(Verdict.OPEN, reason, link.claim) if reason else found
 
 
@@ -140,6 +141,8 @@ def _in_context(link: Link) -> Finding:
             return direct
     if link.entry.chain.hedged:
         return Finding(Verdict.ASSUMED, "one part of a compound statement", claim)
+    if direct and direct.reason and link.entry.imposed and not link.in_chain and is_reordering(claim.left, claim.right):
+        return _unproved(link)
     if direct and direct.reason and claim.op == "==" and free_symbols(claim):  # it needs signs, or a law we lack
         return replace(direct, verdict=Verdict.OPEN, counterexample=None, residual=None)
     found = _by_known_equations(link, hypotheses) if free_symbols(claim) else None

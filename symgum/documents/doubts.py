@@ -1,25 +1,51 @@
 """Why a step that is proved as it was read may still be false as its author meant it."""
 
 import re
+from collections.abc import Sequence
 
 from symgum.documents.complexes import prove
-from symgum.documents.excuses import rebased
 from symgum.documents.findings import inline
 from symgum.documents.links import Link
+from symgum.documents.rivals import rivals
 from symgum.documents.varying import varied
 from symgum.proof import judging
-from symgum.syntax.latex_symbols import imaginary_units
-from symgum.terms import WHOLE_KINDS, Add, Apply, Call, Index, Mul, Neg, Num, Pow, Rel, Sym, Term, free_symbols, walk
+from symgum.syntax.latex_symbols import imaginary_units, stem
+from symgum.terms import (
+    WHOLE_KINDS,
+    Apply,
+    Bind,
+    Call,
+    Formula,
+    Index,
+    Neg,
+    Num,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+    free_symbols,
+    walk,
+)
 
-_BRACKETS = {"integer part": r"(?<![E}])\[", "fractional part": r"\\\{", "legendre symbol": r"\(\s*\\frac"}
-_NORMAL = re.compile(r"(N|\\mathcal\{N\})(\(#1, #2\))?")
+_SQUARE = r"(?<![E}])\["
+_BRACKETS = {
+    "integer part": _SQUARE,
+    "bracket that the text defines": _SQUARE,
+    "fractional part": r"\\\{",
+    "Legendre symbol": r"\(\s*\\frac",
+}
+_SIGNALS = frozenset("ghsuvwxyzHSXY")
+_PATH = re.compile(r"[BW]_\{[stu]\}")
 
 
-def doubt(link: Link, claim: Rel) -> str | None:
-    """`claim` is what was proved: the link's own, or that after using known equations."""
-    for reason in (_variation, _real_unit, _complex_value, _no_numbers, _other_base, _other_brackets, _sum_of_laws):
+def doubt(link: Link, claim: Rel, assumptions: Sequence[Formula]) -> str | None:
+    """`claim` is what was proved from the assumptions: the link's own, or that after using known equations."""
+    for reason in (_variation, _real_unit, _complex_value, _other_brackets, _stochastic_integral):
         if said := reason(link, claim):
             return said
+    for rival in rivals(link, claim):
+        if not prove(rival.change(claim), [*map(rival.change, assumptions)]):
+            return f"it holds as read, but may fail if {rival.meaning}"
     return None
 
 
@@ -36,13 +62,17 @@ def _real_unit(link: Link, claim: Rel) -> str | None:
 
 
 def _complex_value(link: Link, claim: Rel) -> str | None:
-    """Order, roots, logarithms and inner products have other laws for complex numbers."""
-    if not (names := link.context.table.complexes):
+    """Order, moduli, roots, logarithms, variances and inner products have other laws for complex numbers."""
+    names = link.context.table.complexes
+    if "complex signals" in link.context.topics:
+        letters = {symbol.name for symbol in free_symbols(claim) if stem(symbol.name) in _SIGNALS}
+        names = names | letters - link.context.roles.said("number")
+    if not names:
         return None
     is_real_only = claim.op not in ("==", "!=") or r"\langle" in link.text
     for part in [claim] if is_real_only else filter(_has_branches, walk(claim)):
         if found := _first(part, names):
-            return f"{inline(found)} is complex, and the step is proved for real values"
+            return f"{inline(found)} may be complex, and the step is proved for real values"
     return None
 
 
@@ -51,7 +81,7 @@ def _has_branches(term: Term) -> bool:
         power = term.exponent.arg if isinstance(term.exponent, Neg) else term.exponent
         is_whole = not power.places if isinstance(power, Num) else isinstance(power, Sym) and power.kind in WHOLE_KINDS
         return not is_whole and bool(free_symbols(term.base))
-    return isinstance(term, Call) and term.name in ("sqrt", "log", "asin", "acos", "atan")
+    return isinstance(term, Call) and term.name in ("sqrt", "log", "asin", "acos", "atan", "abs", "Var", "Cov")
 
 
 def _first(term: Term, names: set[str]) -> Sym | None:
@@ -62,22 +92,6 @@ def _first(term: Term, names: set[str]) -> Sym | None:
     return next(filter(None, (_first(part, names) for part in parts)), None)
 
 
-def _no_numbers(link: Link, claim: Rel) -> str | None:
-    """Vectors, operators and the like add as numbers do, but they do not multiply so."""
-    names = link.context.no_numbers
-    for product in (node for node in walk(claim) if isinstance(node, Mul)) if names else ():
-        if len(found := [symbol for factor in product.factors if (symbol := _first(factor, names))]) > 1:
-            return f"the text says that {inline(found[0])} is no number, but it is multiplied as one"
-    return None
-
-
-def _other_base(link: Link, claim: Rel) -> str | None:
-    is_meant = "base" in link.context.topics and re.search(r"\\log(?!_)", link.text)
-    if is_meant and (r"\ln" in link.text or not prove(rebased(claim, 2), link.assumptions)):
-        return r"it holds if $\log$ is natural, but the text names a base"
-    return None
-
-
 def _other_brackets(link: Link, claim: Rel) -> str | None:
     for topic, notation in _BRACKETS.items():
         if topic in link.context.topics and re.search(notation, link.text):
@@ -85,15 +99,8 @@ def _other_brackets(link: Link, claim: Rel) -> str | None:
     return None
 
 
-def _sum_of_laws(link: Link, claim: Rel) -> str | None:
-    """Each N(0, 1) in a sum is a draw of its own."""
-    for total in (node for node in walk(claim) if isinstance(node, Add)) if re.search("N|chi", link.text) else ():
-        if sum(any(map(_is_law, walk(term))) for term in total.terms) > 1:
-            return "it adds distributions as if they were numbers"
+def _stochastic_integral(link: Link, claim: Rel) -> str | None:
+    for path in (node.variable for node in walk(claim) if isinstance(node, Bind) and node.op == "integral"):
+        if path.name in link.context.roles.said("motion") or _PATH.fullmatch(path.name):
+            return f"an integral along {inline(path)} may be stochastic"
     return None
-
-
-def _is_law(term: Term) -> bool:
-    if isinstance(term, Apply):
-        return len(term.args) == 2 and bool(_NORMAL.fullmatch(term.function.name))
-    return isinstance(term, Pow) and any(symbol.name.startswith(r"\chi_") for symbol in free_symbols(term.base))

@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from symgum.documents.complexes import as_real, judge
+from symgum.documents.complexes import as_real, judge, prove
 from symgum.documents.findings import Finding, Fix, inline
 from symgum.documents.links import Link
+from symgum.documents.rivals import rebased, rivals
 from symgum.documents.search import agrees, holds
 from symgum.documents.varying import varied
 from symgum.proof import judging
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
-from symgum.syntax.latex_symbols import IMAGINARY, imaginary_units
+from symgum.syntax.latex_symbols import IMAGINARY, can_refute, imaginary_units
 from symgum.syntax.reading.randomness import COEFFICIENTS
 from symgum.terms import (
     ONE,
@@ -33,7 +34,6 @@ from symgum.terms import (
     expr,
     free_symbols,
     is_matrix,
-    log,
     substitute,
     walk,
 )
@@ -52,7 +52,7 @@ def unstated(link: Link, fact: str) -> Finding:
     return Finding(Verdict.OPEN, f"it seems to hold if {fact}, which is not stated", link.claim)
 
 
-def other_meaning(link: Link) -> Finding | None:
+def other_meaning(link: Link, fix: Fix | None) -> Finding | None:
     """The text, or a convention of some field, may give the step another meaning than it was read with."""
     if link.entry.loosened:
         return Finding(Verdict.OPEN, f'it is no identity, but the text says "{link.entry.loosened}"', link.claim)
@@ -69,15 +69,16 @@ def other_meaning(link: Link) -> Finding | None:
     ):
         if said := fact(link):
             return unstated(link, said)
+    return _by_a_rival(link, fix)
+
+
+def _by_a_rival(link: Link, fix: Fix | None) -> Finding | None:
+    """A slip is one under the other meaning too only if that has no unknown part, and the same fix mends it."""
+    for rival in (rival for rival in rivals(link, link.claim) if rival.excuses):
+        is_known = fix and can_refute(*rival.change(link.claim).children())
+        if not (fix and is_known and prove(rival.change(fix.mended(link.claim)), link.assumptions)):
+            return Finding(Verdict.OPEN, f"it fails as read, but may hold if {rival.meaning}", link.claim)
     return None
-
-
-def rebased(claim: Rel, base: int) -> Rel:
-    def changed(term: Term) -> Term:
-        new = term.map(changed) if term.children() else term
-        return Div(new, log(base)) if isinstance(new, Call) and new.name == "log" else new
-
-    return claim.map(changed)
 
 
 def _is_right(claim: Rel, link: Link) -> bool:

@@ -27,8 +27,12 @@ class Link:
         return self.position == 0 and not self.entry.chain.continued
 
     @property
+    def sides(self) -> list[str]:
+        return self.entry.chain.sides[self.position : self.position + 2]
+
+    @property
     def text(self) -> str:
-        return " ".join(self.entry.chain.sides[self.position : self.position + 2])
+        return " ".join(self.sides)
 
     @cached_property
     def stated(self) -> list[Hypothesis]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from symgum.documents.findings import Checked, Step
+from symgum.documents.findings import JUDGED, Checked, Step
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_reader import author_latex as latex
 from symgum.terms import TRUE, conjuncts
@@ -30,6 +30,10 @@ def _lines(step: Step) -> Iterator[str]:
         yield from (f"    {left}", f"    {step.rel} {right}")
     else:
         yield f"    {left} {step.rel} {right}"
+    if step.verdict in JUDGED:
+        yield f"  read as: {step.read_as}"
+        if kinds := step.symbols:
+            yield "  symbols: " + "; ".join(f"{kind} {', '.join(names)}" for kind, names in kinds.items())
     if found.given != TRUE:
         yield "  given: " + ", ".join(map(latex, conjuncts(found.given)))
     for use in found.uses:

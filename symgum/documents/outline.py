@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from symgum.documents import wording
 from symgum.documents.chains import Chain, chains
 from symgum.documents.pieces import Boundary, Directive, Math, Piece
 from symgum.documents.tokens import Place, Problem, source, tokenize
@@ -31,20 +32,15 @@ _LOOSENS = re.compile(
     r"|(absorb|rescal|redefin|dropp?|ignor|neglect|omitt?)(e|es|s|ed|ing)?|by (symmetry|stationarity)"
     r"|at the (optimum|minimum|maximum)|in binary|boolean|modulo|gf(?= ?\()|finite field)\b"
 )
-_KIND = (
-    r"(?:(?P<random>random)\b ?)?(?:(?P<matrix>matri(?:x|ces))|(?(random)(?:(?:variable|vector)s?|(?=[.,;]))|(?!)))"
-    r"|(?P<complex>complex(?: numbers?| scalars?)?)|(?P<constant>constants?)"
-    r"|(?P<other>(?:vector|operator|quaternion|permutation|tensor)s?)"
-)
-_KIND_BEFORE = re.compile(rf"\b(?:{_KIND})\s+(?:_,?\s+(?:and\s+)?)*$")
-_KIND_AFTER = re.compile(rf"\s+(?:be|is|are|denotes?)\s+(?:(?!of |in |for |by |not )[\w-]+,?\s+){{0,4}}?(?:{_KIND})\b")
 _VARIES = re.compile(r"_ (?:(?:be|is|as) an? (?:\w+ )?function of|depends on|varies with) $")
-_TOPICS = re.compile(
-    r"(?P<base>\blog.{0,40}\bbase\b|\bbase[ -](?:2|10|two|ten)\b)|(?P<angle>\b(?:angle|phase|radian))"
-    r"|(?P<complex>complex\b|imaginary|fourier|characteristic func)|integer part|fractional part|legendre symbol"
-)
 _LISTED = re.compile(r"_(,?\s+(and\s+)?_)*$")
-_NAME = re.compile(r"(?:\\(?:mathbf|bm|boldsymbol)\{)?\\?([a-zA-Z])(?:(?<=\\.)[a-z]+)?\}?(?:_\w|_\{\w+\})?")
+_NAME = re.compile(
+    r"(?P<name>(?:\\(?:mathbf|bm|boldsymbol)\{)?\\?(?P<letter>[a-zA-Z])(?:(?<=\\.)[a-z]+)?\}?(?:_\w|_\{\w+\})?)"
+    r"(?:(?P<call>\(\w\))|(?P<above>\^(?:[ijlt]|\{[ijlt]\})))?"
+)
+_RAISED = re.compile(r"(?:[ahw-zW]|\\theta)\^")
+_COUNTS = re.compile(r"_-?th\b|\b(layer|sample|example|iterate|iteration)s?\b")
+_COMMUTES = re.compile(r"(?<!not )(?<!n't )(?<!non-)\bcommut(e|es|ing)\b")
 _EXPLAINS = re.compile(r"\b(since|because|as) _(\W+(and)?\W*_)* (is|are|has|have)\b")
 _TWO_VALUES = re.compile(
     r"(.*?) \\(in .{0,14}(-1|0), ?\+?1 ?(\\right)?\\(}|rbrace)|sim .{0,15}(Ber|Rad))|(.*?) (=|\\in) (\\{)? ?\\pm ?1\b"
@@ -82,8 +78,7 @@ class Outline:
     formulas: list[str] = field(default_factory=list)
     declared: dict[str, list[str]] = field(default_factory=lambda: {kind: [] for kind in _KINDS})
     described: dict[str, Place] = field(default_factory=dict)  # symbols said to be of a kind with laws of its own
-    constants: list[str] = field(default_factory=list)
-    no_numbers: list[str] = field(default_factory=list)  # symbols said to be vectors, operators or the like
+    said: dict[str, set[str]] = field(default_factory=dict)  # for each kind in `wording`, the names called so
     varying: list[tuple[str, str]] = field(default_factory=list)  # y and x, from "y depends on x"
     topics: set[str] = field(default_factory=set)  # what the prose speaks of, where that changes what notation means
     problems: list[Problem] = field(default_factory=list)
@@ -126,32 +121,41 @@ class _Outliner:
     def prose(self, text: str) -> None:
         if self.follows_display and not self.sentence.strip() and re.match(r"\W*(?!Here|Where)[A-Z]", text):
             self.follows_display = False  # a new sentence
-        if (said := _KIND_AFTER.match(text)) and (listed := _LISTED.search(self.sentence[-40:])):
-            self.declare(said, list(self.mentioned)[-listed[0].count("_") :])
-        self.found.topics.update(said.lastgroup or said[0] for said in _TOPICS.finditer(text.lower()))
+        lowered = text.lower()
+        if (listed := _LISTED.search(self.sentence[-40:])) and (kinds := wording.kinds_after(lowered[:100])):
+            self.declare(kinds, list(self.mentioned)[-listed[0].count("_") :])
+        self.found.topics |= wording.topics(lowered)
         self.cites += _REFERENCE.findall(text)
-        *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", text.lower()))
+        *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", lowered))
         if self.follows_display and (loosened := _LOOSENS.search(done[0] if done else self.sentence)):
             for entry in self.entries[self.display_start :]:
                 entry.loosened = loosened[0]
         self.follows_display &= not done
-        if _DESCRIBES.search(done[0] if done else self.sentence):
+        sentence = done[0] if done else self.sentence
+        if self.mentioned and _DESCRIBES.search(sentence):
             self.found.described |= self.mentioned
+            self.declare({"commuting"} if _COMMUTES.search(sentence) else set(), self.mentioned)
+        if (raised := [name for name in self.mentioned if _RAISED.match(name)]) and _COUNTS.search(sentence):
+            self.declare({"labelled"}, raised)
         if done:
             self.mentioned = {}
         if self.block == "theorem":
             self.concluding |= any(_CONCLUDES.search(part) for part in (*done, self.sentence))
 
-    def declare(self, said: re.Match[str], formulas: Iterable[str]) -> None:
+    def declare(self, kinds: set[str], formulas: Iterable[str]) -> None:
         """As in "the matrices A and B", or "let z be complex"."""
-        for name in filter(None, map(_NAME.fullmatch, formulas)):
-            is_matrix = said["matrix"] and name[1].isupper()
+        for found in filter(None, map(_NAME.fullmatch, formulas)):
+            name, is_capital = found["name"], found["letter"].isupper()
+            # What is said of f(x) or of x^i is not said of f or x.
+            own = kinds & {"labelled"} if found["above"] else kinds - {"labelled"}
+            own = own & {"named", "special"} if found["call"] else own
+            for kind in own:
+                self.found.said.setdefault(kind, set()).add(name)
+            is_matrix = "matrix" in own and is_capital
             # Other capitals are random inside a moment anyway, unless they count, and may be variables outside it.
-            is_random = said["random"] and (is_matrix or name[1].islower() or name[0] in "KMNT")
-            self.found.constants += [name[0]] if said["constant"] else []
-            self.found.no_numbers += [name[0]] if said["other"] else []
-            for kind, holds in (("matrix", is_matrix), ("random", is_random), ("complex", said["complex"])):
-                self.found.declared[kind] += [name[0]] if holds else []
+            is_random = "random" in own and (is_matrix or not is_capital or name in "KMNT")
+            for kind, holds in (("matrix", is_matrix), ("random", is_random), ("complex", "complex" in own)):
+                self.found.declared[kind] += [name] if holds else []
 
     def boundary(self, kind: str) -> None:
         if kind != "proof" and not (kind == "end" and self.block == "theorem"):
@@ -179,14 +183,17 @@ class _Outliner:
         word, rest = [*directive.text.split(maxsplit=1), "", ""][:2]
         if word == "skip":
             self.skipping = True
-        elif word in _KINDS and rest:
-            self.found.declared[word] += re.findall(r"(?:\{[^{}]*\}|[^\s,])+", rest)
+        elif word in (*_KINDS, "constant") and (names := re.findall(r"(?:\{[^{}]*\}|[^\s,])+", rest)):
+            if word == "constant":
+                self.found.said.setdefault(word, set()).update(names)
+            else:
+                self.found.declared[word] += names
         elif word == "assume" and (stated := chains(tokenize(rest.replace("$", ""), directive.place))):
             self.found.formulas.append(rest.replace("$", ""))
             for chain in [part for main in stated for part in (main, *main.conditions)]:
                 self.add(chain, None, len(self.entries)).ordered = True
         else:
-            known = "assume FORMULA, skip, matrix NAMES, function NAMES, random NAMES or complex NAMES"
+            known = "assume FORMULA, skip, or matrix, function, random, complex or constant and NAMES"
             self.found.problems.append(Problem(directive.place, f"cannot follow `{directive.text}`; write {known}"))
 
     def add(self, chain: Chain, display: int | None, start: int) -> Entry:
@@ -212,8 +219,8 @@ class _Outliner:
                 self.found.varying.append((next(reversed(self.mentioned)), subject))
             self.mentioned.pop(subject, None)  # so that the latest comes last
             self.mentioned[subject] = math.tokens[0].place
-            if said := _KIND_BEFORE.search(self.sentence[-40:]):
-                self.declare(said, [subject])
+            if _NAME.fullmatch(subject):
+                self.declare(wording.kinds_before(self.sentence[-40:]) - ({"named"} if found else set()), [subject])
         looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
         start = len(self.entries)
         for chain in found:

@@ -22,7 +22,15 @@ _SIGNS = dict.fromkeys(("≔", r"\coloneqq", r"\coloneq", r"\defeq", r"\eqdef"),
 
 def quoted(*parts: str) -> Named:
     """Sides and signs in turn. Only for LaTeX that has been read in full, and so holds nothing but mathematics."""
-    return Named(" ".join(_SIGNS.get(part, part) if n % 2 else _plain(part) for n, part in enumerate(parts)), (), TRUE)
+    return typeset(" ".join(sign(part) if n % 2 else _plain(part) for n, part in enumerate(parts)))
+
+
+def typeset(latex: str) -> Named:
+    return Named(latex, (), TRUE)
+
+
+def sign(relation: str) -> str:
+    return _SIGNS.get(relation, relation)
 
 
 def _plain(latex: str) -> str:

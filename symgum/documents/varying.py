@@ -1,6 +1,7 @@
-"""Quantities that look constant under a derivative, an integral, a sum or a limit, but that the document lets vary."""
+"""Quantities that look constant under calculus, a sum or a moment, but that the document lets vary."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from symgum.documents.findings import inline
@@ -9,6 +10,7 @@ from symgum.proof.equations import head
 from symgum.syntax.latex_symbols import stem
 from symgum.terms import (
     MOMENTS,
+    WHOLE_KINDS,
     Apply,
     Bind,
     Call,
@@ -20,11 +22,16 @@ from symgum.terms import (
     Term,
     free_symbols,
     is_matrix,
+    is_random,
     per_node,
     walk,
 )
 
 _LONGEST_CHAIN = 4  # of definitions
+_CONSTANT = re.compile(r"[abcknCKN]|\\[a-z]+")
+_COEFFICIENT = re.compile(r"[abcdknpq]|\\(?:alpha|beta|gamma|kappa|lambda|mu|omega|phi|pi|psi|tau)")
+_TIMED = re.compile(r"_\{[tk](?:[-+]\d)?\}")
+_FUNCTIONS = frozenset("fghFGH")
 
 
 def varied(link: Link, claim: Rel) -> tuple[Rel, str] | None:
@@ -81,13 +88,77 @@ def _varies(link: Link, term: Term, binder: Bind) -> bool:
     if variable in _names(term):
         return False
     if isinstance(term, Call):
-        return any(variable in table.parameters.get(name, ()) for name in _names(term))
+        laws: list[Collection[str]] = [link.context.roles.laws.get(stem(name), ()) for name in _names(term)]
+        laws += [re.findall(r"\\?[a-zA-Z]+", measure.partition(r"\sim")[2]) for measure in table.measures]
+        return any(variable in letters for letters in [*laws, *(table.parameters.get(n, ()) for n in _names(term))])
     point = binder.args[0] if binder.op == "derivative" and isinstance(binder.args[0], Index) else binder.variable
     if binder.op == "derivative" and isinstance(term, Sym) and _is_part_of(variable, term.name):
         return True
     is_integrand = binder.op == "integral" and (term == Sym("f") or (term == Sym("u") and variable == "v"))
     if is_integrand and not any(_names(term) & arguments for arguments in table.arguments.values()):  # not p(f)
         return True
+    if _lacks_its_variable(link, binder) and not (term in binder.args or _is_shown_constant(link, term)):
+        return True
+    if binder.op == "derivative" and _may_coincide(term, binder.args[0]) and not _is_told_apart(link):
+        return True
+    return _is_defined_by(link, term, point, variable)
+
+
+def _lacks_its_variable(link: Link, binder: Bind) -> bool:
+    """Nobody integrates P dV, or takes d/dt of mv, without a dependence in mind."""
+    is_total = binder.op == "integral" or (binder.op == "derivative" and r"\partial" not in link.text)
+    return is_total and binder.variable not in free_symbols(binder.body)
+
+
+def _is_shown_constant(link: Link, term: Term) -> bool:
+    context = link.context
+    if not isinstance(term, Sym):
+        return True
+    fixed = context.table.variables | context.roles.said("constant", "number")
+    is_usual = term.kind in WHOLE_KINDS or _CONSTANT.fullmatch(stem(term.name)) or term.name.endswith("_{0}")
+    return bool(term.name in fixed or is_usual or context.determinants(link.entry, term))
+
+
+def _may_coincide(member: Term, other: Term) -> bool:
+    """As x_j and x_i do, where j is i."""
+    first, second = (re.fullmatch(r"\$(.+)_\{([i-m])\}\$", inline(term)) for term in (member, other))
+    return bool(first and second and first[1] == second[1] and first[2] != second[2])
+
+
+def _is_told_apart(link: Link) -> bool:
+    near = [*link.entry.chain.conditions, link.context.entries[max(link.entry.number - 1, 0)].chain]
+    return any(relation.op == "!=" for chain in near for relation in chain.relations)
+
+
+def varies_at(link: Link, symbol: Sym, variable: Sym) -> bool:
+    """Whether putting in a value for the variable may change the symbol."""
+    is_function = symbol.name in _FUNCTIONS and not _is_shown_constant(link, symbol)
+    return symbol != variable and (is_function or _is_defined_by(link, symbol, variable, variable.name))
+
+
+def may_be_random(link: Link, claim: Rel) -> list[Sym]:
+    """The symbols that leave a moment as fixed, but that are called noise, are drawn, or move with a process."""
+    if not link.context.table.measures and Kind.RANDOM not in link.context.table.kinds.values():
+        return []
+    moments = (node for node in walk(claim) if isinstance(node, Call) and node.name in MOMENTS)
+    inside = dict.fromkeys(q for moment in moments for arg in moment.args for q in _quantities(arg))
+    fixed = [(q, symbol) for q in inside if isinstance(symbol := head(q), Sym) and symbol.kind is Kind.REAL]
+    return [symbol for q, symbol in fixed if _is_noisy(link, q, symbol)]
+
+
+def _is_noisy(link: Link, term: Term, symbol: Sym) -> bool:
+    roles, letter = link.context.roles, stem(symbol.name)
+    if symbol.name in roles.said("constant"):
+        return False
+    if symbol.name in roles.said("noise") or (letter in roles.laws and symbol.name == letter):
+        return True
+    is_moving = bool(_TIMED.search(inline(term))) and not (_COEFFICIENT.fullmatch(letter) or symbol.shape)
+    values = link.context.determinants(link.entry, term) if is_moving else ()
+    return is_moving and (not values or any(symbol in free_symbols(value) or is_random(value) for value in values))
+
+
+def _is_defined_by(link: Link, term: Term, point: Term, variable: str) -> bool:
+    table = link.context.table
     for source in _sources(link, term):
         if isinstance(source, Sym) and (source.name == variable or variable in table.arguments.get(source.name, ())):
             return True
