@@ -1,8 +1,8 @@
 """Scalar terms as quotients of FLINT polynomials. Whatever is not arithmetic is an atom: a variable of the ring."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import comb, gcd, lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -11,7 +11,6 @@ from symgum import limits
 from symgum.errors import LimitError, RuleError
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
-    ONE,
     Add,
     Apply,
     Call,
@@ -129,18 +128,8 @@ class Ring:
         match term:
             case Num(value):
                 return self.one * fmpq(value.numerator, value.denominator), self.one
-            case Neg(arg):
-                top, bottom = self._ratio(arg)
-                return -top, bottom
-            case Add(terms):
-                top, bottom = self._ratio(terms[0])
-                for p, q in map(self._ratio, terms[1:]):
-                    if q == bottom:
-                        top = top + p
-                    else:
-                        common = q.gcd(bottom)
-                        top, bottom = _times(top, q / common) + _times(p, bottom / common), _times(bottom, q / common)
-                return top, bottom
+            case Add() | Neg():
+                return _total(self._summands(term))
             case Mul(factors):
                 top = bottom = self.one
                 for p, q in map(self._ratio, factors):
@@ -159,6 +148,14 @@ class Ring:
                 return _power(top, abs(exponent)), _power(bottom, abs(exponent))
         return self.gens[canonical(term)], self.one
 
+    def _summands(self, term: Expr) -> list[Ratio]:
+        match term:
+            case Add(terms):
+                return [ratio for part in terms for ratio in self._summands(part)]
+            case Neg(arg):
+                return [(-top, bottom) for top, bottom in self._summands(arg)]
+        return [self._ratio(term)]
+
     def used(self, poly: Poly) -> list[Expr]:
         return [atom for atom, degree in zip(self.atoms, poly.degrees(), strict=False) if degree > 0]
 
@@ -170,7 +167,7 @@ class Ring:
             lead = next((n for n, (_, coefficient) in enumerate(monomials) if coefficient > 0), 0)
             monomials.insert(0, monomials.pop(lead))
         return sum_of(
-            scaled(fraction(coefficient), [_raised(a, n) for a, n in zip(self.atoms, powers, strict=False) if n])
+            scaled(coefficient, [_raised(a, n) for a, n in zip(self.atoms, powers, strict=False) if n])
             for powers, coefficient in monomials
         )
 
@@ -192,11 +189,12 @@ class Ring:
         return scaled(scale, *[[_raised(self.term(poly), power) for poly, power in side] for side in sides])
 
 
-def scaled(scale: Fraction, factors: list[Expr], divisors: Iterable[Expr] = ()) -> Expr:
-    above = product_of([expr(abs(scale.numerator))] * (abs(scale.numerator) != 1) + factors)
-    below = product_of([expr(scale.denominator)] * (scale.denominator != 1) + list(divisors))
-    size = above if below == ONE else Div(above, below)
-    return Neg(size) if scale < 0 else size
+def scaled(scale: Fraction | fmpq, factors: Sequence[Expr], divisors: Sequence[Expr] = ()) -> Expr:
+    top, bottom = int(scale.numerator), int(scale.denominator)
+    size = product_of(factors if abs(top) == 1 else [expr(abs(top)), *factors])
+    if below := divisors if bottom == 1 else [expr(bottom), *divisors]:
+        size = Div(size, product_of(below))
+    return Neg(size) if top < 0 else size
 
 
 def primitive(poly: Poly) -> Poly:
@@ -221,9 +219,31 @@ def _check_room(degree: int, *polys: Poly) -> None:
 
 
 def _times(left: Poly, right: Poly) -> Poly:
+    if right.is_one():
+        return left
     if len(left) * len(right) > limits.POLYNOMIAL_TERMS:
         _check_room(int(left.total_degree() + right.total_degree()), left, right)
     return left * right
+
+
+def _total(ratios: Iterable[Ratio]) -> Ratio:
+    """Like fractions are added first, since each new denominator can double the size of the sum."""
+    tops: list[Poly] = []
+    bottoms: list[Poly] = []
+    for top, bottom in ratios:
+        if bottom in bottoms:
+            tops[bottoms.index(bottom)] += top
+        else:
+            tops, bottoms = [*tops, top], [*bottoms, bottom]
+    return reduce(_plus, zip(tops, bottoms, strict=True))
+
+
+def _plus(left: Ratio, right: Ratio) -> Ratio:
+    (p, q), (r, s) = left, right
+    if r.is_zero():
+        return left
+    common = q.gcd(s)
+    return _times(p, s / common) + _times(r, q / common), _times(q, s / common)
 
 
 def _power(poly: Poly, exponent: int) -> Poly:

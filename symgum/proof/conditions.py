@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from symgum.algebra.domain import defined, guarded, strict
 from symgum.analysis.counterexamples import is_existence
-from symgum.analysis.entailment import context_for, contradictory
-from symgum.terms import FALSE, TRUE, And, Bind, Formula, Implies, Quant, Rel, conjuncts, substitute, walk
+from symgum.analysis.divergence import asks_too_much
+from symgum.analysis.entailment import context_for, contradictory, entails
+from symgum.terms import FALSE, TRUE, And, Formula, Implies, Not, Quant, Rel, conjuncts, substitute
 
 
 def domain_conditions(claim: Formula) -> list[Formula]:
@@ -33,14 +34,10 @@ def open_conditions(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[F
 
 def may_be_given(conditions: Sequence[Formula], assumptions: Sequence[Formula]) -> bool:
     """Whether side conditions can hold with the assumptions, and with room to spare, so that they force no equality."""
-    if any(isinstance(node, Bind) for condition in conditions for node in walk(condition)):
-        from symgum.analysis.divergence import asks_too_much  # slow to import, and most steps have no series
-
-        if asks_too_much(conditions, assumptions):
-            return False
-    narrowed = [strict(condition) for condition in conditions]
-    claims = [*assumptions, *narrowed, *(end for condition in conditions for end in _at_the_ends(condition))]
-    return not narrowed or (FALSE not in narrowed and not contradictory(claims, 0) and contradictory(claims) is False)
+    narrowed = [*map(strict, conditions), *(end for condition in conditions for end in _at_the_ends(condition))]
+    if asks_too_much(conditions, assumptions) or any(entails(assumptions, Not(part), 0) for part in narrowed):
+        return False
+    return not conditions or contradictory([*assumptions, *narrowed]) is False
 
 
 def _at_the_ends(condition: Formula) -> list[Formula]:

@@ -143,3 +143,8 @@ def test_the_limits_on_expanding(within, beyond, monkeypatch):
 def test_cubing_again_and_again_is_refused():
     with pytest.raises(LimitError):
         normal(read_expr("(" * 12 + "2*x" + ")**3" * 12))
+
+
+def test_like_fractions_cancel_before_denominators_multiply():
+    left, right = (" + ".join(form.format(n) for n in range(40)) for form in ("1/(1 + 1/x{0})", "x{0}/(1 + x{0})"))
+    assert constant_value(read_expr(f"({left}) - ({right})")) == 0

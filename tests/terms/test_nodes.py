@@ -118,6 +118,8 @@ def test_a_class_with_fields_is_an_unchangeable_node():
     assert Box.__eq__ is Expr.__eq__
     with pytest.raises(AttributeError):
         Box(x).inside = y
+    with pytest.raises(ValueError, match="longer"):
+        Box(x, y)
 
 
 def doubled(times):
