@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from symgum import plain, read
+from symgum import Derivation, SymgumError, plain, read
 from symgum.proof.judging import judge
 from symgum.terms import Kind, Sym
 
@@ -106,31 +106,54 @@ def check_refutation(claim, assumptions, found, draw):
     return True
 
 
-def outcome(seed, family):
-    kind, claim, assumptions = problem(seed, family)
+def proof_outcome(seed, kind, claim, conditions):
+    points = 2 if kind in ("integrals", "series", "areas") else POINTS
+    return "proved" if check_proof(claim, conditions, drawing(Random(seed)), points) else "proved, unchecked"
+
+
+def judged(seed, kind, claim, assumptions):
     found = judge(read(claim, SYMBOLS), [read(part, SYMBOLS) for part in assumptions])
-    draw = drawing(Random(seed))
     if found.verdict == "proved":
-        conditions = [*assumptions, *map(plain, found.given)]
-        checked = check_proof(claim, conditions, draw, 2 if kind in ("integrals", "series", "areas") else POINTS)
-    elif found.verdict == "refuted":
-        checked = check_refutation(claim, assumptions, found, draw)
-    else:
-        return str(found.verdict)
-    return f"{found.verdict}{'' if checked else ', unchecked'}"
+        return proof_outcome(seed, kind, claim, [*assumptions, *map(plain, found.given)])
+    if found.verdict == "refuted":
+        return "refuted" if check_refutation(claim, assumptions, found, drawing(Random(seed))) else "refuted, unchecked"
+    return str(found.verdict)
 
 
-@pytest.mark.parametrize(("family", "few"), [("numbers", 400), ("functions", 50), ("gradients", 30), ("sizes", 60)])
-def test_no_false_proof_and_no_false_refutation(seeds, family, few):
-    seeds, counts = seeds(few), Counter()
+def scripted(seed, kind, claim, assumptions):
+    """A step of a derivation has a search and side conditions of its own."""
+    derivation = Derivation("random")
+    try:
+        for part in assumptions:
+            derivation.assume(read(part, SYMBOLS))
+        fact = derivation.have(read(claim, SYMBOLS)).fact
+    except SymgumError:
+        return "refused"
+    return proof_outcome(seed, kind, claim, [*assumptions, *map(plain, fact.given)])
+
+
+def outcomes(route, family, seeds):
+    counts = Counter()
     for seed in seeds:
         try:
-            counts[outcome(seed, family)] += 1
+            counts[route(seed, *problem(seed, family))] += 1
         except Exception as error:
             counts["faults"] += 1
             print(seed, problem(seed, family), repr(error)[:400], flush=True)
         if seed % 1000 == 999 or seed == seeds[-1]:
             print(seed, dict(counts), flush=True)
+    return counts
+
+
+@pytest.mark.parametrize(("family", "few"), [("numbers", 400), ("functions", 50), ("gradients", 30), ("sizes", 60)])
+def test_no_false_proof_and_no_false_refutation(seeds, family, few):
+    counts = outcomes(judged, family, seeds := seeds(few))
     assert not counts["faults"]
     assert counts["proved"] > len(seeds) / 6
     assert counts["refuted"] > len(seeds) / 6 or family == "gradients"  # which no sample evaluates
+
+
+def test_no_false_step_in_a_script(seeds):
+    counts = outcomes(scripted, "numbers", seeds := seeds(60))
+    assert not counts["faults"]
+    assert counts["proved"] > len(seeds) / 6
