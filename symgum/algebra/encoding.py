@@ -130,8 +130,11 @@ class Encoding:
             inner = [other for other in atoms_in([found]) if other not in seen]
             atoms += inner
             seen.update(inner)
-        self.ring = Ring(atoms)
-        self.definitions = join(True, map(self.node, meanings))
+        self.ring, self._meanings = Ring(atoms), meanings
+
+    @property
+    def definitions(self) -> Node:
+        return join(True, map(self.node, self._meanings))
 
     def node(self, claim: Formula) -> Node:
         return connected(claim, self._leaf)

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from symgum.algebra import smt
 from symgum.algebra.encoding import Encoding
-from symgum.algebra.signs import Flag, Node, join, leaves, map_polys
-from symgum.algebra.solver import run_z3
+from symgum.algebra.signs import Flag, Node, join, leaves
+from symgum.algebra.solver import run_z3, substituted
 from symgum.terms import ZERO, Expr, Formula, Sym, expr, is_integer
 
 
@@ -28,9 +28,7 @@ def proposed_example(claims: Sequence[Formula], budget: int) -> dict[Sym, Expr] 
     symbols, small = {n: atom for n, atom in enumerate(atoms) if isinstance(atom, Sym)}, {}
     for n in symbols:
         for guess in (1, 2, 0, -1) if n in whole else (1, 2, 0, -1, Fraction(1, 2)):
-            point = list(encoding.ring.context.gens())
-            point[n] = encoding.ring.ratio(expr(guess))[0]
-            narrowed = map_polys(node, lambda poly, point=point: poly.compose(*point))  # type: ignore[misc]
+            narrowed = substituted(node, n, encoding.ring.ratio(expr(guess))[0])
             holds, found = solve(narrowed, budget // 30)
             if holds:
                 node, model, small[f"v{n}"] = narrowed, found, expr(guess)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
-from math import comb, gcd, lcm
+from math import comb
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -199,8 +199,8 @@ def scaled(scale: Fraction | fmpq, factors: Sequence[Expr], divisors: Sequence[E
 
 def primitive(poly: Poly) -> Poly:
     """The positive multiple with coprime whole coefficients."""
-    coefficients = poly.coeffs()
-    return poly * fmpq(lcm(*[int(c.q) for c in coefficients]), gcd(*[int(c.p) for c in coefficients]) or 1)
+    content = reduce(fmpq.gcd, poly.coeffs(), fmpq(0))
+    return poly if content in (0, 1) else poly / content
 
 
 def _reading_order(poly: Poly) -> tuple[int, ...]:

@@ -21,9 +21,10 @@ from symgum.algebra.signs import (
     Sign,
     join,
     leaves,
-    map_polys,
+    map_leaves,
     propagate,
     required,
+    sign,
 )
 from symgum.terms import Formula
 
@@ -68,19 +69,27 @@ def _presolve(node: Node) -> Node:
     while True:
         node = propagate(node)
         equations = [part.poly for part in required(node) if isinstance(part, Sign) and part.signs == NULL]
-        values = next(filter(None, map(_solved, sorted(equations, key=len))), None)
-        if values is None:
+        if (solved := next(filter(None, map(_solved, sorted(equations, key=len))), None)) is None:
             return node
-        node = map_polys(node, lambda poly, values=values: poly.compose(*values))  # type: ignore[misc]
+        node = substituted(node, *solved)
 
 
-def _solved(equation: Poly) -> list[Poly] | None:
-    values = list(equation.context().gens())
+def _solved(equation: Poly) -> tuple[int, Poly] | None:
     for n, degree in reversed(list(enumerate(equation.degrees()))):
         if degree == 1 and (slope := equation.derivative(n)).is_constant():
-            values[n] = values[n] - equation / slope
-            return values
+            return n, equation.context().gen(n) - equation / slope
     return None
+
+
+def substituted(node: Node, variable: int, value: Poly) -> Node:
+    point = [value if n == variable else gen for n, gen in enumerate(value.context().gens())]
+
+    def change(leaf: Sign | Flag) -> Node:
+        if isinstance(leaf, Flag) or not leaf.poly.degrees()[variable]:
+            return leaf
+        return sign(leaf.poly.compose(*point), leaf.signs)
+
+    return map_leaves(node, change)
 
 
 def run_z3(
