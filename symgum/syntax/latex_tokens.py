@@ -43,7 +43,7 @@ def tokens(text: str) -> list[Token]:
             mantissa, exponent = token.lower().split("e")
             parts = ("(", mantissa, r"\cdot", "10", "^", "{", *re.findall("-|[0-9]+", exponent), "}", ")")
             found += [Token(part, match.start()) for part in parts]
-        elif token[0].isalpha() and len(token) > 1:
+        elif token[0].isalpha():
             found.append(Token("\\" + token, match.start()))
         else:
             found.append(Token("\\\\" if token.startswith("\\\\") else token, match.start()))

@@ -1,5 +1,6 @@
 """Sums, products and quotients of factors."""
 
+import re
 from fractions import Fraction
 
 from symgum import limits
@@ -95,10 +96,7 @@ class Arithmetic(Context):
     def unexpected(self, atom: Atom) -> None:
         if atom.sign in known.COMPARISONS | known.CONNECTIVES:
             fail(f"a condition ({atom.text}) where a value is expected", atom.start)
-        if (
-            atom.sign == ","
-            and self.text[atom.start - 1 : atom.start + 3].replace(" ", "").replace(",", "")[:2].isdigit()
-        ):
+        if re.match(r"\d, ?\d", self.text[atom.start - 1 :]):
             fail("a comma between digits: write 1{,}000 for a thousand, and 0.5 for a half", atom.start)
         fail("this bar has no partner" if atom.sign in ("|", r"\|") else f"unexpected {atom.text}", atom.start)
 
@@ -171,10 +169,7 @@ class Arithmetic(Context):
             return not self.instead("* is a product and no convolution")
         if sign == "*":
             return any(a.text in self.table.called for a in (cursor.ahead(-1), right) if cursor.ahead(2).text != "(")
-        if not is_vector(left) or right.sign:
-            return False
-        after = self.attempt([right])
-        return after is not None and is_vector(after) and cursor.ahead(2).text != "("
+        return is_vector(left) and is_vector(self.attempt([right])) and cursor.ahead(2).text != "("
 
     def other_operation(self, cursor: Cursor, left: Expr) -> Expr:
         sign = cursor.take()
@@ -182,7 +177,7 @@ class Arithmetic(Context):
         if sign.sign == r"\cdot":
             return product_of([left.T, right])
         factors = [right]
-        while cursor.next is not END and not cursor.next.sign:
+        while not cursor.next.sign:
             factors.append(self.factor(cursor))
         template = Template(self, sign)
         text = f"({template.place(left)} {template.letters([sign])} {template.place(product_of(factors))})"
@@ -195,14 +190,14 @@ class Arithmetic(Context):
         start, first = cursor.position, cursor.next
         factors = [self.signed(cursor, whole_product=False)]
         following = cursor.next
-        if following is not END and (not following.sign or following.sign in _FACTOR_SIGNS):
+        if not following.sign or following.sign in _FACTOR_SIGNS:
             end = next((n for n in range(cursor.position, len(cursor.row)) if cursor.row[n].sign), len(cursor.row))
             likely = not (following.spaced or calls.starts_operator(following) or first.form is FENCE)
             likely = likely and (following.text == r"\pi" or not (numerator.form is first.form is NUMBER))
             whole = source([slash, *cursor.row[start:end]])
             if likely != self.instead(f"${whole}$ divides by {'the first factor only' if likely else 'every factor'}"):
                 factors.append(self.factor(cursor))
-                while cursor.next is not END and not cursor.next.sign and not cursor.next.spaced:
+                while not cursor.next.sign and not cursor.next.spaced:
                     factors.append(self.factor(cursor))
         return Div(top, product_of(factors))
 
@@ -274,7 +269,7 @@ class Arithmetic(Context):
     def is_differential(self, cursor: Cursor) -> bool:
         if cursor.next.text != "d" or cursor.next.scripted or "d" in self.table.bare or "d" in self.scope:
             return False
-        return cursor.ahead(1).form is LETTER and cursor.ahead(1).text in self.table.variables
+        return cursor.ahead(1).text in self.table.variables
 
     def d_is_variable(self, fraction: Atom) -> bool:
         if fraction.parts[0][0].text != "d":

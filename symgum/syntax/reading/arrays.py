@@ -22,6 +22,7 @@ from symgum.terms import (
     Pow,
     Sym,
     Term,
+    is_matrix,
 )
 
 Array = Literal["vector", "row", "matrix"] | None
@@ -48,7 +49,7 @@ def settle_arrays(table: SymbolTable, nodes: list[Term], equations: list[list[Ex
         for arg in node.args
     ]
     marked += [(matrix, False) for node in nodes for matrix in _customary_matrices(node)]
-    if not (marked or table.shapes or any(isinstance(n, Matrix) or (isinstance(n, Sym) and n.shape) for n in nodes)):
+    if not (marked or table.shapes or any(map(is_matrix, nodes))):
         _squares_of_inverses(table, nodes)
         if not table.shapes:
             return

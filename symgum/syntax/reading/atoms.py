@@ -25,7 +25,7 @@ NUMBER, LETTER, WORD, SIGN, FENCE, COMMAND, GRID = Form
 
 
 class Atom:
-    """`sign` is the text of a SIGN and empty otherwise. `side` is -1 or 1 where \\left or \\right marks a bracket."""
+    """`sign` is the text of a SIGN, or empty. `side` is LEFT or RIGHT where \\left or \\right marks a bracket."""
 
     __slots__ = (
         "closer",
@@ -220,12 +220,10 @@ def _paired_bars(row: list[Atom], depth_left: int) -> Row:
         if atom.sign not in _BARS:
             done.append(atom)
             continue
-        last = done[-1] if done else None
+        last = done[-1] if done else atom
         is_open = bool(opened) and done[opened[-1]].sign == atom.sign
-        value_due = last is None or last.sign not in ("", "!", r"\infty", r"\cdot") or last.text in FUNCTION_WORDS
-        value_due = value_due or (
-            last is not None and last.sign == r"\cdot" and not (is_open and len(done) == opened[-1] + 2)
-        )
+        is_blank = last.sign == r"\cdot" and is_open and len(done) == opened[-1] + 2  # as in |.|
+        value_due = not (last.sign in ("", "!", r"\infty") or is_blank) or last.text in FUNCTION_WORDS
         closes = atom.side > 0 or atom.scripted or (not atom.side and not value_due)
         if closes and is_open:
             start = opened.pop()
@@ -238,6 +236,6 @@ def _paired_bars(row: list[Atom], depth_left: int) -> Row:
             done.append(atom)
         to_come[atom.sign] -= not (atom.sign == "|" and atom.sub)
     for n in reversed(range(1, len(done))):
-        if done[n].sign == done[n - 1].sign == "|" and not done[n].scripted:
+        if done[n].sign == done[n - 1].sign == "|" and not (done[n].scripted or done[n - 1].scripted):
             done[n - 1 : n + 1] = [Atom(SIGN, r"\|", done[n - 1].start)]
     return done

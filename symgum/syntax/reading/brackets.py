@@ -90,7 +90,7 @@ def _norm(context: Context, atom: Atom) -> Expr:
         fail("a prime on a norm is not read", atom.start)
     kind, value = source(atom.sub), context.attempt(atom.parts[0])
     value = None if value is None or _may_be_complex(context, value) else value
-    if value is not None and kind in ("", "2") and is_vector(value):
+    if kind in ("", "2") and is_vector(value):
         square: Expr = Mul((value.T, value))
     elif value is not None and kind in _FROBENIUS and is_matrix(value):
         square = Call("trace", (Mul((value.T, value)),))
@@ -107,7 +107,7 @@ def _listed(context: Context, atom: Atom) -> Expr:
     pieces, separators = split(atom.parts[0], SEPARATORS)
     if atom.text == r"\langle" and [s.sign for s in separators] == [","] and not atom.sub:
         left, right = (context.attempt(piece) for piece in pieces)
-        if left is not None and right is not None and is_vector(left) and is_vector(right):
+        if is_vector(left) and is_vector(right):
             return Mul((left.T, right))
     if atom.text == "(" and has(atom.parts[0], COMPARISONS):
         fail("a condition where a value is expected", atom.start)
@@ -121,7 +121,7 @@ def _entry(context: Context, value: Expr, atom: Atom) -> Expr:
     pieces = split(atom.sub, ",")[0]
     if context.table.declared is not None:
         return Index(value, tuple(context.value(piece, atom) for piece in pieces))
-    pieces = [[letter] for letter in atom.sub] if len(atom.sub) == 2 and len(pieces) == 1 else pieces
+    pieces = [[letter] for letter in atom.sub] if len(atom.sub) == 2 else pieces
     indices = [index for piece in pieces if (index := context.attempt(piece)) is not None]
     if is_matrix(value) and len(indices) == len(pieces) == 2 - is_vector(value):
         return Index(value, (*indices, ONE)[:2])

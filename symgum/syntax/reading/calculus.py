@@ -88,7 +88,7 @@ def integral(context: Context, cursor: Cursor) -> Expr:
         body = row[own + 2 : end]  # `\int dx f(x)`
     else:
         end += measure
-    if measure or row[own].sup or atom.sign != r"\int" or (end in marks and not any(a.sign in INTEGRALS for a in body)):
+    if measure or row[own].sup or atom.sign != r"\int" or end in marks:
         while end in marks:
             end += 2
         cursor.move(end)
@@ -105,7 +105,7 @@ def _without_differential(context: Context, cursor: Cursor, atom: Atom) -> Expr:
         if row[n].text == r"\frac" and atom.sign == r"\int" and not row[n].scripted and not leibniz(row[n]):
             top, bottom = row[n].parts
             if len(top) - 2 in differentials(top):
-                rest = top[:-2] or [Atom(NUMBER, "1", top[0].start)]
+                rest = top[:-2] or [Atom(NUMBER, "1", row[n].start)]
                 cursor.move(end)
                 fraction = Atom(COMMAND, r"\frac", row[n].start, (rest, bottom))
                 return _integrated(context, atom, top[-1], [*row[start:n], fraction, *row[n + 1 : end]])
@@ -153,7 +153,7 @@ def leibniz(fraction: Atom) -> Leibniz | None:
         return None
     order = _order(top[0].sup)
     pairs = [(bottom[n], bottom[n + 1]) for n in range(0, len(bottom) - 1, 2)]
-    if len(bottom) % 2 or not order or any(d.text not in DIFFERENTIALS or x.form is not LETTER for d, x in pairs):
+    if len(bottom) % 2 or any(d.text not in DIFFERENTIALS or x.form is not LETTER for d, x in pairs):
         is_quotient = any(atom.sign not in ("", r"\partial") for atom in bottom)
         return None if is_quotient else Leibniz(top[1:], [])
     if order == len(pairs) and not any(d.sup for d, _ in pairs):
@@ -176,7 +176,7 @@ def derivative(context: Context, cursor: Cursor, parts: Leibniz) -> Expr:
             fail("a derivative of nothing", fraction.start)
         start, end = cursor.position, term_end(cursor.row, cursor.position)
         rest = cursor.row[start + 1 : end]
-        if is_bracket(cursor.next) and rest and context.table.declared is None:
+        if is_bracket(cursor.next) and context.table.declared is None:
             varying = {letter.text for letter, _ in parts.variables}.union(context.table.depends)
             varies = any(atom.text in varying for atom in every_atom(rest))
             likely = varies and not (rest[0].sign or rest[0].spaced or cursor.next.text != "(")
@@ -228,7 +228,7 @@ def _differentiated(context: Context, body: Expr, letter: Atom) -> Expr:
     point = symbol(context, letter, name)
     squared = source(name.power) == "2"
     members = {node for node in walk(body) if isinstance(node, Index | Apply) and _same_family(node, point)}
-    is_apart = isinstance(point, Sym) or (isinstance(point, Index) and all(map(_has_fixed_index, members | {point})))
+    is_apart = isinstance(point, Sym) or all(map(_has_fixed_index, members | {point}))
     if (
         (name.power and not squared)
         or is_matrix(point)

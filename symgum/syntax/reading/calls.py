@@ -5,7 +5,6 @@ import re
 from symgum.syntax.latex_symbols import stem
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.atoms import (
-    COMMAND,
     FENCE,
     GRID,
     LETTER,
@@ -64,7 +63,7 @@ _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
 
 
 def is_bracket(atom: Atom) -> bool:
-    return atom.form is FENCE and atom.text in BRACKETS
+    return atom.text in BRACKETS
 
 
 def is_one_symbol(row: Row) -> bool:
@@ -93,16 +92,16 @@ def named(context: Context, cursor: Cursor) -> Expr:
     if atom.text in ONES and (has(atom.sub, known.COMPARISONS) or any(a.form is FENCE for a in atom.sub)):
         return as_written(context, [atom, cursor.take()] if cursor.next.text == "(" else [atom])
     fence = cursor.next
-    if atom.primes and not declared and (transposed := _primed_letter(context, atom, fence)) is not None:
+    if atom.primes and (transposed := _primed_letter(context, atom, fence)) is not None:
         return transposed
     name = name_of(context, atom)
-    if name.power and is_bracket(fence) and _is_labelled_function(context, atom, name, fence):
+    if name.power and _is_labelled_function(context, atom, name, fence):
         template = Template(context, atom, name.args)
         text = f"{name.text}^{{{template.letters(name.power)}}}"
         return scripted(context, template.term(text + template.fenced(cursor.take())), fence)
     if is_bracket(fence) and _applies(context, atom, name, fence):
         cursor.take()
-        if len(name.power) == 2 and source(name.power) == "-1":
+        if source(name.power) == "-1":
             return scripted(context, applied(context, name._replace(text=name.text + "^{-1}"), fence), fence)
         return scripted(context, raised(context, call(context, atom, name, fence), name.power, atom), fence)
     return raised(context, symbol(context, atom, name), name.power, atom)
@@ -119,7 +118,7 @@ def scripted(context: Context, value: Expr, fence: Atom) -> Expr:
 def _primed_letter(context: Context, atom: Atom, following: Atom) -> Expr | None:
     """A prime that is no part of the name: a transpose, or the derivative of y where dy/dx is written too."""
     table, base = context.table, atom.with_scripts(atom.sub)
-    if table.declared is not None or (is_bracket(following) and is_one_symbol(following.parts[0])):
+    if is_bracket(following) and is_one_symbol(following.parts[0]):
         return None
     if table.primes_transpose and atom.primes == 1:
         return raised(context, context.value([base], atom).T, atom.sup, atom)
@@ -156,14 +155,12 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
         return True
     if not inside or text in context.scope or text in ("e", r"\mathrm{e}") and name.power or fence.text == "{":
         return False
-    bare, called = text in table.bare, text in table.called or text.replace("'", "") in table.called
+    bare, called = text in table.bare, text.replace("'", "") in table.called
     if name.power and not (called and (is_one_symbol(inside) or _is_sample(fence) or not bare)):
         return False
     if len(inside) == 1 and inside[0].form is GRID and not (called or atom.form is WORD):
         return False
-    if not bare and (
-        called or atom.form is WORD or text == r"\Gamma" or atom.text.startswith((r"\mathcal", r"\mathbb"))
-    ):
+    if not bare and (called or atom.form is WORD or atom.text.startswith((r"\mathcal", r"\mathbb"))):
         return True
     usual = stem(text) in _USUAL_FUNCTIONS
     if not called and (fence.spaced or (bare and fence.sup) or (shape_of(table, text) and has(inside, known.SIGNS))):
@@ -171,32 +168,33 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
     if is_one_symbol(inside):
         if called and not fence.spaced and (usual or atom.form is WORD or stem(text) in ("p", "q")):
             return True
-        has_power = fence.sup or (inside[0].sup and name_of(context, inside[0]).power)
+        has_power = fence.sup or name_of(context, inside[0]).power
         likely = not (fence.spaced or (has_power and not called and not usual))
-    elif (
-        not called
-        and (bare or text == r"\pi" or not (fence.text == "(" or _is_sample(fence)))
-        or not called
-        and has(inside, known.SIGNS)
-        and _typed_apart(context, atom, fence)
-        or any(a.form is LETTER and a.text == atom.text and not a.sub and not atom.sub for a in inside)
-    ):
+    elif _holds_itself(atom, inside) or (not called and (bare or _looks_like_a_factor(context, atom, text, fence))):
         return False
     else:
         is_number = all(a.form is NUMBER or a.sign == "-" for a in inside)
         is_needless = not has(inside, known.SIGNS) and not fence.sup and (called or inside[0].text != r"\frac")
-        likely = usual or _is_sample(fence) or (not bare and is_number) or (is_needless and (called or not bare))
+        likely = usual or _is_sample(fence) or (not bare and is_number) or is_needless
     shown = re.sub(r"#\d", r"\\cdot ", text)
     return likely != context.instead(f"${shown}$ {'multiplies its bracket' if likely else 'is a function'}")
 
 
 def _is_sample(fence: Atom) -> bool:
     """Whether this is as in x[n - k]."""
-    return fence.text == "[" and any(atom.text in USUAL_INDICES for atom in fence.parts[0][:1])
+    return fence.text == "[" and fence.parts[0][0].text in USUAL_INDICES
 
 
-def _typed_apart(context: Context, atom: Atom, fence: Atom) -> bool:
-    return atom.text not in _USUAL_FUNCTIONS and context.text[fence.start - 1 : fence.start].isspace()
+def _holds_itself(atom: Atom, inside: Row) -> bool:
+    """As in r(1 - r)."""
+    return not atom.sub and any(other.text == atom.text and not other.sub for other in inside)
+
+
+def _looks_like_a_factor(context: Context, atom: Atom, name: str, fence: Atom) -> bool:
+    if name == r"\pi" or not (fence.text == "(" or _is_sample(fence)):
+        return True
+    is_typed_apart = context.text[fence.start - 1 : fence.start].isspace()
+    return is_typed_apart and atom.text not in _USUAL_FUNCTIONS and has(fence.parts[0], known.SIGNS)
 
 
 def arguments(context: Context, fence: Atom) -> tuple[Expr, ...]:
@@ -227,7 +225,8 @@ def call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
     shape = unknown_shape(text + source([fence]), False) if atom.text in _MATRIX_WORDS else shape_of(table, text)
     if has(fence.parts[0], known.COMPARISONS):
         shape = ()
-    if table.kinds.get(text + "()") is Kind.RANDOM and only_commas and (not shape or len(pieces) + len(name.args) == 1):
+    is_process = table.kinds.get(text + "()") is Kind.RANDOM
+    if is_process and only_commas and (not shape or len(pieces) + len(name.args) == 1):
         # A random process is a sequence, whatever its time ranges over.
         template = Template(context, atom, name.args)
         return Index(Sym(text + template.fenced(fence), Kind.RANDOM, shape), tuple(template.args))
@@ -237,7 +236,14 @@ def call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
         name = name._replace(text=text + "{}" * earlier)
     special = atom.form is WORD or atom.text in _SPECIAL_FUNCTIONS or atom.text.startswith(r"\math") or "^{(" in text
     ordinary = text in table.functions or not (special or text in table.bare or text in table.overloaded)
-    if ordinary and only_commas and not name.args and fence.text == "(" and text not in table.depends:
+    if (
+        ordinary
+        and not is_process
+        and only_commas
+        and not name.args
+        and fence.text == "("
+        and text not in table.depends
+    ):
         values = [context.attempt(piece) for piece in pieces]
         if all(value is not None for value in values):
             return Apply(Sym(text, Kind.FUNCTION, shape), tuple(filter(None, values)))
@@ -249,7 +255,7 @@ def _slope(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
     point = context.value(fence.parts[0], fence)
     plain = Name(name.text.replace("'", ""))
     function = call(context, atom.with_scripts(atom.sub), plain, fence)
-    if not isinstance(function, Apply | Call) or function.args != (point,):
+    if not isinstance(function, Apply | Call):
         return applied(context, name, fence)
     taken = {symbol.name for symbol in free_symbols(point)}
     variable = point if isinstance(point, Sym) and point.kind is Kind.REAL else fresh(Sym("x"), taken)
@@ -261,7 +267,7 @@ def _slope(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
 
 def starts_operator(atom: Atom) -> bool:
     """Whether an argument without brackets ends before this atom."""
-    if atom.form is COMMAND and atom.text == r"\frac":
+    if atom.text == r"\frac":
         return any(a.text in (r"\partial", r"\mathrm{d}") for a in atom.parts[1][:1])
     return atom.text in known.FUNCTION_WORDS or (atom.text != "E" and moment_name(atom) is not None) or bool(atom.sign)
 
@@ -305,7 +311,7 @@ def operand(context: Context, head: Atom, cursor: Cursor) -> Expr:
 
 def _elementary(context: Context, atom: Atom, cursor: Cursor) -> Expr:
     name, power, fence = known.ELEMENTARY.get(atom.text, atom.text), atom.sup, cursor.next
-    if power and source(power) == "-1":
+    if source(power) == "-1":
         if name not in _INVERSES:
             fail(f"the inverse of {atom.text} is not read", atom.start)
         name, power = _INVERSES[name], ()
@@ -341,16 +347,16 @@ def _power_is_inside(context: Context, head: Atom, fence: Atom, following: Atom)
 
 def is_averaged(atom: Atom) -> bool:
     """Whether a plain E before this may be an expectation, as in EX."""
-    return atom.form is LETTER and stem(atom.text) in ("X", "Y", "Z")
+    return stem(atom.text) in ("X", "Y", "Z")
 
 
 def _is_moment(context: Context, atom: Atom, following: Atom) -> bool:
     if atom.text in ("E", r"\mathbf{E}"):
         table = context.table
-        if atom.text in table.bare or atom.text in table.functions:
+        if not table.bare.isdisjoint((atom.text, name_of(context, atom).text)) or atom.text in table.functions:
             return False
         return is_bracket(following) or (is_averaged(following) and atom.text in table.called)
-    return following is not END and (not following.sign or following.sign in known.BIG_OPERATORS)
+    return not following.sign or following.sign in known.BIG_OPERATORS
 
 
 def _moment(context: Context, name: str, atom: Atom, cursor: Cursor) -> Expr:
@@ -386,7 +392,7 @@ def _moment(context: Context, name: str, atom: Atom, cursor: Cursor) -> Expr:
 def _is_indexed(context: Context, measure: Row) -> bool:
     """Whether the measure varies, as in E_t or under a derivative in its parameter."""
     varying = context.table.indices | context.table.variables
-    is_law = has(measure, {r"\sim"}) or len(measure) > 1
+    is_law = len(measure) > 1
     return any(a.text in context.scope or (a.text in varying and not is_law) for a in every_atom(measure))
 
 

@@ -32,12 +32,11 @@ def with_compounds(row: Row, table: SymbolTable) -> Row:
             name = joined([atom.text, row[n + 1].text])
             if name in table.declared if table.declared is not None else atom.text not in table.bare:
                 row = _merged(row, n, n + 2, row[n + 1].renamed(LETTER, name))
-        elif atom.text == "d" and row[n + 1].text in table.increments and not atom.scripted:
-            if row[n + 1].start == atom.start + 1:
-                row = _merged(row, n, n + 2, row[n + 1].renamed(LETTER, f"{{d{row[n + 1].text}}}"))
+        elif atom.text == "d" and row[n + 1].text in table.increments and row[n + 1].start == atom.start + 1:
+            row = _merged(row, n, n + 2, row[n + 1].renamed(LETTER, f"{{d{row[n + 1].text}}}"))
         elif atom.sign == "/" and row[n + 1].text in DIFFERENTIALS and (top := _numerator(row, n)) is not None:
             parts = (row[top:n], row[n + 1 : n + 3])
-            row = _merged(row, top, n + 3, Atom(COMMAND, r"\frac", 0, parts))
+            row = _merged(row, top, n + 3, Atom(COMMAND, r"\frac", atom.start, parts))
     return row
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from symgum.syntax.precedence import joined
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.arithmetic import Arithmetic
-from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, WORD, Atom, Row, fail, has, source, split
+from symgum.syntax.reading.atoms import FENCE, LETTER, NUMBER, SIGN, WORD, Atom, Row, fail, has, source, split
 from symgum.syntax.reading.context import END
 from symgum.syntax.reading.stand_ins import Template
 from symgum.syntax.reading.sums import is_run
@@ -49,7 +49,7 @@ _FROM_ZERO = {"+": ">", ">0": ">", "++": ">", "*": "!=", r"\geq 0": ">=", "+0": 
 def is_condition(row: Row) -> bool:
     if len(row) == 1 and row[0].text == "(" and not row[0].scripted:
         return is_condition(row[0].parts[0])
-    return has(row, _LOGIC) or any(atom.form is WORD and atom.text in (*_TRUTHS, "is defined") for atom in row[-1:])
+    return has(row, _LOGIC) or any(atom.text in (*_TRUTHS, "is defined") for atom in row[-1:])
 
 
 class Conditions(Arithmetic):
@@ -91,7 +91,7 @@ class Conditions(Arithmetic):
             return Or(tuple(self.formula(_without_comma(side), signs[0]) for side in sides))
         trailing = next((n for n, atom in enumerate(row) if atom.sign == r"\forall"), 0)
         if trailing:
-            return self.quantified([*row[trailing:], Atom(row[trailing].form, ":", 0), *_without_comma(row[:trailing])])
+            return self.quantified([*row[trailing:], row[trailing].renamed(SIGN, ":"), *_without_comma(row[:trailing])])
         sides, signs = split(row, (r"\land", ";"))
         if not all(sides):
             fail("a condition is missing", signs[0].start)

@@ -1,5 +1,7 @@
 """`x_1 + ... + x_n` and `1 + r + r^2 + ...` as sums, where the terms count up by one."""
 
+from typing import TypeGuard
+
 from symgum.terms import (
     ONE,
     ZERO,
@@ -32,7 +34,7 @@ def with_dots(operation: str, before: list[Expr], after: list[Expr]) -> list[Exp
     pattern = _common(shown[-1], beyond, variable, ends) if shown else None
     if len(ends) == 1 and isinstance(pattern, Expr) and not (operation == "product" and is_matrix(pattern)):
         ((first, last),) = ends
-        if isinstance(first, Num) and not first.places and isinstance(last, Expr) and _is_above(last, first):
+        if isinstance(first, Num) and not first.places and _is_above(last, first):
             steps_by_one = last == Num(first.value + 1)
             kept = len(shown) - 1
             while kept and first.value and shown[kept - 1] == _at(pattern, variable, Num(first.value - 1)):
@@ -47,7 +49,7 @@ def with_dots(operation: str, before: list[Expr], after: list[Expr]) -> list[Exp
     return None
 
 
-def _is_above(last: Expr, first: Num) -> bool:
+def _is_above(last: Term, first: Num) -> TypeGuard[Expr]:
     """Whether a count may rise to this. It falls to the 1 - k of (n + 1) ... (n + 1 - k)."""
     if isinstance(last, Num):
         return not last.places and last.value > first.value
@@ -67,16 +69,14 @@ def _common(first: Term, last: Term, variable: Sym, ends: set[tuple[Term, Term]]
     if first == last:
         return first
     match first, last:  # the factors of n (n - 1) ... (n - k + 1)
-        case Add((start, Num() | Neg(Num()) as step)), Add((same, *rest)) if start == same and len(rest) > 1:
+        case Add((start, Num() | Neg(Num()) as step)), Add((same, *rest)) if start == same:
             falls = isinstance(step, Neg)
             count = sum_of((part.arg if isinstance(part, Neg) else Neg(part)) if falls else part for part in rest)
             ends.add((step.arg if isinstance(step, Neg) else step, count))
             return Add((start, Neg(variable) if falls else variable))
-    pairs = list(zip(first.children(), last.children(), strict=False))
-    if pairs and type(first) is type(last) and len(first.children()) == len(last.children()):
-        others = iter(last.children())
-        if first.map(lambda _: next(others)) == last:
-            parts = iter([_common(a, b, variable, ends) for a, b in pairs])
-            return first.map(lambda _: next(parts))
+    if len(first.children()) == len(last.children()):
+        others, counterparts = iter(last.children()), iter(last.children())
+        if first.map(lambda _: next(others)) == last:  # they differ only in their parts
+            return first.map(lambda part: _common(part, next(counterparts), variable, ends))
     ends.add((first, last))
     return variable

@@ -77,5 +77,4 @@ def _settle_integers(table: SymbolTable, nodes: list[Term]) -> None:
             parts = [part for bound in node.args for part in (bound.terms if isinstance(bound, Add) else (bound,))]
             found.update(name for part in parts if isinstance(part, Sym | Index) and (name := head_of(part)))
     for name in found - table.variables:
-        if not name.startswith("?"):
-            table.kinds.setdefault(name, Kind.INTEGER)
+        table.kinds.setdefault(name, Kind.INTEGER)

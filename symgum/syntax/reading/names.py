@@ -1,7 +1,7 @@
 """Which scripts of a letter are part of its name, which are indices, and which are a power."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 from zlib import crc32
 
 from symgum.syntax.latex_symbols import IMAGINARY, OPAQUE, STEM, Shape, SymbolTable, stem
@@ -51,8 +51,9 @@ _IDENTITIES = (r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", "I")
 UPRIGHT_UNITS = (r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath")
 _PLACE = re.compile(r"(?<!\\)#")
 _COMPLEMENT = re.compile(r"(?<![\d.])1 ?- ?\\pi\b")
-_PLAIN_INDEX = re.compile(rf"|[01].+(?<!\d)|0\d+|\d0?|[{''.join(sorted(USUAL_INDICES))}]")  # none, 1i, 01, 7, 20, n
-_OUTCOME = Sym(r"\omega" + OPAQUE, Kind.RANDOM)  # what an indicator depends on besides its indices
+_NO_NUMBER = re.compile(r"0|1[a-zA-Z]|.*\.")  # as in p_{01}, x_{1i} and t_{2.5}
+OUTCOME = Sym(r"\omega" + OPAQUE, Kind.RANDOM)  # an unseen argument, which makes opaque notation random
+_NOTATION = re.compile(r"\\(frac|partial|begin|int|sum|nabla|l[vV]ert|langle|pm|mp|lim|max|min)|\[")
 DOT = r"\dot{"
 ONES = ("1", r"\boldsymbol{1}", r"\mathbf{1}", r"\mathbb{1}")
 
@@ -86,8 +87,6 @@ def _label_length(context: Context, atom: Atom) -> int:
     first, rest = atom.sup[0], atom.sup[1:]
     if atom.text in context.table.raised and ((first.text in context.table.indices and not rest) or is_shift(atom.sup)):
         return len(atom.sup)
-    if len(rest) == 1 and rest[0].form is NUMBER and first.sign in SIGNS:
-        return 0
     if first.sign in ("+", "-", r"\pm"):
         return int(not rest or (first.sign != "-" and is_transposition(rest)))
     if rest and not (len(rest) == 1 and (rest[0].form is NUMBER or rest[0].text == "T" or is_transposition(rest))):
@@ -99,7 +98,7 @@ def _label_length(context: Context, atom: Atom) -> int:
     is_euler = atom.text in ("e", r"\mathrm{e}")
     if first.form is LETTER:
         return int(first.text.startswith(r"\mathrm") and not is_transposition([first]) and not is_euler)
-    if first.form is not FENCE or first.text not in "([" or first.scripted or is_euler:
+    if first.text not in "([" or first.scripted or is_euler:
         return 0
     inside = first.parts[0]
     counts = is_shift(inside) and inside[0].text in context.table.indices
@@ -184,7 +183,7 @@ def _possible_indices(context: Context, piece: Row, splits: bool = False) -> lis
     """`splits` makes a pair of the digits in a_{12}."""
     found: list[Expr] = []
     for atom in piece:
-        if atom.form is NUMBER and atom.text.isdigit() and len(atom.text) < 3 and not atom.scripted:
+        if atom.text.isdigit() and len(atom.text) < 3 and not atom.scripted:
             found += [expr(int(digits)) for digits in (atom.text if splits else [atom.text])]
         elif (atom.text in USUAL_INDICES and not atom.scripted) or _is_index(context, atom):
             found.append(context.value([atom], atom) if atom.scripted else symbol(context, atom, Name(atom.text)))
@@ -212,10 +211,20 @@ def name_of(context: Context, atom: Atom) -> Name:
         above = [_Script(fence.text + s.text + fence.closer, s.args) for s in _script(context, fence.parts[0])]
     else:
         above = _script(context, label) if label else [_Script("")]
-    if not label and (index := _computed_index(context, head, atom.sub)) is not None:
-        return Name(head + "_{#1}", (index,), power)
+    name = _known_name(context, head, above, atom.sub, power)
+    member = head + "_{#1}"
+    if not label and name.text != member and member in context.table.sequences:
+        # Beside x_i, each of x_{2n}, x_{-1}, x_{12} and the x_p of a count p has a second reading.
+        index = context.attempt(atom.sub) if _may_be_one_index(context.table, atom.sub) else None
+        if index is not None and context.instead("a subscript such as $2n$ or $12$ is one index"):
+            return Name(member, (index,), power)
+    return name
+
+
+def _known_name(context: Context, head: str, above: list[_Script], below: Row, power: Row) -> Name:
+    """The first way to read the scripts that names a sequence, or else the one with only certain indices."""
     for high in above:
-        for low in _script(context, atom.sub) if atom.sub else [_Script("")]:
+        for low in _script(context, below) if below else [_Script("")]:
             text = head + (high.text and f"^{{{high.text}}}") + (low.text and f"_{{{low.text}}}")
             name = Name(numbered(text) if "#" in text else text, high.args + low.args, power)
             if name.text in context.table.unseparated:
@@ -225,18 +234,10 @@ def name_of(context: Context, atom: Atom) -> Name:
     return name
 
 
-def _computed_index(context: Context, head: str, row: Row) -> Expr | None:
-    """Beside x_i, each of x_{2n}, x_{-1}, x_{12} and the x_p of a count p has a second reading as one member."""
-    table = context.table
-    if head + "_{#1}" not in table.sequences or has(row[1:], SIGNS) or _PLAIN_INDEX.fullmatch(source(row)):
-        return None
-    letters = [atom for atom in every_atom(row) if atom.form in (LETTER, WORD)]
-    if len(letters) > 1 or (len(row) == 1 and _is_index(context, row[0])):
-        return None
-    if not all(atom.text in table.indices or table.kinds.get(atom.text) is Kind.INTEGER for atom in letters):
-        return None
-    index = context.attempt(row)
-    return index if index is not None and context.instead("a subscript such as $2n$ or $12$ is one index") else None
+def _may_be_one_index(table: SymbolTable, row: Row) -> bool:
+    letters = [atom.text for atom in every_atom(row) if atom.form in (LETTER, WORD)]
+    counts = all(letter in USUAL_INDICES or table.kinds.get(letter) is Kind.INTEGER for letter in letters)
+    return counts and len(letters) < 2 and not _NO_NUMBER.match(source(row))
 
 
 def _declared_name(context: Context, atom: Atom, declared: dict[str, Sym]) -> Name:
@@ -298,7 +299,7 @@ def _varying(context: Context, atom: Atom, plain: Sym) -> Expr:
         variables = tuple(context.value([letter], letter) for letter in depends[plain.name].values())
         return Apply(Sym(plain.name, Kind.FUNCTION, plain.shape), variables)
     moving = plain.name[len(DOT) : -1]
-    if plain.name.startswith(DOT) and not atom.scripted and "t" in depends.get(moving, ()):
+    if plain.name.startswith(DOT) and "t" in depends.get(moving, ()):
         time = context.value([depends[moving]["t"]], atom)
         path = symbol(context, atom.renamed(LETTER, moving), Name(moving))
         if isinstance(time, Sym) and isinstance(path, Apply):
@@ -322,12 +323,14 @@ def _member(context: Context, atom: Atom, name: Name, sequence: Sym) -> Expr:
 
 def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
     table, text = context.table, name.text
-    if atom.form is WORD and atom.text in ("const", "const.", "constant", "Const"):
+    if atom.text in ("const", "const.", "constant", "Const"):
         return Sym(text + OPAQUE)
     if text == r"\mathrm{e}":
         return Const("euler")
     if text == "e":
-        if name.power and any(a.form is not NUMBER for a in name.power) and "e" not in table.shapes:
+        if is_transposition(name.power) or ("e" in table.shapes and source(name.power) in ("", "T")):
+            return None
+        if any(a.form is not NUMBER for a in name.power):
             return Const("euler")
         usual = "e" not in table.plain
         return Const("euler") if usual and (table.has_exponentials or not context.instead("e is a variable")) else None
@@ -344,7 +347,7 @@ def _constant(context: Context, atom: Atom, name: Name) -> Expr | None:
         kind = Kind.RANDOM if is_indicator and atom.sub else Kind.REAL
         if not name.args:
             return Sym(text + OPAQUE, kind, shape)
-        return Apply(Sym(text, Kind.FUNCTION, shape), (*name.args, _OUTCOME) if kind is Kind.RANDOM else name.args)
+        return Apply(Sym(text, Kind.FUNCTION, shape), (*name.args, OUTCOME) if kind is Kind.RANDOM else name.args)
     is_identity = atom.text == r"\mathbf{I}" or atom.text in table.shapes or (table.declared is not None and atom.sub)
     if atom.text not in _IDENTITIES or atom.primes or "^" in text.partition("_")[0] or not is_identity:
         return None
@@ -364,20 +367,15 @@ def is_capital(name: str) -> bool:
 def head_of(term: Term) -> str | None:
     """The name of a symbol, of a sequence, or of a letter that is applied. Other opaque terms have none."""
     match term:
-        case Sym(name) | Index(Sym(name)) if not name.endswith(")"):
+        case Sym(name) | Index(Sym(name)):
             return name
-        case Apply(Sym(name)) | Index(Sym(name)):
+        case Apply(Sym(name)):
             letter = name.rpartition("(")[0] if name.endswith(")") else name
-            return (
-                letter
-                if STEM.match(letter)
-                and not re.search(r"\\(frac|partial|begin|int|sum|nabla|l[vV]ert|langle|pm|mp|lim|max|min)|\[", letter)
-                else None
-            )
+            return letter if STEM.match(letter) and not _NOTATION.search(letter) else None
     return None
 
 
-def is_vector(value: Expr) -> bool:
+def is_vector(value: Expr | None) -> TypeGuard[Expr]:
     """Whether the form shows a column."""
     match value:
         case Sym(shape=shape) | Apply(Sym(shape=shape)) | Index(Sym(shape=shape), (_,)):
@@ -389,7 +387,6 @@ def is_vector(value: Expr) -> bool:
         case Add(parts):
             return any(map(is_vector, parts))
         case Mul(parts):
-            arrays = [part for part in parts if is_matrix(part)]
-            rows_ = sum(isinstance(a, Call) and a.name == "transpose" and is_vector(a.args[0]) for a in arrays)
-            return sum(map(is_vector, arrays)) > rows_
+            transposed = [part.args[0] for part in parts if isinstance(part, Call) and part.name == "transpose"]
+            return sum(map(is_vector, parts)) > sum(map(is_vector, transposed))
     return False

@@ -60,7 +60,7 @@ def _integrated_out(table: SymbolTable) -> Iterator[str]:
                 yield source([atom])
             elif atom.text == "(":  # a tuple, or a density's arguments up to its bar
                 averaged = split(atom.parts[0], ("|", r"\mid", ";"))[0][0]
-                yield from (source([letter]) for letter in averaged if letter.form is LETTER)
+                yield from (source([letter]) for letter in averaged)
 
 
 def _looks_random(table: SymbolTable, name: str) -> bool:
@@ -82,8 +82,7 @@ def _names(table: SymbolTable, term: Term) -> Iterator[str]:
     """The values that the term depends on, leaving out indices and what a moment averages. `X()` is a process."""
     match term:
         case Sym(name) | Index(Sym(name)):
-            if not name.startswith("?"):
-                yield name
+            yield name
         case Call(name) if name in MOMENTS or name == "identity":
             pass
         case Bind(_, variable, body, points):

@@ -79,7 +79,7 @@ class _Scanner:
         rest, spaced = self.rest, False
         while (text := rest[-1].text) not in ends:
             token = rest.pop()
-            if len(text) == 1 and text.isalpha() and text.isascii():
+            if text.isalpha() and text.isascii():
                 row.append(Atom(LETTER, text, token.start))
                 row[-1].spaced, spaced = spaced, False
                 if len(row) > 2 and (word := _SPLIT_WORDS.get((row[-3].text, row[-2].text + text))):
@@ -101,7 +101,7 @@ class _Scanner:
             elif text not in known.UNSEEN and (new := self.atoms(token, row[-1] if row else None)):
                 new[0].spaced, spaced = spaced, False
                 row += new
-                if len(row) > 1 and (word := _SPLIT_WORDS.get((row[-2].text, row[-1].text))):
+                if len(row) > 1 and not row[-2].scripted and (word := _SPLIT_WORDS.get((row[-2].text, row[-1].text))):
                     row[-2:] = [row[-1].renamed(WORD, word)]
         return row
 
@@ -140,7 +140,7 @@ class _Scanner:
         if token.text == "{":
             return self.group(token)
         if token.text[0].isdigit() and len(token.text) > 1:
-            if token.text[1] == ".":
+            if token.text[1] in ".0":  # as in x^0.5 and \sqrt10
                 fail(f"{owner.text} takes only the first digit of {token.text}", owner.start, "add braces")
             self.rest.append(Token(token.text[1:], token.start + 1))
             token = Token(token.text[0], token.start)
@@ -201,15 +201,15 @@ class _Scanner:
         base.sup = script[primes:] or base.sup
 
     def lacks_braces(self, base: Atom, script: Token) -> bool:
-        """As in 2^10, a_12 and x^-1, which TeX does not show as they are meant."""
+        """As in 2^12, a_12 and x^-1, which TeX does not show as they are meant."""
         written = self.text[script.start : script.start + 3]
         if base.form is NUMBER or base.text == "e":
             return bool(re.fullmatch(r"\^(\d\d|-\w)", written))
-        return bool(re.fullmatch(r"\^(\d0|-\d)", written) or (base.form is LETTER and re.fullmatch(r"_\d\d", written)))
+        return bool(re.fullmatch(r"\^-\d", written) or (base.form is LETTER and re.fullmatch(r"_\d\d", written)))
 
     def braced(self, row: list[Atom], token: Token, before: Atom | None) -> list[Atom]:
         """Braces do not show, so they group only an argument, a divisor, or a base that has a script already."""
-        if row and before and (before.sign == "/" or (before.form is WORD and before.text in known.ELEMENTARY)):
+        if before and (before.sign == "/" or before.text in known.ELEMENTARY):
             inside = self.paired(row)
             if len(inside) > 1:
                 return [Atom(FENCE, "{", token.start, (inside,), "}")]
@@ -226,7 +226,7 @@ class _Scanner:
         text, start = token
         if text in known.SYMBOLS and text != r"\not":
             return [Atom(SIGN, text, start)]
-        if text in known.LETTERS or (len(text) == 1 and text.isascii() and text.isalpha()):
+        if text in known.LETTERS or (text.isascii() and text.isalpha()):
             return [Atom(LETTER, text, start)]
         if text[-1:].isdigit() and text.isascii() and text[0] != "\\":
             return [Atom(NUMBER, re.sub(r"[^0-9.]", "", text), start)]
@@ -291,7 +291,7 @@ class _Scanner:
     def bracket(self, token: Token) -> Atom:
         text, side = token.text, 0
         if text not in known.SIDED_BARS:
-            side = -1 if text == r"\left" or text[-1] == "l" else 1 if text == r"\right" or text[-1] == "r" else 0
+            side = known.LEFT if text.endswith(("left", "l")) else known.RIGHT if text.endswith(("right", "r")) else 0
             if not self.rest[-1].text:
                 fail(f"{text} lacks its bracket", token.start)
             text = self.rest.pop().text
@@ -391,14 +391,14 @@ def _in_font(row: list[Atom], font: str) -> list[Atom]:
         if font != r"\mathbf" or (len(word) > 2 and word[1:].islower()):
             return _word(word, row[0].start)
     for n, atom in enumerate(row):
-        if atom.form is LETTER or (atom.form is NUMBER and font in (r"\mathbf", r"\mathbb") and atom.text in "01"):
+        if atom.form is LETTER or (font in (r"\mathbf", r"\mathbb") and atom.text in ("0", "1")):
             accents = _ACCENTED.fullmatch(atom.text)
             opening = accents[1] if accents else ""
             letter = atom.text[len(opening) : len(atom.text) - opening.count("{")]
             is_greek = letter in known.LETTERS
             if font == r"\mathit" or font in letter or (is_greek and font == r"\mathrm") or "boldsymbol" in letter:
                 continue
-            shown = r"\boldsymbol" if font == r"\mathbf" and len(letter) > 1 else font
+            shown = r"\boldsymbol" if font == r"\mathbf" and letter.startswith("\\") else font
             row[n] = atom.renamed(LETTER, f"{opening}{shown}{{{letter}}}" + "}" * opening.count("{"))
     return row
 

@@ -3,7 +3,7 @@
 from symgum.syntax.latex_symbols import OPAQUE, Shape
 from symgum.syntax.reading.atoms import LETTER, Atom, Row, fail, joined, source, split
 from symgum.syntax.reading.context import Context
-from symgum.syntax.reading.names import ONES, Name, is_vector, name_of, symbol, unknown_shape
+from symgum.syntax.reading.names import ONES, OUTCOME, Name, is_vector, name_of, symbol, unknown_shape
 from symgum.syntax.reading.vocabulary import CONNECTIVES, SEPARATORS
 from symgum.terms import Apply, Expr, Kind, Sym, is_matrix
 
@@ -58,8 +58,9 @@ class Template:
         return joined([fence.text, self.pieces(fence.parts[0]), fence.closer])
 
     def term(self, text: str, shape: Shape = ()) -> Expr:
-        if self.args:
-            return Apply(Sym(text, Kind.FUNCTION, shape), tuple(self.args))
+        process = text.rpartition("(")[0].replace("'", "") + "()"
+        if args := self.args + [OUTCOME] * (self.context.table.kinds.get(process) is Kind.RANDOM):
+            return Apply(Sym(text, Kind.FUNCTION, shape), tuple(args))
         return Sym(text + OPAQUE, Kind.REAL, shape)
 
 

@@ -94,7 +94,7 @@ def unstated(context: Context, owner: Atom, description: Row, label: str, kind: 
 
 
 def _implicit_counters(context: Context, atom: Atom, body: Row) -> list[str]:
-    subscripts = [a.text for b in every_atom(body) for a in every_atom([*b.sub, *b.sup]) if a.form is LETTER]
+    subscripts = [a.text for b in every_atom(body) for a in every_atom([*b.sub, *b.sup])]
     found = set(subscripts) & set("ijkt")
     found = found - set(context.scope) or found
     if len(found) != 1:
@@ -122,7 +122,7 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
 
     if not names:
         names = _implicit_counters(context, atom, body)
-        if below and above and not signs:
+        if below and above:
             return [_Range(names[0], between(below, above))]
         if below:
             fail(f"the range of this {atom.text} is not read", atom.start)
@@ -132,9 +132,9 @@ def _ranges(context: Context, atom: Atom, body: Row) -> list[_Range]:
             return [_Range(name, between(pieces[1], above)) for name in names]
         if not above and is_run(listed):
             return [_Range(name, between(listed[0], listed[-1])) for name in names]
-    if not above and len(signs) == 2 and set(signs) <= _WITHIN and names:
+    if not above and len(signs) == 2 and set(signs) <= _WITHIN:
         return [_Range(name, between(pieces[0], pieces[2], signs[0] == "<", signs[1] == "<")) for name in names]
-    if not above and signs in ([r"\geq"], [">"]) and len(names) == 1 and pieces[1] and pieces[1][0].form is not LETTER:
+    if not above and signs in ([r"\geq"], [">"]) and pieces[1] and pieces[1][0].form is not LETTER:
         return [_Range(names[0], between(pieces[1], scan(r"\infty"), signs[0] == ">"))]
     if signs == [r"\in"] and not above:
         is_set = [a.text for a in pieces[1]] == [r"\{"] and not pieces[1][0].scripted
@@ -184,7 +184,7 @@ def _is_count(row: Row) -> bool:
 
 
 def _counts_up(texts: list[str]) -> bool:
-    return any(texts == [str(first + n) for n in range(len(texts) or 1)] for first in (0, 1, 2))
+    return bool(texts) and any(texts == [str(first + n) for n in range(len(texts))] for first in (0, 1, 2))
 
 
 def big_operator(context: Context, cursor: Cursor) -> Expr:
@@ -221,7 +221,7 @@ def _has_no_rule(atom: Atom) -> bool:
 
 def _reach(context: Context, atom: Atom, name: str, row: Row, start: int, end: int) -> int:
     """A sum takes the rest of its term, and later terms that use its index. A product is less sure."""
-    if context.table.declared is not None or start == end:
+    if context.table.declared is not None:
         return end
     last = next_end = end
     while name not in context.scope and next_end < len(row) and row[next_end].sign in known.SIGNS:
@@ -236,7 +236,7 @@ def _reach(context: Context, atom: Atom, name: str, row: Row, start: int, end: i
         # Dividing by another sum over the same index is clearer outside.
         return next((n for n in range(start + 1, end) if _starts_again(row, n, name) and row[n].sign == "/"), end)
     end = next((n for n in range(start + 1, end) if _starts_again(row, n, name)), end)
-    uses = [n for n in range(start, end) if mentions(row[n : n + 1], name)]
+    uses = [n for n in range(start, end) if mentions([row[n]], name)]
     for n in range(uses[-1] + 1 if uses else end, end):
         apart = row[n].sign in known.TIMES or (row[n].sign in _OPERATIONS and row[n - 1].sign not in _OPERATIONS)
         if apart:

@@ -193,7 +193,7 @@ def _is_gram_product(atom: Atom, following: Atom) -> bool:
     """X'X or (y - m)'(y - m)."""
     if atom.form is FENCE:
         return following.form is FENCE and source(atom.parts[0]) == source(following.parts[0])
-    if atom.form is not LETTER or following.form is not LETTER or following.primes:
+    if following.primes:
         return False
     bold = atom.text.startswith((r"\mathbf", r"\boldsymbol")) and following.text.startswith(
         (r"\mathbf", r"\boldsymbol")
@@ -218,7 +218,7 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
     for left, sign, right in zip(pieces, signs, pieces[1:], strict=False):
         if sign.sign == r"\in" and len(right) == 1:
             table.sets.add(right[0].text)
-            table.complexes.update(atom.text for atom in left if right[0].text == r"\mathbb{C}" and not atom.sign)
+            table.complexes.update(atom.text for atom in left if right[0].text == r"\mathbb{C}")
         if not left or not right or (len(left) > 1 and left[-2].sign != ","):
             continue
         subject = left[-1]
@@ -237,7 +237,7 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
         if subject.text in ("i", "j") and source([subject, sign, *right])[1:] in ("^{2}=-1", r"=\sqrt{-1}"):
             table.imaginary.add(subject.text)
         listed = split(right[0].parts[0] if right[0].text == r"\{" and sign.sign == r"\in" else right, ",")[0]
-        if subject.form is LETTER and sign.sign in ("=", r"\in") and is_run(listed) and subject.text not in "xyzXYZ":
+        if sign.sign in ("=", r"\in") and is_run(listed) and subject.text not in "xyzXYZ":
             table.indices.add(subject.text)
         if sign.sign == "=" and is_shift(subject.sup) and _is_iteration(subject, right):
             table.raised.add(subject.text)
@@ -270,7 +270,7 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
                 arities[name.text].add(len(arguments := split(inside, ",")[0]))
                 table.arguments.setdefault(name.text, set()).update(map(source, arguments))
             elif atom.text in (r"\Gamma", "E"):
-                table.called.add(name.text)
+                table.called.add(name.text.replace("'", ""))
             continue
         if atom.text == "E" and not atom.sub and (is_averaged(after) or before.text == "S"):  # EX, or SE
             continue
@@ -288,7 +288,7 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
             continue
         if atom.text == r"\pi" and not atom.sub and before.sign == "-" and n > 1 and row[n - 2].text == "1":
             table.plain.add(atom.text)
-        beside = any(a is not END and (not a.sign or a.sign in _ARITHMETIC) for a in (before, after))
+        beside = any(not a.sign or a.sign in _ARITHMETIC for a in (before, after))
         is_inverse = atom.text in ("f", "g", "h", "F") and source(name.power) == "-1"
         compared = any(a.sign in known.RELATIONS and a.sign != "=" for a in (before, after))
         if (

@@ -115,7 +115,8 @@ WRAPPERS = dict.fromkeys(
 BRACES = commands("underbrace overbrace underbracket overbracket")
 SIZES = frozenset("\\" + size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m"))
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
-SIDED_BARS = {r"\lvert": ("|", -1), r"\rvert": ("|", 1), r"\lVert": (r"\|", -1), r"\rVert": (r"\|", 1)}
+LEFT, RIGHT = -1, 1
+SIDED_BARS = {r"\lvert": ("|", LEFT), r"\rvert": ("|", RIGHT), r"\lVert": (r"\|", LEFT), r"\rVert": (r"\|", RIGHT)}
 GRIDS = {
     **dict.fromkeys(["matrix", "smallmatrix", "array", "pmatrix", "bmatrix", "Bmatrix", "psmallmatrix"], "pmatrix"),
     **dict.fromkeys(["cases", "dcases"], "cases"),
