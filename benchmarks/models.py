@@ -39,7 +39,7 @@ def covariance(model):
 
 
 def by_sympy(text: str) -> Timing:
-    system = linear_model(text).dynamics.whole
+    system = linear_model(text).system
     F, W = (
         sympy.Matrix([list(map(to_sympy, row)) for row in system.field.matrix(m).rows]) for m in (system.F, system.W)
     )

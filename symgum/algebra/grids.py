@@ -4,30 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import chain
 from typing import Any
 
 from flint import fmpq, fmpq_mat
 
 from symgum.algebra.projection import coefficients
-from symgum.algebra.ring import Poly, Ring, atoms_of, factor, fraction, scaled
+from symgum.algebra.ring import Poly, Ring, atoms_of, factor, fraction, scaled, spelling
 from symgum.algebra.work import OutOfWork, Work
-from symgum.terms import (
-    ONE,
-    ZERO,
-    Call,
-    Div,
-    Expr,
-    Matrix,
-    Neg,
-    Num,
-    Sym,
-    rational_value,
-    substitute,
-    sum_of,
-)
-from symgum.terms.tidy import product, total
+from symgum.terms import ZERO, Call, Div, Expr, Matrix, Neg, Num, Sym, rational_value, substitute, sum_of
 
+Z = Sym("#z")
 Scalar = Any  # an fmpq where there is no parameter, and otherwise a Poly
 Grid = Any  # an fmpq_mat or a Sparse
 _DENSE_SIZE = 80
@@ -39,8 +25,7 @@ class Sparse:
     """The part of `fmpq_mat` that models need, for any scalars."""
 
     def __init__(self, field: Field, rows: list[dict[int, Scalar]], width: int) -> None:
-        self.field, self.width = field, width
-        self.rows = rows
+        self.field, self.rows, self.width = field, rows, width
 
     def nrows(self) -> int:
         return len(self.rows)
@@ -73,9 +58,8 @@ class Sparse:
     def __mul__(self, other: Sparse | Scalar) -> Sparse:
         times = self.field.times
         if not isinstance(other, Sparse):
-            return Sparse(
-                self.field, [{j: times(v, other) for j, v in row.items() if other} for row in self.rows], self.width
-            )
+            multiples = [{j: times(v, other) for j, v in row.items() if other} for row in self.rows]
+            return Sparse(self.field, multiples, self.width)
         rows: list[dict[int, Scalar]] = [{} for _ in self.rows]
         for row, found in zip(self.rows, rows, strict=True):
             for k, left in row.items():
@@ -102,33 +86,33 @@ class Field:
     An identity between these polynomials holds wherever the coefficients are defined.
     """
 
-    def __init__(self, terms: Iterable[Expr], size: int) -> None:
+    def __init__(self, terms: Iterable[Expr], size: int = 0) -> None:
         numbers = {term: rational_value(term) for term in terms}
-        symbolic = [term for term, value in numbers.items() if value is None]
-        radicands = [a.args[0] for t in symbolic for a in atoms_of(t) if isinstance(a, Call) and a.name == "sqrt"]
-        base = Ring.ordered(*symbolic, *radicands)
-        ratios = {term: base.ratio(term) for term in (*symbolic, *radicands)}
-        divisors = dict.fromkeys(base.term(bottom) for _, bottom in ratios.values() if not bottom.is_one())
-        inverses = {divisor: Sym(f"#{n}") for n, divisor in enumerate(divisors)}
+        symbolic = _with_radicands([term for term, value in numbers.items() if value is None])
+        base = Ring.ordered(*symbolic)
+        ratios = {term: base.ratio(term) for term in symbolic}
+        self.atoms = base.atoms
+        self.divisors = {base.term(bottom): None for _, bottom in ratios.values() if not bottom.is_one()}
+        inverses = {divisor: Sym(f"#{n}") for n, divisor in enumerate(self.divisors)}
         self._inverses = {symbol: 1 / divisor for divisor, symbol in inverses.items()}
-        self.ring = _Ascending([*base.atoms, *self._inverses, Sym("#z")])
-        self.z = self.ring.gens[Sym("#z")]
+        self.ring = _Ascending([*self.atoms, *self._inverses, Z])
+        self.variables = [*self.atoms, *self._inverses.values(), Z]  # as terms
+        self.z, self.work = self.ring.gens[Z], Work()
         self.numeric = not symbolic
         self.dense = self.numeric and size <= _DENSE_SIZE
         self.one: Scalar = fmpq(1) if self.numeric else self.ring.one
         self.zero: Scalar = self.one * 0
-        self.work = Work()
         self.values = {t: self.one * fmpq(v.numerator, v.denominator) for t, v in numbers.items() if v is not None}
         for term, (top, bottom) in ratios.items():
             value = self.ring.ratio(base.term(top))[0]
             self.values[term] = value if bottom.is_one() else value * self.ring.gens[inverses[base.term(bottom)]]
         self._squares: list[tuple[Poly, Scalar]] = []
-        for atom, variable in self.ring.gens.items():
+        for atom in sorted(self.atoms, key=lambda atom: -len(spelling(atom))):  # a root before the roots in it
             match atom:
-                case Call("sqrt", (radicand,)) if radicand in self.values:
-                    self._squares.append((variable**2, self.values[radicand]))
-                case Call("sin", angle) if Call("cos", angle) in self.ring.gens:
-                    self._squares.append((variable**2, 1 - self.ring.gens[Call("cos", angle)] ** 2))
+                case Call("sqrt", (radicand,)):
+                    self._squares.append((self.ring.gens[atom] ** 2, self.values[radicand]))
+                case Call("sin", angle) if Call("cos", angle) in self.atoms:
+                    self._squares.append((self.ring.gens[atom] ** 2, 1 - self.ring.gens[Call("cos", angle)] ** 2))
 
     def times(self, left: Scalar, right: Scalar) -> Scalar:
         """The product, charged to the budget."""
@@ -139,17 +123,8 @@ class Field:
     def grid(self, height: int, width: int, entries: Sequence[Scalar]) -> Grid:
         if self.dense:
             return fmpq_mat(height, width, entries)
-        return Sparse(
-            self,
-            [
-                {j: value for j, value in enumerate(entries[i * width : (i + 1) * width]) if value}
-                for i in range(height)
-            ],
-            width,
-        )
-
-    def identity(self, size: int) -> Grid:
-        return self.grid(size, size, [self.one if i == j else self.zero for i in range(size) for j in range(size)])
+        rows = (enumerate(entries[i * width : (i + 1) * width]) for i in range(height))
+        return Sparse(self, [{j: value for j, value in row if value} for row in rows], width)
 
     def reduced(self, value: Scalar) -> Scalar:
         """Without squares of square roots, or of a sine beside its cosine."""
@@ -169,17 +144,14 @@ class Field:
         found = coefficients(poly, len(self.ring.atoms) - 1)
         return [value.leading_coefficient() for value in found] if self.numeric else found
 
-    def lag_factors(self, poly: Poly) -> list[tuple[Poly, int]]:
-        """The irreducible factors of a polynomial that is 1 at z = 0, each scaled likewise, with their powers."""
-        return [(part / self.coefficients(part)[0], int(power)) for part, power in poly.factor()[1]]
-
-    def common(self, values: Iterable[Scalar]) -> Scalar:
-        """The greatest common divisor, which for numbers is 1."""
-        found = self.zero
-        for value in () if self.numeric else values:
-            if (found := found.gcd(value)).is_one():
-                break
-        return found or self.one
+    def cancelled(self, top: Grid, bottom: Scalar) -> tuple[Grid, Scalar]:
+        """Without the factors that the bottom shares with every entry."""
+        if self.numeric:
+            return top, bottom
+        common = bottom
+        for entry in top.entries():
+            common = common if common.is_one() else common.gcd(entry)
+        return self.grid(top.nrows(), top.ncols(), [entry / common for entry in top.entries()]), bottom / common
 
     def lowest(self, top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
         common = top.gcd(bottom)
@@ -201,12 +173,9 @@ class Field:
         found = self.ring.factored(top, bottom)
         return factor(substitute(found, self._inverses)) if self._inverses else found
 
-    def written_in(self, z: Sym, poly: Poly) -> Expr:
-        """As a sum of powers of `z`."""
-        powers = (
-            (self.term(c), ONE if k == 0 else z if k == 1 else z**k) for k, c in enumerate(self.coefficients(poly))
-        )
-        return total(product(coefficient, power) for coefficient, power in powers)
+    def expanded(self, value: Scalar) -> Expr:
+        """As a term for a check, and not for reading. It may hold the lag variable `Z`."""
+        return substitute(self.ring.term(self.reduced(value * self.ring.one)), self._inverses)
 
     def matrix(self, top: Grid, bottom: Scalar | None = None) -> Matrix:
         columns = range(top.ncols())
@@ -220,26 +189,9 @@ class Field:
         return self.determinant([[bottom * int(i == j) - self.z * grid[i, j] for j in size] for i in size])
 
     def determinant(self, rows: Sequence[Sequence[Scalar]]) -> Scalar:
-        return self._triangular(rows)[1]
+        return self.triangular(rows)[1]
 
-    def solve(self, rows: Sequence[Sequence[Scalar]], right: Sequence[Scalar]) -> tuple[list[Scalar], Scalar]:
-        """The solution's numerators and their denominator, which is zero if the system is singular."""
-        size = len(rows)
-        if self.numeric:
-            try:
-                solution = fmpq_mat(size, size, list(chain(*rows))).solve(fmpq_mat(size, 1, right))
-            except ZeroDivisionError:
-                return [], self.zero
-            whole, divisor = solution.numer_denom()  # so that later sums take no large gcd
-            return list(map(fmpq, whole.entries())), fmpq(divisor)
-        upper, bottom = self._triangular([[*row, value] for row, value in zip(rows, right, strict=True)])
-        tops = [self.zero] * size
-        for i in reversed(range(size if bottom else 0)):
-            known = sum((self.times(upper[i][j], tops[j]) for j in range(i + 1, size)), self.zero)
-            tops[i] = (self.times(upper[i][size], bottom) - known) / upper[i][i]
-        return tops, bottom
-
-    def _triangular(self, given: Sequence[Sequence[Scalar]]) -> tuple[list[list[Scalar]], Scalar]:
+    def triangular(self, given: Sequence[Sequence[Scalar]]) -> tuple[list[list[Scalar]], Scalar]:
         """Bareiss's elimination, in which every division is exact; and the determinant."""
         rows, previous, sign = [list(row) for row in given], self.one, 1
         for k in range(len(rows)):
@@ -254,6 +206,11 @@ class Field:
                         row[j] = (self.times(row[j], pivot[k]) - self.times(row[k], pivot[j])) / previous
             previous = pivot[k]
         return rows, previous * sign
+
+
+def _with_radicands(terms: list[Expr]) -> list[Expr]:
+    radicands = [a.args[0] for term in terms for a in atoms_of(term) if isinstance(a, Call) and a.name == "sqrt"]
+    return terms + _with_radicands(radicands) if radicands else terms
 
 
 def number(value: fmpq) -> Expr:

@@ -85,7 +85,7 @@ def with_named_matrices(model: LinearModel, result: Result, series: int, varianc
 
 
 def state_space_form(model: LinearModel) -> Iterator[Block]:
-    system, equations, t = model.dynamics.whole, model.equations, model.equations.time
+    system, equations, t = model.system, model.equations, model.equations.time
     F, H, W, S, R, *_ = symbols(system).values()
     s, w, v, y = (equations.name(wishes, Kind.RANDOM) for wishes in ("s z xi", "w eta", "v nu zeta", "y"))
     x = y if model.observed[1:] else model.observed[0]
@@ -101,7 +101,7 @@ def state_space_form(model: LinearModel) -> Iterator[Block]:
 
 
 def predictor_blocks(model: LinearModel, found: Predictor) -> Iterator[Block]:
-    system, equations, t = model.dynamics.whole, model.equations, model.equations.time
+    system, equations, t = model.system, model.equations, model.equations.time
     names = symbols(system)
     F, H, K, B = (names[name] for name in "FHKB")
     yield Paragraph(

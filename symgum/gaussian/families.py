@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from symgum.algebra.ring import constant_value, factor, normal
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError, SymgumError
-from symgum.gaussian.model import LinearModel
+from symgum.gaussian.model import LinearModel, proved
+from symgum.gaussian.moments import stationary_means
 from symgum.gaussian.shortening import quickly, right_side, shortened, without_redundancy
 from symgum.gaussian.solution_families import as_families
 from symgum.proof import kernel
@@ -22,7 +23,6 @@ from symgum.terms import (
     FALSE,
     MOMENTS,
     TRUE,
-    ZERO,
     Call,
     Eq,
     Expr,
@@ -32,7 +32,6 @@ from symgum.terms import (
     Index,
     Not,
     Or,
-    Quant,
     Sym,
     all_of,
     any_of,
@@ -109,7 +108,7 @@ def _lag(moment: Call, model: LinearModel) -> int:
 def _stationary_value(model: LinearModel, moment: Call) -> Expr:
     series, lag = [free_symbols(member)[0] for member in moment.args], _lag(moment, model)
     if moment.name == "E":
-        return model.law.means[0][series[0]]
+        return model.means[0][series[0]]
     names = dict.fromkeys(x.name for x in (series if lag >= 0 else series[::-1]))
     return model.observing(*names).law.lag(abs(lag))[0][len(names) - 1]
 
@@ -135,8 +134,7 @@ def reachable(
         conditions = admissible(model)
         if conditions != FALSE:
             at_lag = dict(zip(lags, correlations, strict=True))
-            equations = _correlation_equations(model, at_lag)
-            conditions = all_of([conditions, *_as_yule_walker(equations, model, at_lag, conditions)])
+            conditions = all_of([conditions, *_correlations_are(model, at_lag, conditions)])
             cites.extend((stationary.UNIQUENESS, stationary.CAYLEY_HAMILTON))
         used = [p for p in model.parameters if p in free_symbols(conditions)]
         try:
@@ -155,46 +153,34 @@ def reachable(
     return Reach(model, tuple(lags), correlations, conditions, replace(result, cites=tuple(cites)))
 
 
-def _correlation_equations(model: LinearModel, correlations: dict[int, Sym]) -> list[Formula]:
-    """Where the recurrence ties a chosen lag to other chosen lags, that equation has the lower degree."""
-    law = model.law
-    variance = factor(law.lag(0)[0][0])
-    earlier, fact = law.recurrence((0, 0))
-    bound = fact.claim.body if isinstance(fact.claim, Quant) else fact.claim
-    known: dict[int, Expr] = {0: expr(1), **correlations}
-    equations: list[Formula] = [variance > 0]
-    for k, rho in correlations.items():
-        now = {law.tau: expr(k)}
-        moments = [node for node in walk(substitute(earlier, now)) if isinstance(node, Call) and node.name == "Cov"]
-        behind = {m: _lag(m, model) for m in moments}
-        applies = not isinstance(bound, Implies) or quickly(substitute(bound.premise, now))
-        if applies and set(behind.values()) <= set(known):
-            equations.append(
-                Eq(rho, normal(substitute(substitute(earlier, now), {m: known[n] for m, n in behind.items()})))
-            )
-        elif constant_value(variance) != 0:
-            equations.append(Eq(rho, factor(law.lag(k)[0][0] / variance)))
-    return equations
+def _correlations_are(model: LinearModel, correlations: dict[int, Sym], context: Formula) -> list[Formula]:
+    """That each is its lag over the variance; or equations of lower degree that are proved to say the same."""
+    variance = factor(model.law.lag(0)[0][0])
+    if constant_value(variance) == 0:
+        return [FALSE]
+    values = {rho: factor(model.law.lag(k)[0][0] / variance) for k, rho in correlations.items()}
+    explicit, premise = [Eq(rho, value) for rho, value in values.items()], all_of([context, variance > 0])
+    lower = _by_recurrence(model, correlations, values)
+    for kept in (0, 1):  # an autoregression's recurrence holds from lag 1, and is linear in its coefficients
+        equations = [lower.get(n, equation) if n >= kept else equation for n, equation in enumerate(explicit)]
+        same = Implies(premise, Iff(all_of(equations), all_of(explicit)))
+        if equations != explicit and quickly(same, _COMPARISON_WORK):
+            return [variance > 0, *equations]
+    return [variance > 0, *explicit]
 
 
-def _as_yule_walker(
-    equations: list[Formula], model: LinearModel, correlations: dict[int, Sym], context: Formula
-) -> list[Formula]:
-    """An autoregression's recurrence holds from lag 1, and is linear in its coefficients. Other models keep theirs."""
-    law, known = model.law, {0: expr(1), **correlations}
-    earlier, _ = law.recurrence((0, 0))
-    linear: list[Formula] = []
-    for k, rho in correlations.items():
-        now = substitute(earlier, {law.tau: expr(k)})
+def _by_recurrence(model: LinearModel, correlations: dict[int, Sym], values: dict[Sym, Expr]) -> dict[int, Formula]:
+    """By their places, the chosen lags that the recurrence gives from other chosen lags."""
+    known, earlier = {0: expr(1), **correlations}, model.law.recurrence((0, 0))[0]
+    found: dict[int, Formula] = {}
+    for n, (k, rho) in enumerate(correlations.items()):
+        now = substitute(earlier, {model.law.tau: expr(k)})
         behind = {m: abs(_lag(m, model)) for m in walk(now) if isinstance(m, Call) and m.name == "Cov"}
-        if not set(behind.values()) <= set(known):
-            return equations
-        if normal(law.lag(k)[0][0] - substitute(now, {m: law.lag(n)[0][0] for m, n in behind.items()})) != ZERO:
-            return equations
-        linear.append(Eq(rho, normal(substitute(now, {m: known[n] for m, n in behind.items()}))))
-    positive, *explicit = equations
-    determined = linear != explicit and quickly(Implies(all_of([context, positive, *linear]), all_of(explicit)))
-    return [positive, *linear] if determined else equations
+        if set(behind.values()) <= set(known):
+            value = normal(substitute(now, {m: known[lag] for m, lag in behind.items()}))
+            if constant_value(substitute(rho - value, values)) == 0:
+                found[n] = Eq(rho, value)
+    return found
 
 
 def inclusion(inner: Reach, outer: Reach, label: str = "inclusion") -> Inclusion:
@@ -202,18 +188,19 @@ def inclusion(inner: Reach, outer: Reach, label: str = "inclusion") -> Inclusion
     try:
         found = inner.points.within(outer.points)
     except SymgumError as error:
-        title = (f"{inner.model.name} against {outer.model.name}",)
-        return Inclusion(inner, outer, Result(label, TRUE, Verdict.OPEN, title=title, reason=error.message), None)
+        title = f"{inner.model.name} against {outer.model.name}"
+        return Inclusion(inner, outer, Result(label, TRUE, Verdict.OPEN, title=(title,), reason=error.message), None)
     if found.fact:
-        title = (f"{outer.model.name} reaches all that {inner.model.name} does",)
-        return Inclusion(inner, outer, Result(label, found.fact.claim, Verdict.PROVED, title=title, cites=cites), True)
+        result = proved(label, f"{outer.model.name} reaches all that {inner.model.name} does", found.fact)
+        return Inclusion(inner, outer, replace(result, cites=cites), True)
     if found.witness is None:
         raise SymgumError("one set is not within the other, but no point shows it")
     point = {rho: found.witness.point[rho] for rho in inner.correlations}
     at = all_of(Eq(rho, value) for rho, value in point.items())
     claim = implies(at, all_of([inner.points.formula, Not(outer.points.formula)]))
-    title = (f"a point that {inner.model.name} reaches and {outer.model.name} does not",)
-    result = Result(label, claim, Verdict.PROVED, "example", title, cites=cites, answer=at)
+    title = f"a point that {inner.model.name} reaches and {outer.model.name} does not"
+    fact = quickly(claim, _COMPARISON_WORK) or found.witness.fact
+    result = replace(proved(label, title, fact, kind="example", answer=at), cites=cites)
     return Inclusion(inner, outer, result, False, point, inner.parameters_at(point))
 
 
@@ -241,8 +228,8 @@ def same_law(first: LinearModel, second: LinearModel) -> Result:
     def derive() -> tuple[Formula, Fact]:
         nonlocal context
         context = all_of([admissible(first), admissible(second)])
-        condition, fact = stationary.same_law(first.law, second.law)
-        if condition != TRUE and (same := _shortened_within(condition, context)):
+        fact = stationary.same_law((first.law, second.law), [stationary_means(m.system) for m in (first, second)])
+        if (condition := right_side(fact)) != TRUE and (same := _shortened_within(condition, context)):
             fact = restated(fact, same)
         return right_side(fact), fact
 

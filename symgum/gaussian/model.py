@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
+from itertools import count, islice, product
 from typing import Any
 
 from symgum import limits
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
-from symgum.errors import InputError, LimitError, SymgumError
-from symgum.gaussian.lyapunov import moment_annihilator, state_covariance
-from symgum.gaussian.shortening import connected, quickly, right_side, simpler_stability, with_short_premise
+from symgum.errors import InputError, LimitError, RuleError, SymgumError
+from symgum.gaussian.closed_forms import closed_forms
+from symgum.gaussian.layout import shares, state_space_of
+from symgum.gaussian.moments import moment_annihilator, state_covariance, stationary_means
+from symgum.gaussian.shortening import (
+    connected,
+    quickly,
+    right_side,
+    simpler_stability,
+    with_short_premise,
+    without_implied,
+)
 from symgum.gaussian.specification import Specification
+from symgum.gaussian.spectra import spectral_quotient
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
-from symgum.proof.linear.recurrences import Branch
 from symgum.proof.linear.stability import restated, stability
 from symgum.proof.linear.stationary import Pair, Stationary
-from symgum.proof.linear.systems import Dynamics
+from symgum.proof.linear.systems import Member, System
 from symgum.proof.linear.transient import Transient
 from symgum.proof.record import Result, Verdict
+from symgum.proof.sequences import ClosedForm
 from symgum.syntax.plain_reader import read_expr, read_formula
 from symgum.terms import (
     FALSE,
@@ -42,7 +52,7 @@ from symgum.terms import (
 )
 from symgum.workers import renew_time
 
-_CLOSED_FORM_WORK = 1_000_000
+_CLOSED_FORM_WORK, _MOST_CASES = 1_000_000, 16
 _CLOSED_FORM_DEGREES = {True: 13, False: 4}  # of the dynamics, for numbers and for parameters
 
 
@@ -56,8 +66,11 @@ class LinearModel:
         self.specification, self.name, self.timeout = specification, name, timeout
         self.equations = specification.equations
         self.parameters, self.observed = self.equations.parameters, self.equations.observed
-        self.dynamics = Dynamics(self.equations)
         self._failure: Exception | None = None
+
+    @cached_property
+    def system(self) -> System:
+        return state_space_of(self.equations)
 
     def at(self, /, **values: Any) -> LinearModel:
         """The model with numbers or formulas in place of some parameters."""
@@ -85,21 +98,26 @@ class LinearModel:
         equations = replace(self.equations, observed=tuple(series[name] for name in names))
         return LinearModel(replace(self.specification, equations=equations), self.name, self.timeout)
 
-    def attempt(self, label: str, title: str, derive: Callable[[], tuple[Term | None, Fact]]) -> Result:
+    def attempt(self, label: str, title: str, derive: Callable[[], tuple[Term, Fact]]) -> Result:
         """The result of a derivation that has its own budget of work."""
+        return self._cases(label, title, lambda: [derive()])[0]
+
+    def _cases(self, label: str, title: str, derive: Callable[[], Sequence[tuple[Term, Fact]]]) -> list[Result]:
         try:
             with self.working():
-                answer, fact = derive()
-        except (OutOfWork, OutOfTime) as stop:
+                found = derive()
+        except (OutOfWork, OutOfTime, LimitError) as stop:
             cause = "the time ran out" if isinstance(stop, OutOfTime) else "the formulas grow too large"
             reason = f"{cause}; give values to some parameters" if self.parameters else cause
-            return Result(label, TRUE, Verdict.OPEN, title=(title,), reason=reason)
-        given = all_of(fact.given)
-        return Result(label, fact.claim, Verdict.PROVED, title=(title,), given=given, cites=fact.cites, answer=answer)
+            return [Result(label, TRUE, Verdict.OPEN, title=(title,), reason=reason)]
+        names = [
+            (f"{label}_{n}", f"{title}, case {n}") if found[1:] else (label, title) for n in range(1, len(found) + 1)
+        ]
+        return [proved(*name, fact, answer=answer) for name, (answer, fact) in zip(names, found, strict=True)]
 
     @contextmanager
     def working(self) -> Iterator[Work]:
-        field = self.dynamics.field
+        field = self.system.field
         field.work = Work(self.timeout)
         renew_time()
         try:
@@ -109,7 +127,7 @@ class LinearModel:
 
     @cached_property
     def _schur_cohn(self) -> Fact:
-        return stability(self.dynamics)
+        return stability(self.system)
 
     @cached_property
     def _stability(self) -> Result:
@@ -140,14 +158,19 @@ class LinearModel:
         if self._failure:
             raise self._failure
         try:
-            return Stationary(self.dynamics, state_covariance)
+            return Stationary(self.system, shares(self.system), state_covariance)
         except (OutOfWork, OutOfTime) as stop:
             self._failure = stop  # or every later result would spend as long again
             raise
 
+    @cached_property
+    def means(self) -> tuple[dict[Sym, Expr], Fact]:
+        """Of every series, observed or not."""
+        return self.law.means(*stationary_means(self.system))
+
     def mean(self) -> Result:
         def derive() -> tuple[Expr, Fact]:
-            values, fact = self.law.means
+            values, fact = self.means
             return self._shaped([values[x] for x in self.observed], 1), fact
 
         return self.attempt("mean", "the mean", derive)
@@ -155,10 +178,25 @@ class LinearModel:
     @property
     def state(self) -> list[Expr]:
         """The entries of the state, in the order of its covariance matrix."""
-        return [self.equations.at(*member) for member in self.dynamics.whole.members]
+        return [self.equations.at(*member) for member in self.system.members]
 
     def state_covariance(self) -> Result:
-        return self.attempt("state_covariance", "the state covariance", lambda: self.law.state_covariance())
+        """Its statement has each distinct entry once."""
+
+        def derive() -> tuple[Matrix, Fact]:
+            members, places, distinct = (
+                self.system.members,
+                dict[tuple[Sym, Sym, int], int](),
+                list[tuple[Member, Member]](),
+            )
+            for (u, i), (v, j) in product(members, repeat=2):
+                if (u, v, j - i) not in places:
+                    places[u, v, j - i] = places[v, u, i - j] = len(distinct)
+                    distinct.append(((u, i), (v, j)))
+            values, fact = self.law.covariances(distinct)
+            return Matrix(tuple(tuple(values[places[u, v, j - i]] for v, j in members) for u, i in members)), fact
+
+        return self.attempt("state_covariance", "the state covariance", derive)
 
     def autocovariance(self, lag: int) -> Result:
         if abs(lag) > limits.MODEL_LAG:
@@ -180,13 +218,23 @@ class LinearModel:
     def closed_form(self, later: str | None = None, earlier: str | None = None) -> list[Result]:
         """The autocovariance in `tau`, one result for each case. There is none if the poles are not readable."""
         pair = self._pair(later, earlier)
-        label, title = self._named("closed_form", "the closed form", pair)
-        return self._branches(label, title, lambda: _possible(self.law.closed_forms(pair)))
+
+        def derive() -> list[tuple[Expr, Fact]]:
+            law = self.law
+            each = (islice(closed_forms(part.series(pair), law.tau), _MOST_CASES) for part in law.parts)
+            return _proved_cases(islice(product(*each), _MOST_CASES), lambda forms: law.closed_form(pair, forms))
+
+        return self._cases(*self._named("closed_form", "the closed form", pair), derive)
 
     def spectral_density(self, series: str | None = None) -> Result:
         """The sum of the autocovariances times cos(tau*omega) over all whole tau, in `omega`."""
         pair = self._pair(series, series)
-        return self.attempt(*self._named("spectrum", "the spectral density", pair), lambda: self.law.spectrum(pair[0]))
+
+        def derive() -> tuple[Expr, Fact]:
+            law = self.law
+            return law.spectrum(pair[0], [spectral_quotient(part, pair[0], law.omega) for part in law.parts])
+
+        return self.attempt(*self._named("spectrum", "the spectral density", pair), derive)
 
     def variance_at_time(self, series: str | None = None) -> list[Result]:
         """From the initial law, one result for each case. What is not given starts at 0."""
@@ -197,46 +245,21 @@ class LinearModel:
 
     @cached_property
     def transient(self) -> Transient:
-        return Transient(self.equations)
+        return Transient(self.system)
 
     def _at_time(self, pair: Pair, variance: bool) -> list[Result]:
-        def derive() -> list[tuple[Branch, Fact]]:
-            transient, found = self.transient, []
-            field = transient.field
-            field.work = self.dynamics.field.work
+        def derive() -> list[tuple[Expr, Fact]]:
+            transient, field, n, found = self.transient, self.system.field, pair[0], []
             with field.work.attempt(_CLOSED_FORM_WORK):
-                characteristic = transient.system.characteristic
+                characteristic = self.system.characteristic
                 if characteristic.degrees()[-1] <= _CLOSED_FORM_DEGREES[field.numeric] or not variance:
-                    annihilator = moment_annihilator(field, characteristic, variance)
-                    found = _possible(transient.closed_forms(pair[0], variance, annihilator))
-            return found or [transient.matrix_form(pair[0], variance)]
+                    series = transient.series(n, variance, moment_annihilator(field, characteristic, variance))
+                    choices = ([form] for form in closed_forms(series, self.equations.time))
+                    found = _proved_cases(choices, lambda forms: transient.closed_form(n, variance, *forms))
+            return found or [transient.matrix_form(n, variance)]
 
         word = "variance" if variance else "mean"
-        return self._branches(*self._named(f"{word}_at_time", f"the {word} at each time", pair), derive)
-
-    def _branches(self, label: str, title: str, derive: Callable[[], list[tuple[Branch, Fact]]]) -> list[Result]:
-        found: list[tuple[Branch, Fact]] = []
-
-        def every_case() -> tuple[None, Fact]:
-            found.extend(derive())
-            return None, kernel.regroup(TRUE, [])
-
-        if (outcome := self.attempt(label, title, every_case)).verdict is Verdict.OPEN:
-            return [outcome]
-        results = []
-        for n, (branch, fact) in enumerate(found, 1):
-            name, heading = (f"{label}_{n}", f"{title}, case {n}") if len(found) > 1 else (label, title)
-            results.append(
-                Result(
-                    name,
-                    with_short_premise(fact).claim,
-                    Verdict.PROVED,
-                    title=(heading,),
-                    cites=fact.cites,
-                    answer=branch.value,
-                )
-            )
-        return results
+        return self._cases(*self._named(f"{word}_at_time", f"the {word} at each time", pair), derive)
 
     def _pair(self, later: str | None, earlier: str | None) -> Pair:
         names = [x.name for x in self.observed]
@@ -254,5 +277,21 @@ class LinearModel:
         return Matrix(rows) if self.observed[1:] else values[0]
 
 
-def _possible(cases: list[tuple[Branch, Fact]]) -> list[tuple[Branch, Fact]]:
-    return [(branch, fact) for branch, fact in cases if branch.when == TRUE or not quickly(Not(branch.when))]
+def proved(label: str, title: str, fact: Fact, **more: Any) -> Result:
+    """The only way in which this package calls a result proved."""
+    return Result(label, fact.claim, Verdict.PROVED, title=(title,), given=all_of(fact.given), cites=fact.cites, **more)
+
+
+def _proved_cases(
+    choices: Iterable[Sequence[ClosedForm]], rule: Callable[[Sequence[ClosedForm]], tuple[Expr, Fact]]
+) -> list[tuple[Expr, Fact]]:
+    """Without those that cannot occur, or that the rule does not accept."""
+    found = []
+    for forms in choices:
+        if (when := all_of(form.when for form in forms)) == TRUE or not quickly(Not(when)):
+            with suppress(RuleError):
+                value, fact = rule(forms)
+                for form in forms:
+                    fact = without_implied(fact, form.when, [radicand > 0 for radicand in form.radicands])
+                found.append((value, with_short_premise(fact)))
+    return found

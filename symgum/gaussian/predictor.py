@@ -10,19 +10,21 @@ from flint import fmpq
 
 from symgum.algebra.grids import Grid, Scalar
 from symgum.algebra.ring import normal
+from symgum.algebra.surds import square_root
 from symgum.algebra.work import OutOfTime
 from symgum.errors import RuleError
+from symgum.gaussian.layout import state_space_of
 from symgum.gaussian.matrices import state_space
-from symgum.gaussian.model import LinearModel
+from symgum.gaussian.model import LinearModel, proved
+from symgum.gaussian.polynomials import solve
 from symgum.gaussian.shortening import quickly
 from symgum.gaussian.simulation import Simulation, typical
 from symgum.numeric.balls import Array
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
-from symgum.proof.linear.recurrences import square_root
 from symgum.proof.linear.riccati import Solution, certify, nonzero, riccati_equations, shown, symbols
-from symgum.proof.linear.systems import Dynamics, System
+from symgum.proof.linear.systems import System
 from symgum.proof.record import Result, Verdict
 from symgum.terms import (
     FALSE,
@@ -43,7 +45,7 @@ from symgum.terms.tidy import total, unsigned
 
 _EXACT_WORK, _ITERATIONS, _DIGITS = 1_000_000, 5_000, 9
 _OPERATIONS, _LARGEST_RUN = 2_000_000_000, 60
-_LABEL, _TITLE = "predictor", ("the steady-state predictor",)
+_LABEL, _TITLE = "predictor", "the steady-state predictor"
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Predictor:
 
 def steady_state(model: LinearModel) -> Predictor:
     """Exact where the noises can be read off the past, the state is scalar, or the solution is rational."""
-    system = model.dynamics.whole
+    system = model.system
     with suppress(OutOfTime), model.working() as work, work.attempt(_EXACT_WORK):
         for candidate, solution in _candidates(model, system):
             with suppress(RuleError):
@@ -74,26 +76,25 @@ def steady_state(model: LinearModel) -> Predictor:
                 if solution.margin is not None and model.parameters:
                     discriminant, fact = _by_discriminant(model, fact)
                 if (fact := _settled(fact)).given != (FALSE,):
-                    given = all_of(fact.given)
-                    result = Result(_LABEL, fact.claim, Verdict.PROVED, title=_TITLE, given=given, cites=fact.cites)
-                    run = typical(model.equations, False, given)
+                    result = proved(_LABEL, _TITLE, fact)
+                    run = typical(model.equations, False, result.given)
                     return replace(_checked(model, result, matrices, run, {}), discriminant=discriminant)
     run = typical(model.equations, stable=not model.never_stable) or typical(model.equations, stable=False)
     if run is None or (found := _in_floats(system, run)) is None:
         reason = "found no stabilising solution whose innovation variance is invertible"
-        return Predictor(Result(_LABEL, TRUE, Verdict.OPEN, title=_TITLE, reason=reason), {}, {})
+        return Predictor(Result(_LABEL, TRUE, Verdict.OPEN, title=(_TITLE,), reason=reason), {}, {})
     names, scale = symbols(system), np.abs(found["B"]).max()
     matrices = {name: _rounded(array, 1e-12 * (1 if name in "AK" else scale)) for name, array in found.items()}
     claim = all_of(Eq(names[name], shown(matrices[name], names[name])) for name in ("Sigma", "K", "B"))
     result = Result(
-        _LABEL, claim, Verdict.NUMERIC, title=_TITLE, reason=f"it was solved in floating point, to {_DIGITS} digits"
+        _LABEL, claim, Verdict.NUMERIC, title=(_TITLE,), reason=f"it was solved in floating point, to {_DIGITS} digits"
     )
     return _checked(model, result, matrices, run, dict(run.point))
 
 
 def same_moments(model: LinearModel, found: Predictor) -> Result:
     """That P - Sigma solves the predictor's Lyapunov equation, and gives the model's variance and its N."""
-    system = model.dynamics.whole
+    system = model.system
     F, H, W, S, R, Sigma, K, B = symbols(system).values()
     P = model.equations.name("P Pi", shape=F.shape)
     Ft, Ht, Kt = (symbol.T if symbol.shape else symbol for symbol in (F, H, K))
@@ -106,19 +107,20 @@ def same_moments(model: LinearModel, found: Predictor) -> Result:
         ]
     )
     premises = [*riccati_equations(system), Eq(P, F * P * Ft + W)]
-    verdict = Verdict.PROVED if kernel.decide(claim, list(map(kernel.assume, premises))) else Verdict.OPEN
-    title = ("the predictor has the same law",)
-    return Result("predictor_law", claim, verdict, title=title, numeric=_same_lags(model, found))
+    label, title, check = "predictor_law", "the predictor has the same law", _same_lags(model, found)
+    if fact := kernel.decide(claim, list(map(kernel.assume, premises))):
+        return proved(label, title, fact, numeric=check)
+    return Result(label, claim, Verdict.OPEN, title=(title,), numeric=check)
 
 
 def _same_lags(model: LinearModel, found: Predictor) -> CrossCheck:
     run = (
         Simulation(model.equations, found.point) if found.point else typical(model.equations, True, found.result.given)
     )
-    if run is None or not run.memory or model.dynamics.whole.size > _LARGEST_RUN:
+    if run is None or not run.memory or model.system.size > _LARGEST_RUN:
         return CrossCheck(None, detail="the predictor is too large, or forgets too slowly, to be run")
     twin = Simulation(found.as_model().equations, run.point)
-    mine, theirs = (one.lags(range(2 * model.dynamics.whole.size + 1)) for one in (run, twin))
+    mine, theirs = (one.lags(range(2 * model.system.size + 1)) for one in (run, twin))
     return CrossCheck(np.allclose(mine, theirs, 1e-5, 1e-6 * np.abs(mine).max()), ("both models' impulse responses",))
 
 
@@ -134,7 +136,7 @@ def _candidates(model: LinearModel, system: System) -> Iterator[tuple[System, So
         yield from _with_gain(system, guess)
     if scalar:
         root = square_root(field.term(_quadratic(system)[2]))
-        wider = Dynamics(model.equations, [root]).whole
+        wider = state_space_of(model.equations, [root])
         lead, middle, _ = _quadratic(wider)
         field, margin = wider.field, wider.field.values[root]
         error, bottom = field.grid(1, 1, [margin - middle]), 2 * lead
@@ -151,12 +153,12 @@ def _quadratic(system: System) -> tuple[Scalar, Scalar, Scalar]:
 
 def _by_discriminant(model: LinearModel, fact: Fact) -> tuple[Expr, Fact]:
     """The discriminant, and the fact with its side conditions said through that where possible."""
-    field, signs = model.dynamics.field, model.specification.signs
-    lead, middle, square = _quadratic(model.dynamics.whole)
+    field, signs = model.system.field, model.specification.signs
+    lead, middle, square = _quadratic(model.system)
     discriminant = total(
         [unsigned(field.term(middle)) ** 2, field.term(square - middle * middle)] if middle else [field.term(square)]
     )
-    plainer = [normal(discriminant) > 0, nonzero(field.term(model.dynamics.whole.H[0, 0]))]
+    plainer = [normal(discriminant) > 0, nonzero(field.term(model.system.H[0, 0]))]
     premises = [*map(kernel.side_condition, conjuncts(all_of(plainer))), kernel.assume(signs)]
     context = kernel.regroup(all_of([*plainer, signs]), premises)
     for condition in fact.given:
@@ -170,12 +172,10 @@ def _with_gain(system: System, error: Grid) -> Iterator[tuple[System, Solution]]
     variance, cross = output.variance(error, system.Q), system.advance.covariance(output, error, system.Q)
     outputs, tops, bottom = range(variance.nrows()), [], field.one
     for i in range(system.size):
-        row, bottom = field.solve([[variance[j, k] for k in outputs] for j in outputs], [cross[i, j] for j in outputs])
+        row, bottom = solve(field, [[variance[j, k] for k in outputs] for j in outputs], [cross[i, j] for j in outputs])
         tops += row
     if bottom:
-        common = field.common([bottom, *tops])
-        gain = field.grid(system.size, len(outputs), [top / common for top in tops])
-        yield system, Solution(error, field.one, gain, bottom / common)
+        yield system, Solution(error, field.one, field.grid(system.size, len(outputs), tops), bottom)
 
 
 def _settled(fact: Fact) -> Fact:
@@ -220,7 +220,7 @@ def _checked(
     model: LinearModel, result: Result, matrices: dict[str, Matrix], run: Simulation | None, point: dict[Sym, Expr]
 ) -> Predictor:
     """Against the Kalman recursion, run until it settles."""
-    system, check = model.dynamics.whole, CrossCheck(None, detail="the Kalman recursion did not settle")
+    system, check = model.system, CrossCheck(None, detail="the Kalman recursion did not settle")
     if run is not None:
         F, H, W, S, R = _arrays(system, run)
         error = np.eye(len(F))

@@ -12,6 +12,7 @@ from symgum.gaussian.comparisons import correlations_defined, reach_result
 from symgum.gaussian.describing import LARGEST_SHOWN
 from symgum.gaussian.model import LinearModel
 from symgum.gaussian.pictures import law_figure, sets_figure
+from symgum.gaussian.polynomials import written_in
 from symgum.gaussian.predictor import steady_state
 from symgum.gaussian.shortening import left_side
 from symgum.proof.linear.riccati import symbols
@@ -66,8 +67,8 @@ class _Account:
     def __init__(self, model: LinearModel) -> None:
         self.model, self.equations, self.check = model, model.equations, Checker(model)
         self.data: dict[str, Any] = dict.fromkeys(("stable_when", "mean", "autocovariances"))
-        self.names = symbols(model.dynamics.whole)
-        self.lists_matrices = model.dynamics.whole.size <= _LARGEST_LISTED
+        self.names = symbols(model.system)
+        self.lists_matrices = model.system.size <= _LARGEST_LISTED
         self.named = 0  # how many abbreviations there are
         self.r = self.equations.name("r gamma c")
 
@@ -99,8 +100,8 @@ class _Account:
         if not isinstance(answer, Formula):
             yield result
             return
-        field, z = model.dynamics.field, self.equations.name("z zeta")
-        factors = [field.written_in(z, model.dynamics.determinant(block)) for block in model.dynamics.blocks]
+        field, z = model.system.field, self.equations.name("z zeta")
+        factors = [written_in(field, z, one) for one in model.system.determinants if not one.is_one()]
         proof: tuple[Block, ...] = (Paragraph(("No series depends on its own past, so every eigenvalue is 0.",)),)
         if factors:
             readable = sum(len(plain(factor)) for factor in factors) < 4 * _LONG_FORMULA
@@ -213,7 +214,7 @@ class _Account:
 
     def first_lags(self, results: Sequence[Result]) -> Result:
         """As one result, without the long formulas that the recurrence gives."""
-        needed = min(self.model.dynamics.whole.size, 2)
+        needed = min(self.model.system.size, 2)
         shown = [
             r
             for k, r in enumerate(results)

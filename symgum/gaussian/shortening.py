@@ -98,6 +98,24 @@ def simpler_stability(parts: Sequence[Formula]) -> Iterator[Fact]:
         yield same
 
 
+def without_implied(fact: Fact, condition: Formula, consequences: Sequence[Formula]) -> Fact:
+    """Without the parts of its premise that are among the `consequences`, and follow from its part `condition`."""
+    if not isinstance(claim := fact.claim, Implies):
+        return fact
+    parts, lemmas = conjuncts(claim.premise), {}
+    for part in parts:
+        if part in consequences and part not in conjuncts(condition):
+            follows = implies(condition, part)
+            if lemma := quickly(follows) or kernel.decide(follows):
+                lemmas[part] = lemma if condition == TRUE else kernel.detach(lemma, _assumed(condition))
+    known = kernel.regroup(claim.premise, [lemmas.get(part) or kernel.assume(part) for part in parts])
+    return kernel.discharge(kernel.detach(fact, known), all_of(part for part in parts if part not in lemmas))
+
+
+def _assumed(condition: Formula) -> Fact:
+    return kernel.regroup(condition, list(map(kernel.assume, conjuncts(condition))))
+
+
 def with_short_premise(fact: Fact) -> Fact:
     if isinstance(fact.claim, Implies) and (same := shortened(fact.claim.premise, _SMALL_QUESTION)):
         premise = right_side(same)

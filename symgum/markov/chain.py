@@ -1,7 +1,7 @@
 """A matrix of numbers and all that can be asked of it. Each answer is worked out once, when first asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -11,11 +11,11 @@ from symgum.markov import graph, powers, rates, rounded, settling, spectrum
 from symgum.markov.entries import read_cell
 from symgum.markov.formulas import as_terms
 from symgum.markov.graph import StateClass
+from symgum.markov.spectrum import Eigenvalue
 from symgum.markov.threads import one_thread
 from symgum.proof import chain_rates, chain_structure
 from symgum.proof.chain_matrix import Exact
-from symgum.proof.chain_rates import Eigenvalue
-from symgum.proof.chain_structure import Structure
+from symgum.proof.chain_structure import Settling, Structure
 from symgum.proof.kernel import Fact
 from symgum.terms import Expr
 
@@ -36,6 +36,13 @@ class Found(Generic[T]):
 
     value: T
     fact: Fact | None = None
+
+
+@dataclass(frozen=True)
+class Derived(Found[T]):
+    """A formula always has its fact, which may have holes."""
+
+    fact: Fact = field()
 
 
 class NonNegativeMatrix:
@@ -61,7 +68,8 @@ class NonNegativeMatrix:
     @property
     def matrix(self) -> list[list[Fraction]]:
         self._at_most(DENSE, "the matrix is listed")
-        return self.exact.fractions()
+        rows = enumerate(self.exact.rows)
+        return [[Fraction(weight, scale) for weight in self.exact.weights(i)] for i, (_, scale) in rows]
 
     @property
     def rescaled(self) -> list[int]:
@@ -141,7 +149,7 @@ class NonNegativeMatrix:
     def found_eigenvalues(self) -> Found[list[Eigenvalue]]:
         if self.size <= CERTIFIED_EIGENVALUES or self.certify:
             self._at_most(DENSE, "eigenvalues are certified")
-            return Found(*chain_rates.leading_eigenvalues(self.exact))
+            return Found(*spectrum.certified_eigenvalues(self.exact))
         if (values := spectrum.float_eigenvalues(self.exact)) is None:
             raise LimitError("the second eigenvalue does not settle in floating point", "try --certify")
         return Found(values)
@@ -179,6 +187,10 @@ class MarkovChain(NonNegativeMatrix):
     def forgets(self) -> bool:
         return self.converges and len(self.closed_classes) == 1
 
+    @cached_property
+    def settling(self) -> Settling:
+        return Settling(self.structure)
+
     def _exactly(self, unknowns: int) -> bool:
         if self.size * len(self.closed_classes) > _LISTED:
             raise LimitError(f"there are too many closed classes to list {self.size:,} probabilities for each")
@@ -188,20 +200,15 @@ class MarkovChain(NonNegativeMatrix):
 
     @cached_property
     @one_thread()
-    def found_laws(self) -> Found[list[list[Number]]]:
+    def found_laws(self) -> Found[Sequence[Sequence[Number]]]:
         closed = self.closed_classes
-        exactly = self._exactly(max(len(one.states) for one in closed))
-        parts, fact = (
-            settling.exact_laws(self.structure, closed) if exactly else (rounded.float_laws(self.exact, closed), None)
-        )
-        laws: list[list[Number]] = [[Fraction(0) if exactly else 0.0] * self.size for _ in closed]
-        for law, one, part in zip(laws, closed, parts, strict=True):
-            for k, state in enumerate(one.states):
-                law[state] = part[k]  # type: ignore[index]
-        return Found(laws, fact)
+        if self._exactly(max(len(one.states) for one in closed)):
+            fact = settling.certify_laws(self.settling)
+            return Found(self.settling.laws, fact)
+        return Found(rounded.float_laws(self.exact, closed))
 
     @property
-    def stationary_distributions(self) -> list[list[Number]]:
+    def stationary_distributions(self) -> Sequence[Sequence[Number]]:
         """One for each closed class. Every stationary law is a mixture of them."""
         return self.found_laws.value
 
@@ -210,7 +217,8 @@ class MarkovChain(NonNegativeMatrix):
     def found_absorption(self) -> Found[Sequence[Sequence[Number]]]:
         closed = self.closed_classes
         if self._exactly(self.size - sum(len(one.states) for one in closed) if closed[1:] else 0):
-            return Found(*settling.exact_absorption(self.structure, closed))
+            fact = settling.certify_absorption(self.settling)
+            return Found(self.settling.chances, fact)
         return Found(rounded.float_absorption(self.structure, closed))
 
     @property

@@ -1,11 +1,11 @@
 """The definitions of the theory, written out as terms for a matrix of a fixed size. The checker reasons on these."""
 
-from collections.abc import Iterable
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Any
 
 from symgum.errors import InputError
-from symgum.terms import ONE, ZERO, Call, Eq, Expr, Formula, Matrix, all_of, expr, log, rational_value, sqrt, sum_of
+from symgum.proof.chain_terms import contraction, cross_ratios, extreme, is_stochastic
+from symgum.terms import ONE, ZERO, Expr, Formula, Matrix, expr, log, rational_value, sum_of
 
 
 def as_terms(matrix: Any) -> Matrix:
@@ -20,15 +20,9 @@ def as_terms(matrix: Any) -> Matrix:
     return Matrix(tuple(map(tuple, rows)))
 
 
-def extreme(name: str, terms: Iterable[Expr], empty: Expr) -> Expr:
-    parts = tuple(dict.fromkeys(terms))
-    return Call(name, parts) if parts[1:] else parts[0] if parts else empty
-
-
 def stochastic(matrix: Any) -> Formula:
     """No entry is negative, and each row sums to 1."""
-    rows = as_terms(matrix).rows
-    return all_of([*(entry >= 0 for row in rows for entry in row), *(Eq(sum_of(row), 1) for row in rows)])
+    return is_stochastic(as_terms(matrix))
 
 
 def dobrushin(matrix: Any) -> Expr:
@@ -37,19 +31,9 @@ def dobrushin(matrix: Any) -> Expr:
     return extreme("max", (sum_of(abs(x - y) for x, y in zip(*pair, strict=True)) for pair in pairs), ZERO) / 2
 
 
-def cross_ratios(matrix: Any) -> list[Expr]:
-    rows = as_terms(matrix).rows
-    columns = list(permutations(range(len(rows[0])), 2))
-    return [u[j] * v[k] / (v[j] * u[k]) for u, v in combinations(rows, 2) for j, k in columns]
-
-
-def contraction(phi: Expr) -> Expr:
-    return (1 - sqrt(phi)) / (1 + sqrt(phi))
-
-
 def birkhoff(matrix: Any) -> Expr:
     """Birkhoff's formula for his coefficient, which holds for a positive matrix."""
-    return contraction(extreme("min", cross_ratios(matrix), ONE))
+    return contraction(extreme("min", cross_ratios(as_terms(matrix)), ONE))
 
 
 def projective_distance(first: Any, second: Any) -> Expr:

@@ -5,9 +5,9 @@ from functools import cached_property
 from itertools import pairwise, product
 from typing import Any
 
-from symgum.algebra.quotients import Field, Quotient
 from symgum.errors import InputError, LimitError
 from symgum.markov.formulas import as_terms
+from symgum.markov.quotients import Field, Quotient
 from symgum.terms import Expr, Matrix, product_of, rational_value, sum_of
 
 _PATHS = 100_000

@@ -1,5 +1,6 @@
 """The sections of the report on a matrix of numbers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -11,7 +12,6 @@ from symgum.markov import rates
 from symgum.markov.chain import MarkovChain, NonNegativeMatrix
 from symgum.markov.formulas import as_terms
 from symgum.markov.sections import (
-    LIMIT,
     LISTED,
     SHOWN_STATES,
     Part,
@@ -25,17 +25,26 @@ from symgum.markov.sections import (
     rescaling,
     said,
 )
+from symgum.markov.spectrum import Eigenvalue
 from symgum.markov.threads import one_thread
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import chain_structure
-from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, FORGETS, RADIUS, SECOND, STEP, A
-from symgum.proof.chain_rates import Eigenvalue
-from symgum.proof.chain_structure import ABSORBED, LAW
-from symgum.proof.kernel import Fact
-from symgum.proof.record import Block, Display, Table
-from symgum.terms import TRUE, Bind, Const, Eq, Expr, Implies, Kind, Num, Rel, Sum, Sym, decimal, expr, substitute, walk
+from symgum.proof.chain_terms import (
+    ABSORBED,
+    BIRKHOFF,
+    DOBRUSHIN,
+    FORGETS,
+    LAW,
+    LIMIT,
+    RADIUS,
+    SECOND,
+    A,
+    limit_of_powers,
+)
+from symgum.proof.kernel import Fact, decide
+from symgum.proof.record import Block, Display, Result, Table
+from symgum.terms import TRUE, Eq, Expr, Formula, Implies, Num, Rel, decimal, expr, substitute, walk
 
-ERGODIC_THEOREM = "the ergodic theorem for finite chains"
 _LIMIT_LISTED = 50
 _CROSS_CHECKED = 300
 
@@ -63,6 +72,10 @@ def parts(chain: NonNegativeMatrix, epsilon: Fraction) -> list[Part]:
     return [Part(label, title, keys, partial(make, chain)) for label, title, keys, make in wanted]
 
 
+def _result(part: Part, fact: Fact | None, estimate: Formula, **more: Any) -> Result:
+    return part.result(fact, **more) if fact else part.estimate(estimate, **more)
+
+
 def _small(rows: Any) -> bool:
     return len(rows) <= SHOWN_STATES and all(is_short(value) for row in rows for value in row)
 
@@ -74,7 +87,7 @@ def _qualities(chain: NonNegativeMatrix, part: Part) -> Section:
     if chain.size <= SHOWN_STATES and _small(chain.matrix):
         blocks.append(Display((Eq(A, as_terms(chain.matrix)),)))
     data = {"states": list(chain.names or range(chain.size)), **rescaled.data}
-    return Section([*blocks, part.result(fact.claim, [fact])], data | {key: getattr(chain, key) for key in part.keys})
+    return Section([*blocks, part.result(fact)], data | {key: getattr(chain, key) for key in part.keys})
 
 
 def _classes(chain: NonNegativeMatrix, part: Part) -> Section:
@@ -89,7 +102,7 @@ def _classes(chain: NonNegativeMatrix, part: Part) -> Section:
     header, *cells = (
         tuple((text,) for text in row[:width]) for row in [("states", "closed", "period", "cyclic subclasses"), *rows]
     )
-    blocks: list[Block] = [part.result(fact.claim, [fact]), Table(header, tuple(cells))]
+    blocks: list[Block] = [part.result(fact), Table(header, tuple(cells))]
     if len(chain.certified_classes) > LISTED:
         blocks.append(said(f"These are the first {LISTED} classes. The JSON report lists them all."))
     if order != sorted(order):
@@ -109,11 +122,11 @@ def _classes(chain: NonNegativeMatrix, part: Part) -> Section:
 
 def _index(chain: NonNegativeMatrix, part: Part) -> Section:
     found = chain.found_index
-    blocks = [part.result(found.fact.claim, [found.fact])] if found.value and found.fact else []
+    blocks = [part.result(found.fact)] if found.value and found.fact else []
     return Section(blocks, {"primitivity_index": found.value})
 
 
-def _by_state(chain: MarkovChain, states: list[int], columns: list[Any], heading: str) -> list[Block]:
+def _by_state(chain: MarkovChain, states: list[int], columns: Sequence[Any], heading: str) -> list[Block]:
     """A table with a column for each closed class."""
     closed = chain.closed_classes[:SHOWN_STATES]
     titles = [f"{heading} {{{listing(one.states, chain.names, 3)}}}" for one in closed]
@@ -134,7 +147,7 @@ def _laws(chain: MarkovChain, part: Part) -> Section:
     data = {"stationary_distributions": [list(map(exact, law)) for law in found.value]}
     likeliest = sorted(range(chain.size), key=lambda i: -float(found.value[0][i]) * (chain.size > LISTED))
     lead = "Each closed class has one law" if found.value[1:] else "There is one law"
-    result = part.result(Eq(LAW * A, LAW), [found.fact], premises=(f"{lead} ", LAW, ", given below, with:"))
+    result = _result(part, found.fact, Eq(LAW * A, LAW), premises=(f"{lead} ", LAW, ", given below, with:"))
     return Section([result, *_by_state(chain, likeliest, found.value, "on")], data)
 
 
@@ -149,15 +162,10 @@ def _absorption(chain: MarkovChain, part: Part) -> Section:
         ABSORBED,
         " to end in a closed class, given below, are 1 on it and 0 on the others, and:",
     )
-    result = part.result(Eq(A * ABSORBED, ABSORBED), [found.fact], premises=premises)
+    result = _result(part, found.fact, Eq(A * ABSORBED, ABSORBED), premises=premises)
     return Section(
         [result, *_by_state(chain, sorted(transient), list(zip(*found.value, strict=True)), "ends in")], data
     )
-
-
-def _limit_of_powers(converges: bool) -> Expr:
-    s = Sym("s", Kind.NATURAL)
-    return Bind("limit", STEP, A**STEP if converges else Sum(A**s, s, 1, STEP) / STEP, (Const("inf"),))
 
 
 def _limit(chain: MarkovChain, part: Part) -> Section:
@@ -167,10 +175,11 @@ def _limit(chain: MarkovChain, part: Part) -> Section:
         "" if chain.converges else "The powers do not converge, since a closed class is periodic. Their averages do. "
     )
     mixture = "mixes the stationary laws by its state's chances to end in each" if chain.closed_classes[1:] else ""
-    result = part.result(
-        Eq(_limit_of_powers(chain.converges), as_terms(listed) if small else LIMIT),
-        [chain.found_laws.fact, chain.found_absorption.fact],
-        cites=[ERGODIC_THEOREM],
+    is_exact = chain.found_laws.fact and chain.found_absorption.fact
+    result = _result(
+        part,
+        chain.settling.limit(small) if is_exact else None,
+        Eq(limit_of_powers(chain.converges), LIMIT),
         premises=(f"{words}Each row of ", "the limit" if small else LIMIT, f" {mixture or 'is the stationary law'}:"),
         numeric=_limit_in_floats(chain) if chain.size <= _CROSS_CHECKED else None,
     )
@@ -199,7 +208,8 @@ def _coefficient(part: Part, fact: Fact | None, named: Expr, value: Expr, size: 
     near, step = Fraction(f"{size:.9f}"), Fraction(1, 10**9)
     within = (decimal(max(near - step, Fraction(0))) <= named) & (named <= decimal(min(near + step, Fraction(1))))
     about = "" if isinstance(value, Num) or long else f"this is about {size:.6g}"
-    result = part.result(within if long else Eq(named, value), [fact], answer=value, reason=about)
+    shown = (long and fact and decide(within, [fact])) or fact
+    result = _result(part, shown, Eq(named, value), answer=value, reason=about)
     return Section([result], {part.label: value})
 
 
@@ -222,7 +232,7 @@ def _forgetting(epsilon: Fraction, chain: MarkovChain, part: Part) -> Section:
         cause = "it has several closed classes" if chain.closed_classes[1:] else "its closed class is periodic"
         return Section([said(f"The chain never forgets its start, since {cause}.")], data)
     lead = ("The laws from any two starts first come within ", expr(epsilon), " in total variation at the step:")
-    return Section([part.result(Eq(FORGETS(epsilon), found.value), [found.fact], premises=lead)], data)
+    return Section([_result(part, found.fact, Eq(FORGETS(epsilon), found.value), premises=lead)], data)
 
 
 def _eigenvalue_data(found: Eigenvalue | None) -> dict[str, Any] | None:
@@ -240,19 +250,15 @@ def _eigenvalue_data(found: Eigenvalue | None) -> dict[str, Any] | None:
 def _eigenvalues(chain: NonNegativeMatrix, part: Part) -> Section:
     fact, first, second = chain.found_eigenvalues.fact, chain.perron_root, chain.second_eigenvalue
     data = {"perron_root": _eigenvalue_data(first), "second_eigenvalue": _eigenvalue_data(second)}
-    if fact:
-        claim = fact.claim
-    else:
-        radius, modulus = (decimal(Fraction(f"{abs(e.value) if e else 0:.6g}")) for e in (first, second))
-        claim = Eq(RADIUS(A), radius) & Eq(abs(SECOND(A)), modulus)
-    result = part.result(claim, [fact])
     if not fact:
-        result = replace(result, reason="the eigenvalues are in floating point, rounded; --certify gives intervals")
-    elif second:
+        radius, modulus = (decimal(Fraction(f"{abs(e.value) if e else 0:.6g}")) for e in (first, second))
+        reason = "the eigenvalues are in floating point, rounded; --certify gives intervals"
+        return Section([part.estimate(Eq(RADIUS(A), radius) & Eq(abs(SECOND(A)), modulus), reason=reason)], data)
+    result = part.result(fact)
+    if second:
         pair = f"{second.value.real:.6g}" + (f" +/- {abs(second.value.imag):.6g}i" if second.value.imag else "")
-        result = replace(
-            result, reason=f"the second eigenvalue is {'about ' + pair if second.exact is None else second.exact}"
-        )
+        value = f"about {pair}" if second.exact is None else second.exact
+        result = replace(result, reason=f"the second eigenvalue is {value}")
     return Section([result], data)
 
 
@@ -264,16 +270,7 @@ def powers_section(fact: Fact | None, part: Part) -> Section:
     if not isinstance(equation, Rel) or sum(isinstance(n, Num) and n.value > 10**12 for n in walk(equation.right)):
         return Section((), {"powers": None})
     matrix = equation.left.children()[0]
-    result = part.result(
-        substitute(claim, {equation.left: substitute(equation.left, {matrix: A})}), [fact], answer=equation.right
-    )
-    return Section(
-        [result],
-        {
-            "powers": {
-                "when": claim.premise if isinstance(claim, Implies) else TRUE,
-                "given": result.given,
-                "formula": equation.right,
-            }
-        },
-    )
+    named = substitute(claim, {equation.left: substitute(equation.left, {matrix: A})})
+    result = replace(part.result(fact, answer=equation.right), statement=named)
+    when = claim.premise if isinstance(claim, Implies) else TRUE
+    return Section([result], {"powers": {"when": when, "given": result.given, "formula": equation.right}})

@@ -5,38 +5,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import combinations, islice
+from itertools import islice
 
 from symgum.algebra.domain import defined
-from symgum.algebra.quotients import Field, Grid
-from symgum.algebra.ring import constant_value, factor
+from symgum.algebra.ring import factor
 from symgum.algebra.solver import BUDGET
 from symgum.algebra.work import Work
 from symgum.analysis.entailment import contradictory
 from symgum.errors import InputError
-from symgum.markov import formulas, powers
-from symgum.markov.chain import Found, MarkovChain
+from symgum.markov import powers
+from symgum.markov.chain import Derived, MarkovChain
 from symgum.markov.entries import Entries
-from symgum.markov.solving import solved
+from symgum.markov.quotients import Field, Grid, solved
 from symgum.markov.tables import Table
+from symgum.proof.chain_formulas import Formulas, Pattern
 from symgum.proof.elimination import Elimination
-from symgum.proof.kernel import Fact, decide
+from symgum.proof.kernel import Fact
 from symgum.regions.shortening import shortest
-from symgum.terms import (
-    ONE,
-    ZERO,
-    Eq,
-    Expr,
-    Formula,
-    Matrix,
-    all_of,
-    conjuncts,
-    expr,
-    free_symbols,
-    implies,
-    rational_value,
-    sum_of,
-)
+from symgum.terms import ZERO, Eq, Expr, Formula, Matrix, all_of, conjuncts, free_symbols, rational_value
 
 MOST_CASES = 64
 _FOR_TIDINESS = 100_000
@@ -52,12 +38,13 @@ class Settling:
 
 
 @dataclass(frozen=True)
-class Pattern:
+class ChainCase:
     """Where `when` holds, the nonzero entries are those of `support`, which has the same classes and index."""
 
     when: Formula
     support: MarkovChain
-    settling: Found[Settling]
+    pattern: Pattern
+    settling: Derived[Settling]
 
 
 @lru_cache(maxsize=1024)
@@ -92,9 +79,6 @@ class ParametricChain:
     def admissible(self) -> Formula:
         return tidy(self.conditions)
 
-    def shown(self, claim: Formula, when: Formula | None = None, budget: int = BUDGET) -> Fact | None:
-        return decide(implies(self.conditions if when is None else when, claim), budget=budget)
-
     def _signs(self, signs: list[Formula]) -> Iterator[list[Formula]]:
         """Each possible choice of zeros, with the fewest first."""
         if contradictory([self.conditions, *signs]):
@@ -115,25 +99,27 @@ class ParametricChain:
         return len(self._choices) <= MOST_CASES
 
     @cached_property
-    def cases(self) -> list[Pattern]:
-        found: list[Pattern] = []
+    def cases(self) -> list[ChainCase]:
+        found: list[ChainCase] = []
         for signs in self._choices if self.complete else self._choices[:1]:
             when = all_of([self._domain, *signs])
             zeros = {entry for entry, sign in zip(self._varying, signs, strict=True) if sign == Eq(entry, 0)} | {ZERO}
             ones = [[int(self._form[entry] not in zeros) for entry in row] for row in self.matrix.rows]
             uniform = Table([[Fraction(one, sum(row) or 1) for one in row] for row in ones])
             support = MarkovChain(Entries(uniform, {}, stochastic=True).exact(), self.names)
-            found.append(Pattern(when, support, self._settling(when, support, found)))
+            pattern = Pattern(self.matrix, when, support.structure)
+            found.append(ChainCase(when, support, pattern, self._settling(pattern, support, found)))
         return found
 
-    def _settling(self, when: Formula, support: MarkovChain, earlier: list[Pattern]) -> Found[Settling]:
+    def _settling(self, pattern: Pattern, support: MarkovChain, earlier: list[ChainCase]) -> Derived[Settling]:
         """The formulas of an earlier case, if they still hold, so that the cases can be told as one."""
-        for settling in dict.fromkeys(case.settling.value for case in earlier):
-            fits = len(settling.laws.rows) == len(support.closed_classes)
-            if fits and (fact := self._settles(settling, when, support, BUDGET // 50)):
-                return Found(settling, fact)
-        settling = self._solve(support)
-        return Found(settling, self._settles(settling, when, support, BUDGET))
+        for known in dict.fromkeys(case.settling.value for case in earlier):
+            if len(known.laws.rows) == len(support.closed_classes):
+                fact = pattern.settling(known.laws, known.absorption, known.limit, BUDGET // 50)
+                if not fact.holes:
+                    return Derived(known, fact)
+        own = self._solve(support)
+        return Derived(own, pattern.settling(own.laws, own.absorption, own.limit, BUDGET))
 
     def _solve(self, support: MarkovChain) -> Settling:
         field, states, closed = self._field, range(self.size), support.closed_classes
@@ -150,61 +136,17 @@ class ParametricChain:
         absorption = solved([field.identity(self.size)[i] if any(ends[i]) else moves[i] for i in states], ends)
         return Settling(*map(field.matrix, (laws, absorption, field.product(absorption, laws))))
 
-    def _settles(self, settling: Settling, when: Formula, support: MarkovChain, budget: int) -> Fact | None:
-        """The equations whose one solution these are, by the classes of the case."""
-        rows, states, closed = self.matrix.rows, range(self.size), support.closed_classes
-        claims: list[Formula] = []
-        for c, (one, law) in enumerate(zip(closed, settling.laws.rows, strict=True)):
-            chance = [row[c] for row in settling.absorption.rows]
-            claims += [Eq(sum_of(law), 1), *(Eq(law[j], 0) for j in states if j not in one.states)]
-            claims += [Eq(sum_of(law[i] * rows[i][j] for i in states), law[j]) for j in states]
-            claims += [Eq(chance[i], int(other is one)) for other in closed for i in other.states]
-            claims += [Eq(sum_of(rows[i][j] * chance[j] for j in states), chance[i]) for i in states]
-        return self.shown(all_of(claims), when, budget)
-
-    def _absolute(self, value: Expr) -> Expr:
-        if (number := constant_value(value)) is not None:
-            return expr(abs(number))
-        for signed in (factor(value), factor(-value)):
-            if self.shown(signed >= 0, budget=BUDGET // 50):
-                return signed
-        quotient = self._field(value)
-        lowest = quotient.top.coeffs()[-1]
-        return abs(factor(value if lowest > 0 else -value))
-
-    def _extreme(self, name: str, terms: Sequence[Expr], empty: Expr, when: Formula | None = None) -> Expr:
-        """Without the terms that another always beats."""
-        kept = list(dict.fromkeys(terms))
-        for term in list(kept) if len(kept) <= 12 else ():
-            beaten = (other >= term if name == "max" else other <= term for other in kept if other != term)
-            if any(self.shown(claim, when, BUDGET // 200) for claim in beaten):
-                kept.remove(term)
-        return formulas.extreme(name, kept, empty)
-
     @cached_property
-    def found_dobrushin(self) -> Found[Expr]:
-        distances, facts = [], []
-        for pair in combinations(self.matrix.rows, 2):
-            distances.append(factor(sum_of(self._absolute(x - y) for x, y in zip(*pair, strict=True)) / 2))
-            facts.append(self.shown(Eq(formulas.dobrushin(Matrix(pair)), distances[-1])))
-        value = self._extreme("max", distances, ZERO)
-        fact = self.shown(Eq(formulas.extreme("max", distances, ZERO), value))
-        return Found(value, fact if all(facts) else None)
+    def rules(self) -> Formulas:
+        return Formulas(self.matrix, self.admissible)
 
     @property
     def dobrushin(self) -> Expr:
-        return self.found_dobrushin.value
+        return self.rules.coefficient
 
-    def birkhoff(self, case: Pattern) -> Expr | None:
+    def birkhoff(self, case: ChainCase) -> Expr | None:
         """None if a column is zero."""
-        if not case.support.exact.positive:
-            return case.support.birkhoff
-        return self._birkhoff_if_positive
-
-    @cached_property
-    def _birkhoff_if_positive(self) -> Expr:
-        ratios = [factor(ratio) for ratio in formulas.cross_ratios(self.matrix)]
-        return formulas.contraction(self._extreme("min", ratios, ONE, self.cases[0].when))
+        return case.pattern.birkhoff[0]
 
     @cached_property
     def eigenvalues(self) -> list[Expr]:

@@ -17,7 +17,8 @@ from symgum.markov.reporting import Subject
 from symgum.markov.sections import name
 from symgum.markov.spectrum import float_eigenvalues
 from symgum.markov.threads import one_thread
-from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, SECOND, STEP, A, Array, Exact
+from symgum.proof.chain_matrix import Array, Exact
+from symgum.proof.chain_terms import BIRKHOFF, DOBRUSHIN, SECOND, STEP, A
 from symgum.proof.drawings import ChainPicture, Curve, Decay
 from symgum.terms import Expr, Sym
 

@@ -9,7 +9,6 @@ from operator import mul
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symgum.algebra.quotients import Field, combined
 from symgum.algebra.ring import Ring, constant_value, factor, fraction
 from symgum.errors import InputError, LimitError
 from symgum.markov.chain import Found, MarkovChain
@@ -17,13 +16,18 @@ from symgum.markov.entries import Entries
 from symgum.markov.formulas import as_terms
 from symgum.markov.parametric import ParametricChain
 from symgum.markov.powers import Spectrum
+from symgum.markov.quotients import Field, combined
 from symgum.markov.tables import Table
 from symgum.numeric.evaluate import evaluate
-from symgum.proof import chain_powers, kernel
+from symgum.proof import kernel
+from symgum.proof.chain_families import Family
+from symgum.proof.chain_formulas import Formulas, product_bound
 from symgum.proof.chain_matrix import Array
+from symgum.proof.chain_terms import DOBRUSHIN, A
 from symgum.proof.kernel import Fact
 from symgum.terms import (
     ONE,
+    TRUE,
     And,
     Call,
     Expr,
@@ -71,11 +75,19 @@ class ChainProduct:
     def dobrushin(self) -> Fraction | Expr:
         return self.chain.dobrushin
 
+    @cached_property
+    def found_bound(self) -> Found[Fraction | Expr]:
+        if isinstance(chain := self.chain, ParametricChain):
+            each = (
+                f.rules if isinstance(f, ParametricChain) else Formulas(as_terms(f.matrix), TRUE) for f in self.factors
+            )
+            return Found(*product_bound(list(each), chain.admissible))
+        bound = Fraction(prod(one.dobrushin for one in self.factors if isinstance(one, MarkovChain)))
+        return Found(bound, kernel.decide(DOBRUSHIN(A) <= bound, [*filter(None, [chain.found_dobrushin.fact])]))
+
     @property
     def bound(self) -> Fraction | Expr:
-        values = [one.dobrushin for one in self.factors]
-        numbers = [value for value in values if isinstance(value, Fraction)]
-        return Fraction(prod(numbers)) if len(numbers) == len(values) else factor(product_of(map(expr, values)))
+        return self.found_bound.value
 
 
 def _multiplied(matrices: Sequence[Matrix]) -> Matrix:
@@ -130,8 +142,7 @@ class ChainFamily:
     ) -> None:
         self.rescaled = rescaled
         self.matrix, self.t, self.start, self.names, self.size = matrix, t, start, names, len(matrix.rows)
-        self._lemmas = _decay_lemmas(matrix, t, start)
-        self._each = ParametricChain(matrix, all_of([t >= start, *(fact.claim for fact in self._lemmas)]), names)
+        self.rules = Family(matrix, t, start, _decay_lemmas(matrix, t, start))
 
     def at(self, time: int) -> Matrix:
         return _multiplied([substitute(self.matrix, {self.t: expr(time)})])
@@ -147,78 +158,64 @@ class ChainFamily:
         times = np.arange(self.start, self.start + count)
         return np.broadcast_to(evaluate(self.matrix, {self.t: times}), (count, self.size, self.size))
 
-    def _from(self, time: int, claim: Formula) -> Fact | None:
-        return kernel.decide(implies(self.t >= max(time, self.start), claim), self._lemmas)
-
-    @cached_property
-    def stochastic(self) -> Fact | None:
-        return self._from(self.start, all_of(entry >= 0 for row in self.matrix.rows for entry in row))
-
     @property
-    def found_dobrushin(self) -> Found[Expr]:
-        """Of one matrix A_t."""
-        return self._coefficient_of(self._each)
+    def stochastic(self) -> bool:
+        """Whether that is shown for all times."""
+        return not self.rules.stochastic.holes
 
-    def _coefficient_of(self, chain: ParametricChain) -> Found[Expr]:
-        """The chain's proof takes its entries to be defined and not negative, so they must be so at every time."""
-        return chain.found_dobrushin if self.stochastic else Found(chain.dobrushin)
-
-    def _product_of(self, matrix: Matrix, guess: Matrix) -> Found[Matrix] | None:
-        fact = chain_powers.products(matrix, self.t, self.start, guess)
-        return Found(guess, fact) if fact else None
+    def _bound(self, exact: bool) -> Found[Expr] | None:
+        if not self.stochastic or (guess := telescoped(self.rules.coefficient, self.t, self.start)) is None:
+            return None
+        return Found(guess, fact) if (fact := self.rules.bound(guess, exact)) else None
 
     @cached_property
     def bound(self) -> Found[Expr] | None:
         """The product of the coefficients, if it has a closed form."""
-        each = self.found_dobrushin
-        if not each.fact or (guess := telescoped(each.value, self.t, self.start)) is None:
-            return None
-        found = self._product_of(Matrix(((each.value,),)), Matrix(((guess,),)))
-        return Found(guess, found.fact) if found else None
+        return self._bound(exact=False)
 
     @cached_property
     def closed_form(self) -> Found[Matrix] | None:
         """The product up to t, if the matrices share their eigenvectors and their eigenvalues telescope."""
-        modes = Spectrum(self.matrix).modes() or []
+        spectrum = Spectrum(self.matrix)
+        modes = spectrum.modes() or []
         weights = [weight for mode in modes if (weight := telescoped(mode.centre, self.t, self.start)) is not None]
         if not modes or len(weights) < len(modes):
             return None
-        field = Field([*weights, *(entry for mode in modes for row in mode.projector.rows for entry in row)])
+        projectors = [spectrum.field.matrix(mode.projector).rows for mode in modes]
+        field = Field([*weights, *(entry for rows in projectors for row in rows for entry in row)])
         total = [[field.zero] * self.size] * self.size
-        for weight, mode in zip(weights, modes, strict=True):
-            total = combined(total, field(weight), field.grid(mode.projector.rows))
-        return self._product_of(self.matrix, field.matrix(total))
+        for weight, rows in zip(weights, projectors, strict=True):
+            total = combined(total, field(weight), field.grid(rows))
+        return Found(guess, fact) if (fact := self.rules.product(guess := field.matrix(total))) else None
 
     @cached_property
     def coefficient(self) -> Found[Expr] | None:
-        """Dobrushin's coefficient of the product up to t. With two states it is |det|, so it equals the bound."""
-        if self.size <= 2 or self.closed_form is None:
-            return self.bound if self.size <= 2 else None
-        return self._coefficient_of(ParametricChain(self.closed_form.value, self.t >= self.start))
+        """Dobrushin's coefficient of the product up to t."""
+        if self.size <= 2:
+            return self._bound(exact=True)
+        return Found(*self.rules.product_coefficient(self.closed_form.value)) if self.closed_form else None
 
     @cached_property
     def limit(self) -> Found[Fraction] | None:
         """Of the coefficient of the product, where that is a rational function of t."""
-        if not (found := self.coefficient) or not found.fact or (ring := Ring.ordered(found.value)).atoms != (self.t,):
+        found = self.coefficient if self.stochastic else None
+        if not found or not found.fact or (ring := Ring.ordered(found.value)).atoms != (self.t,):
             return None
         top, bottom = ring.ratio(found.value)
         value = fraction(top.leading_coefficient()) * (top.total_degree() == bottom.total_degree())
-        facts = (self._from(scale, abs(found.value - value) <= scale / self.t) for scale in _SCALES)
+        facts = (self.rules.limit(found.fact, found.value, value, scale) for scale in _SCALES)
         return next((Found(value, fact) for fact in facts if fact), None)
 
     @cached_property
-    def ergodicity(self) -> Found[bool] | None:
+    def ergodicity(self) -> tuple[bool, Formula, Fact] | None:
         """Whether the products forget from every start, with the inequality that settles it."""
-        t, each = self.t, self.found_dobrushin
-        determinant = abs(Spectrum(self.matrix).determinant)
-        for scale in _SCALES if each.fact else ():
-            # The product's coefficient is at most that of the factors, and its (n - 1)-th power is at least |det|.
-            for forgets, test in ((True, each.value <= 1 - 1 / (scale * t)), (False, determinant >= 1 - scale / t**2)):
-                if fact := self._from(scale, test):
-                    return Found(forgets, fact)
+        for scale in _SCALES if self.stochastic else ():
+            for forgets in (True, False):
+                if found := self.rules.ergodicity(forgets, scale):
+                    return forgets, *found
         return None
 
     @property
     def weakly_ergodic(self) -> bool | None:
         """None if neither test settles it."""
-        return self.ergodicity.value if self.ergodicity else None
+        return self.ergodicity[0] if self.ergodicity else None

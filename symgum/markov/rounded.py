@@ -26,8 +26,11 @@ def sparse_floats(matrix: Exact) -> csr_array:
 
 def float_laws(matrix: Exact, closed: Sequence[StateClass]) -> list[list[float]]:
     moves = sparse_floats(matrix)
-    laws = (_law(moves[list(one.states)][:, list(one.states)]) if one.states[1:] else np.ones(1) for one in closed)
-    return [(law / law.sum()).astype(float).tolist() for law in laws]
+    laws = np.zeros((len(closed), matrix.size))
+    for law, states in zip(laws, (list(one.states) for one in closed), strict=True):
+        masses = _law(moves[states][:, states]) if states[1:] else np.ones(1)
+        law[states] = masses / masses.sum()
+    return list(laws.tolist())
 
 
 def _law(moves: csr_array) -> Array:

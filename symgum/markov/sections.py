@@ -1,16 +1,15 @@
 """What the reports of all kinds of chain share: a section, a result with its verdict, and how values are shown."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 from symgum.markov.graph import StateClass
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Paragraph, Prose, Result, Verdict
-from symgum.terms import ZERO, Expr, Formula, Sym, all_of, expr
+from symgum.terms import ZERO, Expr, Formula, all_of, expr
 
-LIMIT = Sym("L", shape=("n", "n"))
 SHOWN_STATES = 8
 LISTED = 30
 _READABLE = 10**12
@@ -33,23 +32,18 @@ class Part:
     keys: tuple[str, ...]
     make: Callable[["Part"], Section]
 
-    def result(
-        self,
-        statement: Formula,
-        facts: Iterable[Fact | None],
-        otherwise: Verdict = Verdict.NUMERIC,
-        cites: Sequence[str] = (),
-        **more: Any,
-    ) -> Result:
-        """Proved only if each of the facts is there."""
-        found = list(facts)
-        if not (kept := [fact for fact in found if fact]) or len(kept) < len(found):
-            reason = "it was worked out in floating point" if otherwise is Verdict.NUMERIC else "it was not certified"
-            more["reason"] = reason
-            return Result(self.label, statement, otherwise, title=(self.title,), **more)
-        cited = tuple(dict.fromkeys([*cites, *(name for fact in kept for name in fact.cites)]))
-        given = all_of(condition for fact in kept for condition in fact.given)
-        return Result(self.label, statement, Verdict.PROVED, title=(self.title,), cites=cited, given=given, **more)
+    def result(self, fact: Fact, **more: Any) -> Result:
+        """The only way in which this package calls a result proved."""
+        if fact.holes:
+            return replace(self.estimate(fact.claim, **more), verdict=Verdict.OPEN, reason=fact.holes[0])
+        given = all_of(fact.given)
+        return Result(
+            self.label, fact.claim, Verdict.PROVED, title=(self.title,), cites=fact.cites, given=given, **more
+        )
+
+    def estimate(self, statement: Formula, **more: Any) -> Result:
+        more = {"reason": "it was worked out in floating point"} | more
+        return Result(self.label, statement, Verdict.NUMERIC, title=(self.title,), **more)
 
 
 def said(*text: Any) -> Paragraph:

@@ -1,8 +1,7 @@
-"""Where a stochastic matrix settles: its stationary laws and absorption probabilities, exactly."""
+"""Proposes where a stochastic matrix settles: its stationary laws and absorption probabilities, exactly."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,8 @@ from flint import fmpz_mat
 
 from symgum.errors import RuleError
 from symgum.markov import lifting
-from symgum.markov.graph import StateClass
-from symgum.proof import chain_structure
 from symgum.proof.chain_matrix import Exact
-from symgum.proof.chain_structure import Structure
+from symgum.proof.chain_structure import Settling
 from symgum.proof.kernel import Fact
 
 _LIFTED_FROM = 60
@@ -48,39 +45,26 @@ def _flows_by_lifting(matrix: Exact) -> list[int] | None:
     return lifting.last_column_of_inverse(square)
 
 
-def _certified_flows(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[int], Fact]:
-    matrix = structure.matrix
-    if structure.irreducible and matrix.size >= _LIFTED_FROM and (guess := _flows_by_lifting(matrix)):
+def certify_laws(settling: Settling) -> Fact:
+    matrix = settling.matrix
+    if settling.structure.irreducible and matrix.size >= _LIFTED_FROM and (guess := _flows_by_lifting(matrix)):
         with suppress(RuleError):
-            return guess, chain_structure.stationary(structure, guess)
-    flows = [0] * matrix.size
-    for one in closed:
-        for state, flow in zip(one.states, _flows_by_flint(matrix, one.states), strict=True):
-            flows[state] = flow
-    return flows, chain_structure.stationary(structure, flows)
+            return settling.stationary([guess])
+    return settling.stationary([_flows_by_flint(matrix, states) for states in settling.closed])
 
 
-def exact_laws(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[list[Fraction]], Fact]:
-    """Each law on the states of its own class."""
-    matrix, (flows, fact) = structure.matrix, _certified_flows(structure, closed)
-    masses = [[flows[i] * matrix.rows[i][1] for i in one.states] for one in closed]
-    return [[Fraction(mass, total) for mass in law] for law in masses for total in [sum(law)]], fact
-
-
-def exact_absorption(structure: Structure, closed: Sequence[StateClass]) -> tuple[list[list[Fraction]], Fact]:
-    """A row for each state, with a column for each closed class."""
-    matrix, labels = structure.matrix, structure.label.tolist()
-    column = {labels[one.states[0]]: c for c, one in enumerate(closed)}
-    transient = [i for i, label in enumerate(labels) if label not in column]
+def certify_absorption(settling: Settling) -> Fact:
+    matrix, ends = settling.matrix, range(len(settling.closed))
+    column = {i: c for c, states in enumerate(settling.closed) for i in states}
+    transient = [i for i in range(matrix.size) if i not in column]
     tops, scale = [[1]] * len(transient), 1
-    if len(closed) > 1 and transient:
-        leaks = [[0] * len(closed) for _ in transient]
+    if len(ends) > 1 and transient:
+        leaks = [[0] * len(ends) for _ in transient]
         for leak, i in zip(leaks, transient, strict=True):
             for j, weight in zip(matrix.columns[i], matrix.rows[i][0], strict=True):
-                if labels[j] in column:
-                    leak[column[labels[j]]] -= weight
+                if j in column:
+                    leak[column[j]] -= weight
         tops, scale = _solved(_generator(matrix, transient), leaks)
     known = dict(zip(transient, tops, strict=True))
-    rows = [known.get(i) or [scale * (label == end) for end in column] for i, label in enumerate(labels)]
-    fact = chain_structure.absorption(structure, [[row[column[end]] for row in rows] for end in sorted(column)], scale)
-    return [[Fraction(top, scale) for top in row] for row in rows], fact
+    chances = [[known[i][c] if i in known else scale * (column[i] == c) for i in range(matrix.size)] for c in ends]
+    return settling.absorption(chances, scale)

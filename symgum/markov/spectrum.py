@@ -1,15 +1,49 @@
-"""The two leading eigenvalues in floating point, given only where rounding does not move them."""
+"""The two leading eigenvalues: chosen among certified roots, or in floats where rounding does not move them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from flint import ctx
 
 from symgum.markov.rounded import sparse_floats
 from symgum.proof.chain_matrix import Array, Exact
-from symgum.proof.chain_rates import Eigenvalue
+from symgum.proof.chain_rates import PRECISION, Root, leading_moduli
+from symgum.proof.kernel import Fact
 
 _DENSE, _AGREEMENT, _NEWTON_STEPS = 1000, 2e-7, 40
+
+
+@dataclass(frozen=True)
+class Eigenvalue:
+    """Its modulus is in `interval`, if that was certified. `exact` is its value, if that is rational."""
+
+    value: complex
+    interval: tuple[Fraction, Fraction] | None = None
+    exact: Fraction | None = None
+
+
+def certified_eigenvalues(matrix: Exact) -> tuple[list[Eigenvalue], Fact]:
+    """The Perron root and, with multiplicity, the next eigenvalue by modulus."""
+    roots, intervals, fact = leading_moduli(matrix)
+    with ctx.workprec(PRECISION):
+        # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
+        leading = [first := _take_largest(roots, attrgetter("real"))]
+        if roots:
+            ball, exact = _take_largest(roots, abs)
+            leading.append((ball, exact if first[1] is not None or abs(ball) < abs(first[0]) else None))
+    return [Eigenvalue(complex(b), between, e) for (b, e), between in zip(leading, intervals, strict=True)], fact
+
+
+def _take_largest(roots: list[Root], size: Callable[[Any], Any]) -> Root:
+    """A rational root keeps its exact value only if it is certain that no other is larger."""
+    ranks = [(size(ball).mid(), ball.imag.mid(), size(exact or 0)) for ball, exact in roots]
+    ball, exact = roots.pop(ranks.index(max(ranks)))
+    certain = exact is not None and all(size(b) < size(ball) if e is None else size(e) <= size(exact) for b, e in roots)
+    return ball, exact if certain else None
 
 
 def float_eigenvalues(matrix: Exact) -> list[Eigenvalue] | None:

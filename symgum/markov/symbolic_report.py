@@ -1,28 +1,27 @@
 """The sections of the reports on a matrix of formulas, a product and a family."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
 from math import prod
 from operator import matmul
-from typing import Any, TypeVar
+from typing import Any
 
 from symgum.errors import LimitError
 from symgum.markov import rates
-from symgum.markov.numeric_report import ERGODIC_THEOREM, powers_section
-from symgum.markov.parametric import MOST_CASES, ParametricChain, Pattern, tidy
+from symgum.markov.chain import Found
+from symgum.markov.numeric_report import powers_section
+from symgum.markov.parametric import MOST_CASES, ChainCase, ParametricChain, tidy
 from symgum.markov.products import ChainFamily, ChainProduct
-from symgum.markov.sections import LIMIT, LISTED, Part, Section, cell, class_data, listing, rescaling, said
-from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, INDEX, PERRON_FROBENIUS, STEP, A, is_
-from symgum.proof.chain_rates import BIRKHOFF_FORMULA, SUBMULTIPLICATIVE
-from symgum.proof.chain_structure import ABSORBED, LAW
-from symgum.proof.kernel import Fact, decide
-from symgum.proof.record import Block, Case, Display, Paragraph, Result, Table, Verdict
-from symgum.terms import Bind, Const, Eq, Expr, Formula, Iff, Matrix, Sym, all_of, any_of, expr, implies, log
+from symgum.markov.sections import LISTED, Part, Section, cell, class_data, listing, rescaling, said
+from symgum.proof.chain_families import PRODUCT
+from symgum.proof.chain_formulas import Pattern, admissible, by_cases, conclusion
+from symgum.proof.chain_terms import DOBRUSHIN, LAW, LIMIT, STEP, A
+from symgum.proof.kernel import Fact
+from symgum.proof.record import Block, Case, Display, Paragraph, Prose, Result, Table
+from symgum.terms import TRUE, Eq, Formula, any_of, conjuncts, expr, log
 
-K = TypeVar("K", bound=Hashable)
 _TIMES = (1, 2, 3, 5, 10, 20, 50, 100, 1000)
 
 
@@ -40,32 +39,26 @@ def parametric_parts(chain: ParametricChain, epsilon: Fraction) -> list[Part]:
 def _admissible(chain: ParametricChain, part: Part) -> Section:
     rescaled = rescaling(chain.rescaled, chain.names)
     blocks: list[Block] = [said(f"The states are {listing(range(chain.size), chain.names)}."), *rescaled.blocks]
-    claim = Iff(all_of([is_("stochastic"), chain.assumed]), chain.admissible)
-    fact = decide(Iff(chain.conditions, chain.admissible))
-    blocks += [Display((Eq(A, chain.matrix),)), part.result(claim, [fact], Verdict.OPEN)]
+    blocks += [Display((Eq(A, chain.matrix),)), part.result(admissible(chain.matrix, chain.assumed, chain.admissible))]
     data = {"states": list(chain.names or range(chain.size)), "admissible": chain.admissible, **rescaled.data}
     return Section(blocks, data)
 
 
-def _by_case(
-    chain: ParametricChain,
-    part: Part,
-    key: Callable[[Pattern], K],
-    tell: Callable[[Formula, Pattern], Case],
-    facts: Sequence[Fact | None],
-    *cites: str,
-) -> Result:
-    """Patterns with the same outcome are told as one case."""
-    groups: dict[K, list[Pattern]] = {}
+def _by_case(chain: ParametricChain, part: Part, tell: Callable[[ChainCase], tuple[Fact, Formula, Prose]]) -> Result:
+    """`tell` gives a pattern's fact, the part of it to display, and a note. Patterns that agree are told as one."""
+    groups: dict[tuple[Formula, Prose], list[tuple[Pattern, Fact]]] = {}
     for case in chain.cases:
-        groups.setdefault(key(case), []).append(case)
-    cases = tuple(tell(tidy(any_of(case.when for case in group)), group[0]) for group in groups.values())
-    covered = chain.admissible if chain.complete else cases[0].when
-    union = decide(Iff(covered, any_of(case.when for case in cases)))
-    return part.result(covered, [union, *facts], Verdict.OPEN, cites, cases=cases)
+        fact, then, note = tell(case)
+        groups.setdefault((then, note), []).append((case.pattern, fact))
+    whens = [tidy(any_of(pattern.when for pattern, _ in group)) for group in groups.values()]
+    cases = (
+        Case(w, then=None if then == TRUE else then, note=note) for w, (then, note) in zip(whens, groups, strict=True)
+    )
+    covered = chain.admissible if chain.complete else whens[0]
+    return part.result(by_cases(covered, list(zip(whens, groups.values(), strict=True))), cases=tuple(cases))
 
 
-def _case_data(chain: ParametricChain, case: Pattern) -> dict[str, Any]:
+def _case_data(chain: ParametricChain, case: ChainCase) -> dict[str, Any]:
     support, settling = case.support, case.settling.value
     return {
         "when": tidy(case.when),
@@ -81,23 +74,16 @@ def _case_data(chain: ParametricChain, case: Pattern) -> dict[str, Any]:
 
 
 def _classes(chain: ParametricChain, part: Part) -> Section:
-    def words(case: Pattern) -> str:
-        if case.support.primitive:
-            return ""
+    def tell(case: ChainCase) -> tuple[Fact, Formula, Prose]:
         told = [
             f"{{{listing(one.states, chain.names)}}} is {'closed' if one.closed else 'transient'}"
             + (f" with period {one.period}" if one.kind == "periodic" else "")
             for one in case.support.certified_classes
         ]
-        return "The class " + "; ".join(told)
+        fact = case.pattern.classes()
+        return fact, conclusion(fact), () if case.support.primitive else ("The class " + "; ".join(told),)
 
-    def tell(when: Formula, case: Pattern) -> Case:
-        if index := case.support.primitivity_index:
-            return Case(when, then=is_("primitive") & Eq(INDEX(A), index))
-        return Case(when, then=is_("irreducible", case.support.irreducible), note=(words(case),))
-
-    facts = [case.support.found_index.fact for case in chain.cases]
-    blocks: list[Block] = [_by_case(chain, part, lambda c: (words(c), c.support.primitivity_index), tell, facts)]
+    blocks: list[Block] = [_by_case(chain, part, tell)]
     if not chain.complete:
         text = f"The entries can vanish in more than {MOST_CASES} ways, so only the fewest zeros are treated. "
         blocks.append(said(text + "Choose others with --assume or --at."))
@@ -106,25 +92,21 @@ def _classes(chain: ParametricChain, part: Part) -> Section:
 
 
 def _settling(chain: ParametricChain, part: Part) -> Section:
-    def tell(when: Formula, case: Pattern) -> Case:
-        settling = case.settling.value
-        if not settling.laws.rows[1:]:
-            return Case(when, then=Eq(LAW, settling.laws), note=("Each row of ", LIMIT, " is ", LAW))
-        laws = any_of(Eq(LAW, Matrix((law,))) for law in settling.laws.rows)
-        chances, limit = Eq(ABSORBED, settling.absorption), Eq(LIMIT, settling.limit)
-        return Case(when, then=laws, note=("The chances to end in each are ", chances, ", and ", limit))
+    def tell(case: ChainCase) -> tuple[Fact, Formula, Prose]:
+        laws, chances, limit = conjuncts(conclusion(case.settling.fact))
+        if not case.settling.value.laws.rows[1:]:
+            return case.settling.fact, laws, ("Each row of ", LIMIT, " is ", LAW)
+        return case.settling.fact, laws, ("The chances to end in each are ", chances, ", and ", limit)
 
-    facts = [case.settling.fact for case in chain.cases]
-    result = _by_case(chain, part, lambda case: case.settling.value, tell, facts, PERRON_FROBENIUS, ERGODIC_THEOREM)
+    result = _by_case(chain, part, tell)
     names = " is the limit of the powers or, where a closed class is periodic, of their averages."
     return Section([said("Below, ", LAW, " is the stationary law of a closed class, and ", LIMIT, names), result])
 
 
 def _dobrushin(chain: ParametricChain, epsilon: Fraction, part: Part) -> Section:
-    found, tau = chain.found_dobrushin, DOBRUSHIN(A)
-    claim = implies(chain.admissible, Eq(tau, found.value))
-    blocks: list[Block] = [part.result(claim, [found.fact], Verdict.OPEN, answer=found.value)]
-    if found.value not in (expr(0), expr(1)):
+    value, tau = chain.dobrushin, DOBRUSHIN(A)
+    blocks: list[Block] = [part.result(chain.rules.dobrushin(), answer=value)]
+    if value not in (expr(0), expr(1)):
         steps = STEP >= log(epsilon) / log(tau)
         blocks.append(
             said(
@@ -137,17 +119,15 @@ def _dobrushin(chain: ParametricChain, epsilon: Fraction, part: Part) -> Section
                 ".",
             )
         )
-    return Section(blocks, {"dobrushin": found.value})
+    return Section(blocks, {"dobrushin": value})
 
 
 def _birkhoff(chain: ParametricChain, part: Part) -> Section:
-    def tell(when: Formula, case: Pattern) -> Case:
-        if (value := chain.birkhoff(case)) is None:
-            return Case(when, note=("A column is zero, so the coefficient is not defined",))
-        return Case(when, then=Eq(BIRKHOFF(A), value))
+    def tell(case: ChainCase) -> tuple[Fact, Formula, Prose]:
+        value, fact = case.pattern.birkhoff
+        return fact, conclusion(fact), ("A column is zero, so the coefficient is not defined",) * (value is None)
 
-    facts = [case.support.structure.fact for case in chain.cases]
-    return Section([_by_case(chain, part, chain.birkhoff, tell, facts, BIRKHOFF_FORMULA)])
+    return Section([_by_case(chain, part, tell)])
 
 
 def _powers(chain: ParametricChain, part: Part) -> Section:
@@ -171,10 +151,9 @@ def product_part(product: ChainProduct) -> Part:
                 for b in rescaling(one.rescaled, one.names).blocks
                 if isinstance(b, Paragraph)
             ]
-        facts = [one.found_dobrushin.fact for one in product.factors]
-        result = part.result(DOBRUSHIN(A) <= bound, facts, Verdict.OPEN, [SUBMULTIPLICATIVE], answer=bound)
-        if isinstance(product.chain, ParametricChain):
-            result = replace(result, statement=implies(product.chain.admissible, result.statement))
+        if (fact := product.found_bound.fact) is None:
+            raise LimitError("the bound was not certified")
+        result = part.result(fact, answer=bound)
         data = {
             "factors": [
                 {"dobrushin": expr(one.dobrushin), **rescaling(one.rescaled, one.names).data} for one in product.factors
@@ -189,24 +168,19 @@ def product_part(product: ChainProduct) -> Part:
 
 def family_parts(family: ChainFamily) -> list[Part]:
     t = family.t
-    each, whole, since = A[t], Sym("P", shape=A.shape)[t], t >= family.start
+    each, whole = A[t], PRODUCT[t]
 
     def matrices(part: Part) -> Section:
         rescaled = rescaling(family.rescaled, family.names)
         blocks: list[Block] = [*rescaled.blocks, Display((Eq(each, family.matrix),))]
         blocks.append(said(whole, " is the product of these matrices from ", A[family.start], " to ", each, "."))
-        result = part.result(implies(since, is_("stochastic", True, each)), [family.stochastic], Verdict.OPEN)
+        result = part.result(family.rules.always_stochastic())
         return Section([*blocks, result], {"time": t, "start": family.start, **rescaled.data})
 
-    def formula(attribute: str, claim: Callable[[Expr], Formula], *cites: str) -> Callable[[Part], Section]:
-        def make(part: Part) -> Section:
-            if (found := getattr(family, attribute)) is None:
-                return Section((), {part.label: None})
-            value = expr(found.value)
-            stated = claim(value) if attribute == "limit" else implies(since, claim(value))
-            return Section([part.result(stated, [found.fact], Verdict.OPEN, cites, answer=value)], {part.label: value})
-
-        return make
+    def formula(find: Callable[[], Found[Any] | None], part: Part) -> Section:
+        if (found := find()) is None or found.fact is None:
+            return Section((), {part.label: None})
+        return Section([part.result(found.fact, answer=(value := expr(found.value)))], {part.label: value})
 
     def table(part: Part) -> Section:
         products = list(accumulate(factors := family.floats(_TIMES[-1]), matmul))
@@ -220,28 +194,22 @@ def family_parts(family: ChainFamily) -> list[Part]:
         return Section([said("In floating point:"), shown], {"table": [dict(zip(keys, r, strict=True)) for r in rows]})
 
     def ergodicity(part: Part) -> Section:
-        if not (found := family.ergodicity) or not found.fact:
+        if not family.ergodicity:
             raise LimitError(
                 "the coefficients are not shown to stay 1/t from 1, nor the determinants within 1/t**2 of it"
             )
-        cites = [SUBMULTIPLICATIVE, "the divergence of the harmonic series"]
-        if not found.value:
-            cites = ["Dobrushin's bound on the eigenvalues", "the convergence of the sum of inverse squares"]
-        test = (
-            "coefficients stay far enough from 1" if found.value else "moduli of the determinants approach 1 too fast"
-        )
-        proof = (said(f"The {test}:"), Display((found.fact.claim,)))
-        result = part.result(is_("weakly ergodic", found.value), [found.fact], cites=cites, proof=proof)
-        return Section([result], {part.label: found.value})
+        forgets, test, fact = family.ergodicity
+        why = "coefficients stay far enough from 1" if forgets else "moduli of the determinants approach 1 too fast"
+        return Section([part.result(fact, proof=(said(f"The {why}:"), Display((test,))))], {part.label: forgets})
 
-    limit = Bind("limit", t, DOBRUSHIN(whole), (Const("inf"),))
-    wanted = [
+    rules = family.rules
+    wanted: list[tuple[str, str, Callable[[Part], Section]]] = [
         ("stochastic", "the matrices", matrices),
-        ("dobrushin", "each coefficient", formula("found_dobrushin", lambda value: Eq(DOBRUSHIN(each), value))),
-        ("product", "the product", formula("closed_form", lambda value: Eq(whole, value))),
-        ("bound", "its bound", formula("bound", lambda value: DOBRUSHIN(whole) <= value, SUBMULTIPLICATIVE)),
-        ("product_dobrushin", "its coefficient", formula("coefficient", lambda value: Eq(DOBRUSHIN(whole), value))),
-        ("limit", "the limit", formula("limit", lambda value: Eq(limit, value))),
+        ("dobrushin", "each coefficient", partial(formula, lambda: Found(rules.coefficient, rules.dobrushin()))),
+        ("product", "the product", partial(formula, lambda: family.closed_form)),
+        ("bound", "its bound", partial(formula, lambda: family.bound)),
+        ("product_dobrushin", "its coefficient", partial(formula, lambda: family.coefficient)),
+        ("limit", "the limit", partial(formula, lambda: family.limit)),
         ("table", "the first products", table),
         ("weakly_ergodic", "forgetting", ergodicity),
     ]

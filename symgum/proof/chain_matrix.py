@@ -1,7 +1,6 @@
-"""A non-negative rational matrix, and the words in which facts about it are stated."""
+"""A non-negative rational matrix, as the rules for chains read it."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import count, pairwise
 from typing import Any
@@ -9,24 +8,14 @@ from typing import Any
 import numpy as np
 from flint import fmpz_mat
 
+from symgum.proof.chain_terms import A
 from symgum.proof.kernel import Fact, derive, require
-from symgum.terms import Expr, Formula, Kind, Named, Not, Pred, Sym
+from symgum.terms import Formula, Pred, Sym
 
 Array = np.ndarray[Any, Any]
 Row = tuple[Sequence[int], int]  # the numerators of the nonzero entries, and their one denominator
 
-A = Sym("A", shape=("n", "n"))
-STEP = Sym("t", Kind.NATURAL)
-DOBRUSHIN, BIRKHOFF, INDEX, CLASSES, RADIUS, SECOND, FORGETS = (
-    Sym(name, Kind.FUNCTION) for name in ("tau_1", "tau_B", "index", "classes", "rho", "lambda_2", "t_forget")
-)
-PERRON_FROBENIUS = "the Perron-Frobenius theorem"
 _serial = count()
-
-
-def is_(quality: str, holds: bool = True, matrix: Expr = A) -> Formula:
-    claim = Pred(quality.replace(" ", "_"), (matrix,))
-    return Named(rf"#1 \text{{ is {'' if holds else 'not '}{quality}}}", (matrix,), claim if holds else Not(claim))
 
 
 class Exact:
@@ -101,9 +90,6 @@ class Exact:
                 if j in place:
                     block[k, place[j]] = weight
         return block
-
-    def fractions(self) -> list[list[Fraction]]:
-        return [[Fraction(weight, scale) for weight in self.weights(i)] for i, (_, scale) in enumerate(self.rows)]
 
     @cached_property
     def values(self) -> Array:

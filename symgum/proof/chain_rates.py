@@ -1,26 +1,34 @@
 """Rules for how fast a chain forgets. Floats only rule out candidates, by a margin that covers their rounding."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from math import isqrt, log
-from operator import and_, attrgetter
-from typing import Any, NamedTuple
+from operator import and_
+from typing import Any
 
 import numpy as np
 from flint import acb, arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from symgum.algebra.ring import fraction
-from symgum.proof.chain_matrix import BIRKHOFF, DOBRUSHIN, FORGETS, RADIUS, SECOND, A, Array, Exact
+from symgum.proof.chain_matrix import Array, Exact
+from symgum.proof.chain_terms import (
+    BIRKHOFF,
+    BIRKHOFF_FORMULA,
+    DOBRUSHIN,
+    FORGETS,
+    RADIUS,
+    SECOND,
+    SUBMULTIPLICATIVE,
+    A,
+    contraction,
+)
 from symgum.proof.kernel import Fact, require
-from symgum.terms import ONE, ZERO, Eq, Expr, Formula, decimal, expr, sqrt
+from symgum.terms import ONE, ZERO, Eq, Expr, Formula, decimal, expr
 
-BIRKHOFF_FORMULA = "Birkhoff's formula for his coefficient"
-SUBMULTIPLICATIVE = "the submultiplicativity of Dobrushin's coefficient"
 _MARGIN = 1e-9  # the rounding of a distance is below 1e-11 for 10,000 states
 _EXACT_POWER_BITS = 50_000_000
-_PLACES = 15
+_PLACES, PRECISION = 15, 96
 
 
 def row_distances(dense: Array) -> Iterator[Array]:
@@ -69,9 +77,7 @@ def birkhoff(matrix: Exact) -> tuple[Expr, Fact]:
 
 def _contraction(phi: Fraction) -> Expr:
     top, bottom = isqrt(phi.numerator), isqrt(phi.denominator)
-    if Fraction(top, bottom) ** 2 == phi:
-        return expr(Fraction(bottom - top, bottom + top))
-    return (1 - sqrt(phi)) / (1 + sqrt(phi))
+    return expr(Fraction(bottom - top, bottom + top)) if Fraction(top, bottom) ** 2 == phi else contraction(expr(phi))
 
 
 def _rational(matrix: Exact) -> fmpq_mat:
@@ -102,52 +108,25 @@ def forgets_after(matrix: Exact, steps: int, tolerance: Fraction) -> Fact | None
     return None
 
 
-@dataclass(frozen=True)
-class Eigenvalue:
-    """Its modulus is in `interval`, if that was certified. `exact` is its value, if that is rational."""
-
-    value: complex
-    interval: tuple[Fraction, Fraction] | None = None
-    exact: Fraction | None = None
+Root = tuple[acb, Fraction | None]  # with its value, if that is rational
 
 
-class Root(NamedTuple):
-    ball: acb
-    exact: Fraction | None
-
-
-def leading_eigenvalues(matrix: Exact) -> tuple[list[Eigenvalue], Fact]:
-    """The Perron root and, with multiplicity, the next eigenvalue by modulus."""
-    with ctx.workprec(96):
-        factors = _rational(matrix).charpoly().factor()[1]
-        roots = [root for factor, times in factors for root in _roots(factor) * times]
+def leading_moduli(matrix: Exact) -> tuple[list[Root], list[tuple[Fraction, Fraction]], Fact]:
+    """The eigenvalues with multiplicity, and intervals for the two largest moduli."""
+    with ctx.workprec(PRECISION):
+        roots = [root for factor, times in _rational(matrix).charpoly().factor()[1] for root in _roots(factor) * times]
         moduli = [_bounds(abs(ball)) if exact is None else (abs(exact), abs(exact)) for ball, exact in roots]
-        # The spectral radius of a non-negative matrix is an eigenvalue, so no other has so large a real part.
-        leading = [first := _take_largest(roots, attrgetter("real"))]
-        if roots:
-            second = _take_largest(roots, abs)
-            in_order = first.exact is not None or abs(second.ball) < abs(first.ball)
-            leading.append(second if in_order else Root(second.ball, None))
     # The k-th largest modulus lies between the k-th largest lower and upper bounds.
-    lows, highs = (sorted(ends, reverse=True) for ends in zip(*moduli, strict=True))
-    found = [Eigenvalue(complex(ball), (lows[k], highs[k]), exact) for k, (ball, exact) in enumerate(leading)]
-    claims = list(map(_between, (RADIUS(A), abs(SECOND(A))), lows, highs))
-    return found, matrix.fact(reduce(and_, claims))
-
-
-def _take_largest(roots: list[Root], size: Callable[[Any], Any]) -> Root:
-    """A rational root keeps its exact value only if it is certain that no other is larger."""
-    ranks = [(size(ball).mid(), ball.imag.mid(), size(exact or 0)) for ball, exact in roots]
-    ball, exact = roots.pop(ranks.index(max(ranks)))
-    certain = exact is not None and all(size(b) < size(ball) if e is None else size(e) <= size(exact) for b, e in roots)
-    return Root(ball, exact if certain else None)
+    lows, highs = (sorted(ends, reverse=True)[:2] for ends in zip(*moduli, strict=True))
+    claims = map(_between, (RADIUS(A), abs(SECOND(A))), lows, highs)
+    return roots, list(zip(lows, highs, strict=True)), matrix.fact(reduce(and_, claims))
 
 
 def _roots(factor: fmpq_poly) -> list[Root]:
     if factor.degree() == 1:
-        return [Root(acb(root := -factor[0] / factor[1]), fraction(root))]
+        return [(acb(root := -factor[0] / factor[1]), fraction(root))]
     roots: Any = factor.complex_roots()
-    return [Root(ball, None) for ball, _ in roots]
+    return [(ball, None) for ball, _ in roots]
 
 
 def _bounds(ball: arb) -> tuple[Fraction, Fraction]:

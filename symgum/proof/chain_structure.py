@@ -2,17 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from fractions import Fraction
+from functools import cached_property, reduce
 from operator import mul, or_
 
 import numpy as np
 from flint import fmpz_mat
 
-from symgum.proof.chain_matrix import CLASSES, INDEX, PERRON_FROBENIUS, A, Array, Exact, is_
+from symgum.proof.chain_matrix import Array, Exact
+from symgum.proof.chain_terms import (
+    ABSORBED,
+    CLASSES,
+    ERGODIC_THEOREM,
+    INDEX,
+    LAW,
+    LIMIT,
+    PERRON_FROBENIUS,
+    A,
+    is_,
+    limit_of_powers,
+)
 from symgum.proof.kernel import Fact, require
-from symgum.terms import Eq, Sym, all_of
+from symgum.terms import Eq, Matrix, all_of, expr
 
-LAW, ABSORBED = Sym("v", shape=(1, "n")), Sym("h", shape=("n", 1))
+_MAXIMUM_PRINCIPLE = "the maximum principle for finite chains"
 _SQUARED_UP_TO = 1500
 
 
@@ -34,6 +47,14 @@ class Structure:
     @property
     def primitive(self) -> bool:
         return self.irreducible and bool(self.period[0] == 1)
+
+    @cached_property
+    def closed_classes(self) -> list[list[int]]:
+        """In the order of their first states."""
+        found: dict[int, list[int]] = {}
+        for state in np.flatnonzero(self.closed[self.label]).tolist():
+            found.setdefault(self.label[state], []).append(state)
+        return list(found.values())
 
 
 def classes(matrix: Exact, label: Array, depth: Array, way_back: Array) -> Structure:
@@ -100,30 +121,45 @@ def _by_steps(matrix: Exact, budget: int) -> int | None:
     return None
 
 
-def stationary(structure: Structure, flows: Sequence[int]) -> Fact:
-    """That on each closed class the one stationary law is proportional to `flows[i]` times row i's denominator."""
-    matrix = structure.matrix
-    require(matrix.stochastic, "the matrix is not stochastic")
-    recurrent = structure.closed[structure.label].tolist()
-    signs = zip(flows, recurrent, strict=True)
-    require(all(flow > 0 if inside else flow == 0 for flow, inside in signs), "a law lives on a closed class")
-    for label in np.flatnonzero(structure.closed):
-        states = np.flatnonzero(structure.label == label).tolist()
-        arriving = fmpz_mat([[flows[i] for i in states]]) * matrix.block(states)
-        require(arriving == fmpz_mat([[flows[i] * matrix.rows[i][1] for i in states]]), "the law is not stationary")
-    return matrix.fact(Eq(LAW * A, LAW), PERRON_FROBENIUS)
+class Settling:
+    """Where a stochastic matrix settles. Each rule keeps the values that it has checked, as its fact speaks of them."""
 
+    laws: list[list[Fraction]]  # a row for each closed class
+    chances: list[list[Fraction]]  # a column for each
 
-def absorption(structure: Structure, chances: Sequence[Sequence[int]], scale: int) -> Fact:
-    """That `chances[c][i] / scale` is the chance to end in the c-th closed class, by label, from state i."""
-    matrix, closed = structure.matrix, np.flatnonzero(structure.closed).tolist()
-    require(matrix.stochastic and scale > 0, "the matrix is not stochastic")
-    labels, recurrent = structure.label.tolist(), structure.closed[structure.label].tolist()
-    for ending, chance in zip(closed, chances, strict=True):
-        for i, (weights, total) in enumerate(matrix.rows):
-            if recurrent[i]:
-                require(chance[i] == scale * (labels[i] == ending), "a closed class is never left")
-            else:
-                mean = sum(map(mul, weights, map(chance.__getitem__, matrix.columns[i])))
-                require(mean == chance[i] * total, "the chances are not harmonic")
-    return matrix.fact(Eq(A * ABSORBED, ABSORBED), "the maximum principle for finite chains")
+    def __init__(self, structure: Structure) -> None:
+        require(structure.matrix.stochastic, "the matrix is not stochastic")
+        self.structure, self.matrix, self.closed = structure, structure.matrix, structure.closed_classes
+
+    def stationary(self, flows: Sequence[Sequence[int]]) -> Fact:
+        """On each closed class, the one stationary law is proportional to the flows times the rows' denominators."""
+        matrix, laws = self.matrix, [[Fraction(0)] * self.matrix.size for _ in self.closed]
+        for states, flow, law in zip(self.closed, flows, laws, strict=True):
+            masses = [one * matrix.rows[i][1] for i, one in zip(states, flow, strict=True)]
+            balanced = fmpz_mat([list(flow)]) * matrix.block(states) == fmpz_mat([masses])
+            require(balanced and (total := sum(masses)) != 0, "the law is not stationary")
+            for i, mass in zip(states, masses, strict=True):
+                law[i] = Fraction(mass, total)
+        self.laws = laws
+        return matrix.fact(Eq(LAW * A, LAW), PERRON_FROBENIUS)
+
+    def absorption(self, chances: Sequence[Sequence[int]], scale: int) -> Fact:
+        """`chances[c][i] / scale` is the chance to end in the c-th closed class from state i."""
+        matrix, ending = self.matrix, {i: c for c, states in enumerate(self.closed) for i in states}
+        require(scale != 0 and len(chances) == len(self.closed), "each closed class needs its chances")
+        for c, chance in enumerate(chances):
+            for i, ((weights, total), own) in enumerate(zip(matrix.rows, chance, strict=True)):
+                if i in ending:
+                    require(own == scale * (ending[i] == c), "a closed class is never left")
+                else:
+                    mean = sum(map(mul, weights, map(chance.__getitem__, matrix.columns[i])))
+                    require(mean == own * total, "the chances are not harmonic")
+        self.chances = [[Fraction(top, scale) for top in row] for row in zip(*chances, strict=True)]
+        return matrix.fact(Eq(A * ABSORBED, ABSORBED), _MAXIMUM_PRINCIPLE)
+
+    def limit(self, written_out: bool) -> Fact:
+        """Of the powers or, if a closed class is periodic, of their averages: L, the chances times the laws."""
+        limit = limit_of_powers(bool((self.structure.period[self.structure.closed] == 1).all()))
+        rows = (tuple(expr(sum(map(mul, ends, law))) for law in zip(*self.laws, strict=True)) for ends in self.chances)
+        value = Matrix(tuple(rows)) if written_out else LIMIT
+        return self.matrix.fact(Eq(limit, value), ERGODIC_THEOREM, PERRON_FROBENIUS, _MAXIMUM_PRINCIPLE)

@@ -7,6 +7,7 @@ from symgum import plain
 from symgum.algebra.grids import Field, Sparse, number
 from symgum.algebra.ring import constant_value
 from symgum.algebra.work import OutOfWork
+from symgum.gaussian.polynomials import solve, written_in
 from symgum.syntax.plain_reader import read_expr
 
 
@@ -32,7 +33,6 @@ def test_sparse_matrices_agree_with_flint(seed):
     found, expected = computed(field.grid), computed(fmpq_mat)
     assert isinstance(found, Sparse) and (found.nrows(), found.ncols(), found[1, 2]) == (2, 3, expected[1, 2])
     assert found.entries() == expected.entries()
-    assert field.identity(2).entries() == [1, 0, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -69,19 +69,19 @@ def test_determinants_solutions_and_characteristic_polynomials_agree_with_sympy(
     field, values = field_of(*sum(rows, []))
     matrix, z, grid = sympy.Matrix(rows), sympy.Symbol("z"), [values[n : n + 3] for n in (0, 3, 6)]
     assert same(field.term(field.determinant(grid)), str(matrix.det()))
-    tops, bottom = field.solve(grid, [field.one, field.zero, 2 * field.one])
+    tops, bottom = solve(field, grid, [field.one, field.zero, 2 * field.one])
     for top, expected in zip(tops, matrix.solve(sympy.Matrix([1, 0, 2])), strict=True):
         assert same(field.term(top, bottom), str(expected))
     found = field.characteristic(field.grid(3, 3, values), 2 * field.one)
-    scaled = field.written_in(read_expr("z"), found / field.coefficients(found)[0])
+    scaled = written_in(field, read_expr("z"), found / field.coefficients(found)[0])
     assert same(scaled, str((sympy.eye(3) - z * matrix / 2).det()))
 
 
 @pytest.mark.parametrize("entry", ["a", "2"])
 def test_a_singular_system_has_the_denominator_zero(entry):
     field, (a,) = field_of(entry)
-    assert not field.solve([[a, a], [2 * a, 2 * a]], [field.one, a])[1]
-    assert not field.solve([[0 * a, a], [0 * a, a]], [field.one, a])[1]
+    assert not solve(field, [[a, a], [2 * a, 2 * a]], [field.one, a])[1]
+    assert not solve(field, [[0 * a, a], [0 * a, a]], [field.one, a])[1]
 
 
 def test_a_formula_too_long_to_print_is_given_up():
@@ -93,3 +93,19 @@ def test_a_formula_too_long_to_print_is_given_up():
 def test_a_zero_pivot_swaps_rows():
     field, (a,) = field_of("a")
     assert field.determinant([[0 * a, a, a], [a, 0 * a, a], [a, a, 0 * a]]) == 2 * a**3
+
+
+def test_a_root_is_reduced_before_the_roots_in_it():
+    field, (outer, inner, a) = field_of("sqrt(1 + sqrt(a))", "sqrt(a)", "a")
+    assert field.reduced(outer**4) == 1 + 2 * inner + a
+
+
+def test_only_what_every_entry_shares_with_the_bottom_is_cancelled():
+    field, (a, b) = field_of("a", "b")
+    top, bottom = field.cancelled(field.grid(1, 3, [a * b, field.zero, a]), a * a * b)
+    assert (top.entries(), bottom) == ([b, 0, 1], a * b)
+
+
+def test_an_expanded_value_has_its_divisions_back_and_no_squared_root():
+    field, (ratio, root) = field_of("a/(1 - b)", "sqrt(b)")
+    assert same(field.expanded(ratio * root**2), "a*b/(1 - b)")

@@ -9,13 +9,13 @@ import pytest
 
 from symgum import plain, read
 from symgum.errors import RuleError
-from symgum.numeric.evaluate import evaluate
-from symgum.proof import chain_powers, chain_rates, chain_structure
-from symgum.proof.chain_matrix import Exact, is_
-from symgum.proof.chain_powers import Mode
-from symgum.terms import Eq, Implies, Kind, Mul, Sym, implies
+from symgum.markov.chain import NonNegativeMatrix
+from symgum.markov.spectrum import certified_eigenvalues
+from symgum.proof import chain_rates, chain_structure
+from symgum.proof.chain_matrix import Exact
+from symgum.proof.chain_structure import Settling
+from symgum.proof.chain_terms import is_
 
-t = Sym("t", Kind.NATURAL)
 TINY = F(1, 10**40)
 
 
@@ -61,7 +61,7 @@ def ring(size, chord):
 )
 def test_a_malformed_matrix_is_refused(starts, targets, rows):
     with pytest.raises(RuleError):
-        Exact(np.array(starts), np.array(targets), lambda: rows).fractions()
+        Exact(np.array(starts), np.array(targets), lambda: rows).weights(0)
 
 
 def test_a_matrix_needs_numbers_for_every_row():
@@ -72,7 +72,7 @@ def test_a_matrix_needs_numbers_for_every_row():
 @pytest.mark.parametrize("text", [LEAKY, "1/2 1/3; 2 5", "0 0; 0 3/2", "0"])
 def test_a_matrix_keeps_its_entries(text):
     matrix, rows = exact(text), [list(map(F, row.split())) for row in text.split(";")]
-    assert matrix.fractions() == rows
+    assert NonNegativeMatrix(matrix).matrix == rows
     assert matrix.positive == all(map(all, rows))
     assert matrix.floats.tolist() == [list(map(float, row)) for row in rows]
 
@@ -154,32 +154,57 @@ def test_only_a_primitive_matrix_has_an_index():
 
 
 def test_laws():
-    fact = chain_structure.stationary(leaky(), [1, 3, 0, 1])
+    fact = (settling := Settling(leaky())).stationary([[1, 3], [-2]])
     assert (plain(fact.claim), fact.cites) == ("v*A == v", ("the Perron-Frobenius theorem",))
-    for flows in ([1, 2, 0, 1], [0, 0, 0, 1], [1, 3, 1, 1], [-1, -3, 0, 1]):
+    assert settling.laws == [[F(2, 5), F(3, 5), 0, 0], [0, 0, 0, 1]]
+    for flows in ([[1, 2], [1]], [[0, 0], [1]], [[1, 3], [0]]):
         with pytest.raises(RuleError):
-            chain_structure.stationary(leaky(), flows)
-    with pytest.raises(ValueError, match="zip"):
-        chain_structure.stationary(leaky(), [1, 3, 0, 1, 1])
+            settling.stationary(flows)
+    for flows in ([[1, 3]], [[1, 3, 0], [1]]):
+        with pytest.raises(ValueError, match="zip"):
+            settling.stationary(flows)
     with pytest.raises(RuleError):
-        chain_structure.stationary(ring(2, 0), [1, 2])
+        Settling(ring(2, 0)).stationary([[1, 2]])
 
 
 def test_absorption():
-    assert plain(chain_structure.absorption(leaky(), [[2, 2, 1, 0], [0, 0, 1, 2]], 2).claim) == "A*h == h"
-    assert chain_structure.absorption(classes("1", [0], [0], [0]), [[1]], 1)
-    for chances, scale in (([[3, 3, 1, 0], [0, 0, 2, 3]], 3), ([[3] * 4] * 2, 3), ([[0] * 4] * 2, 0)):
+    settling = Settling(leaky())
+    assert plain(settling.absorption([[2, 2, 1, 0], [0, 0, 1, 2]], 2).claim) == "A*h == h"
+    assert settling.chances == [[1, 0], [1, 0], [F(1, 2), F(1, 2)], [0, 1]]
+    for chances, scale in (
+        ([[3, 3, 1, 0], [0, 0, 2, 3]], 3),
+        ([[3] * 4] * 2, 3),
+        ([[0] * 4] * 2, 0),
+        ([[2, 2, 1, 0]], 2),
+    ):
         with pytest.raises(RuleError):
-            chain_structure.absorption(leaky(), chances, scale)
+            settling.absorption(chances, scale)
     with pytest.raises(ValueError, match="zip"):
-        chain_structure.absorption(leaky(), [[2, 2, 1, 0]], 2)
+        settling.absorption([[2, 2, 1, 0, 0], [0, 0, 1, 2, 0]], 2)
+
+
+def test_the_limit_mixes_the_laws_and_is_of_averages_only_for_a_closed_period():
+    settling = Settling(leaky())
+    settling.stationary([[1, 3], [1]])
+    settling.absorption([[2, 2, 1, 0], [0, 0, 1, 2]], 2)
+    assert plain(settling.limit(False).claim) == "limit(A**t, t, inf) == L"
+    assert (
+        plain(settling.limit(True).claim.right)
+        == "[[2/5, 3/5, 0, 0], [2/5, 3/5, 0, 0], [1/5, 3/10, 0, 1/2], [0, 0, 0, 1]]"
+    )
+    for rows, labels, limit in (
+        ("0 1 0; 1 0 0; 0 0 1", [0, 0, 1], "limit(sum(A**s, s, 1, t)/t, t, inf)"),
+        ("0 1 0; 1/2 0 1/2; 0 0 1", [1, 1, 0], "limit(A**t, t, inf)"),
+    ):
+        settling = Settling(classes(rows, labels, [0, 1, 0], [0, 1, 0]))
+        settling.absorption([[1, 1, 0], [0, 0, 1]] if settling.closed[1:] else [[1, 1, 1]], 1)
+        assert plain(settling.limit(False).claim.left) == limit
 
 
 @pytest.mark.parametrize(
     "rule",
     [
-        lambda structure: chain_structure.stationary(structure, [1, 0]),
-        lambda structure: chain_structure.absorption(structure, [[1, 2]], 1),
+        Settling,
         lambda structure: chain_rates.dobrushin(structure.matrix),
         lambda structure: chain_rates.forgets_after(structure.matrix, 1, F(1, 2)),
         lambda _: chain_rates.disjoint_rows(exact("1 0; 0 2"), 0, 1),
@@ -206,7 +231,7 @@ def nearly_tied(row):
 )
 def test_dobrushins_coefficient(rows):
     matrix = exact(rows)
-    entries = np.array(matrix.fractions())
+    entries = np.array(NonNegativeMatrix(matrix).matrix)
     value, fact = chain_rates.dobrushin(matrix)
     assert value == max(abs(first - second).sum() / 2 for first in entries for second in entries)
     assert plain(fact.claim) == f"tau_1(A) == {value}"
@@ -320,7 +345,7 @@ def test_many_steps_are_certified_in_floats_unless_they_are_too_close_to_tell():
     ],
 )
 def test_leading_eigenvalues(rows, exacts, claim):
-    found, fact = chain_rates.leading_eigenvalues(exact(rows))
+    found, fact = certified_eigenvalues(exact(rows))
     assert ([one.exact for one in found], plain(fact.claim)) == ([text and F(text) for text in exacts], claim)
     for one in found:
         assert one.interval[0] - F(1, 10**15) <= abs(one.value) <= one.interval[1] + F(1, 10**15)
@@ -329,119 +354,14 @@ def test_leading_eigenvalues(rows, exacts, claim):
 @pytest.mark.parametrize("sign", [1, -1])
 def test_eigenvalues_closer_than_the_working_precision_keep_their_order(sign):
     one, other = F(1, 2), F(1, 2) + sign * TINY
-    found, _ = chain_rates.leading_eigenvalues(exact([[one, 0], [0, other]]))
+    found, _ = certified_eigenvalues(exact([[one, 0], [0, other]]))
     assert [root.exact for root in found] == [max(one, other), min(one, other)]
 
 
 @pytest.mark.parametrize("root", [F(1, n) for n in range(1, 8)])
 def test_a_rational_root_is_not_given_the_place_of_an_irrational_one_beside_it(root):
     for place, shift in ((0, TINY), (1, -TINY)):
-        found, fact = chain_rates.leading_eigenvalues(exact([[root, 0, 0], [0, root + shift, TINY], [0, TINY, 0]]))
+        found, fact = certified_eigenvalues(exact([[root, 0, 0], [0, root + shift, TINY], [0, TINY, 0]]))
         assert found[place].exact is None
         assert found[0].interval[0] <= root + max(shift, 0) <= found[0].interval[1]
         assert fact.claim.parts[0].left == read(str(root)) or root.denominator in (1, 2, 4, 5)
-
-
-def mode(text):
-    projector, centre, *spread = text.split(";")
-    return Mode(read(projector), read(centre), *map(F, spread))
-
-
-I2, I3 = "[[1, 0], [0, 1]]", "[[1, 0, 0], [0, 1, 0], [0, 0, 1]]"
-STEADY, FADING = "[[1, 0], [1, 0]]; 1", "[[0, 0], [-1, 1]]"
-POWERS = [
-    ("[[1, 0], [1 - a, a]]", [STEADY, f"{FADING}; a"]),
-    ("[[1, 0], [1, 0]]", [STEADY, f"{FADING}; 0"]),
-    ("[[0, 1], [0, 0]]", [f"{I2}; 0"]),
-    ("[[1/a, 1], [0, 1/a]]", [f"{I2}; 1/a"]),
-    ("[[1, 1], [0, 1]]", [f"{I2}; 1"]),
-    ("[[2, 1, 0], [0, 2, 1], [0, 0, 2]]", [f"{I3}; 2"]),
-    (
-        "[[0, 1, 0], [0, 0, 0], [0, 0, 2]]",
-        ["[[1, 0, 0], [0, 1, 0], [0, 0, 0]]; 0", "[[0, 0, 0], [0, 0, 0], [0, 0, 1]]; 2"],
-    ),
-    ("[[1, 1], [1, 0]]", [f"{I2}; 1/2; 5/4"]),
-    ("[[0, 1], [1/2, 0]]", [f"{I2}; 0; 1/2"]),
-    ("[[0, 1], [-1, 0]]", [f"{I2}; 0; -1"]),
-    ("[[1, 1], [-3, 1]]", [f"{I2}; 1; -3"]),
-    ("[[-1, 1], [-1, -1]]", [f"{I2}; -1; -1"]),
-    ("[[1/2, 1], [-1/12, 1/2]]", [f"{I2}; 1/2; -1/12"]),
-    ("[[-1, 1], [-2, -1]]", [f"{I2}; -1; -2"]),
-]
-
-
-@pytest.mark.parametrize(("text", "modes"), POWERS)
-def test_a_formula_for_the_powers_holds_from_where_it_says(text, modes):
-    matrix = read(text)
-    fact = chain_powers.powers(matrix, list(map(mode, modes)), t)
-    start, equation = (
-        (fact.claim.premise.right.value, fact.claim.conclusion) if isinstance(fact.claim, Implies) else (0, fact.claim)
-    )
-    assert fact.claim == (implies(t >= start, equation) if start else Eq(matrix**t, equation.right))
-    assert start == {1: 1, 2: 2, 3: 2, 6: 2}.get(POWERS.index((text, modes)), 0)
-    assert list(map(plain, fact.given)) == ["a != 0"] * ("1/a" in text)
-    for steps in range(int(start), 6):
-        at = {t: steps, Sym("a"): 0.3}
-        assert np.allclose(evaluate(equation.right, at), np.linalg.matrix_power(evaluate(matrix, at), steps))
-
-
-@pytest.mark.parametrize(
-    ("text", "modes", "power"),
-    [
-        ("[[1, 0], [1 - a, a]]", [STEADY], t),
-        ("[[1, 0], [1 - a, a]]", [STEADY, f"{FADING}; 1 - a"], t),
-        ("[[1, 0], [1 - a, a]]", [STEADY, f"{FADING}; 0; 2"], t),
-        ("[[a, 1], [2, a]]", [f"{I2}; a; 2"], t),
-        ("[[-1]]", ["[[1]]; -1"], Sym("t")),
-    ],
-)
-def test_wrong_powers(text, modes, power):
-    with pytest.raises(RuleError):
-        chain_powers.powers(read(text), list(map(mode, modes)), power)
-
-
-@pytest.mark.parametrize(
-    ("text", "only", "weights"),
-    [
-        ("[[1, 1], [0, 1]]", "1", ["t"]),
-        ("[[0, 1], [-1, 0]]", "0; -1", ["cos(pi*t/2)", "sin(pi*t/2)/sqrt(1)"]),
-        ("[[1, 1], [-3, 1]]", "1; -3", ["4**(t/2)*cos(pi*t/3)", "4**(t/2)*sin(pi*t/3)/sqrt(3)"]),
-        ("[[-1, 1], [-1, -1]]", "-1; -1", ["2**(t/2)*cos(3*pi*t/4)", "2**(t/2)*sin(3*pi*t/4)/sqrt(1)"]),
-        ("[[3, 1], [-3, 3]]", "3; -3", ["12**(t/2)*cos(pi*t/6)", "12**(t/2)*sin(pi*t/6)/sqrt(3)"]),
-    ],
-)
-def test_the_weights_of_the_powers_are_written_shortly(text, only, weights):
-    terms = chain_powers.powers(read(text), [mode(f"{I2}; {only}")], t).claim.right.terms
-    assert [plain(term.factors[0]) for term in terms if isinstance(term, Mul)] == weights
-
-
-def test_the_power_is_not_in_the_matrix():
-    with pytest.raises(RuleError):
-        chain_powers.powers(read("[[t]]", {"t": t}), [Mode(read("[[1]]"), t)], t)
-
-
-def product(factor, closed, start=1, time=t):
-    fact = chain_powers.products(read(factor, {"t": time}), time, start, read(closed, {"t": time}))
-    return fact and plain(fact.claim)
-
-
-def test_products():
-    assert product("[[t/(t + 1)]]", "[[1/(t + 1)]]") == "implies(t >= 1, product(s/(s + 1), s, 1, t) == 1/(t + 1))"
-    assert product("[[s]]", "[[s**(t + 1)]]", 0) == "implies(t >= 0, product(s, t_1, 0, t) == s**(t + 1))"
-    assert product("[[1, t], [0, 1]]", "[[1, t*(t + 1)/2], [0, 1]]") == (
-        "implies(t >= 1, product([[1, s], [0, 1]], s, 1, t) == [[1, t*(t + 1)/2], [0, 1]])"
-    )
-    assert product("[[1, t], [0, 0]]", "[[1, t], [0, 0]]")
-    assert not product("[[1, t], [0, 0]]", "[[1, 1], [0, 0]]")  # from right to left
-    assert not product("[[1, t], [0, 1]]", "[[1, t*(t + 1)/2 + 1], [0, 1]]")
-    assert not product("[[t/(t + 1)]]", "[[1/(2*t)]]")
-    assert not product("[[t/(t + 1)]]", "[[2/(t + 1)]]")
-    assert not product("[[(t - 1)/(t - 1)]]", "[[1]]", 0)
-
-
-@pytest.mark.parametrize(
-    "misuse", [("[[1]]", "[[1]]", -1), ("[[1]]", "[[1]]", 1, Sym("t")), (I2, I3), ("[[1, 5]]", "[[1, 7]]")]
-)
-def test_wrong_products(misuse):
-    with pytest.raises(RuleError):
-        product(*misuse)

@@ -8,9 +8,12 @@ import pytest
 from symgum import Sym, expr, linear_model, plain, read, substitute, vector_arma
 from symgum.errors import RuleError
 from symgum.gaussian.checking import Checker
+from symgum.gaussian.closed_forms import closed_forms
+from symgum.gaussian.moments import stationary_means
 from symgum.gaussian.simulation import Simulation, number, traced
+from symgum.gaussian.spectra import spectral_quotient
+from symgum.proof.linear import stationary
 from symgum.proof.linear.stability import stability
-from symgum.proof.linear.stationary import same_law
 from symgum.proof.linear.transient import is_zero_at
 from symgum.proof.record import Result, Verdict
 from symgum.terms import Kind, conjuncts, free_symbols
@@ -50,6 +53,19 @@ STARTED = [
 ]
 
 
+def spectrum(law, n):
+    return law.spectrum(n, [spectral_quotient(part, n, law.omega) for part in law.parts])[1]
+
+
+def first_closed_form(law, pair):
+    forms = [next(closed_forms(part.series(pair), law.tau), None) for part in law.parts]
+    return [law.closed_form(pair, forms)[1]] if all(forms) else []
+
+
+def same_law(*laws):
+    return stationary.same_law(laws, [stationary_means(law.system) for law in laws])
+
+
 def agrees(model, fact, label="fact", series=None):
     return Checker(model)(Result(label, fact.claim, Verdict.PROVED), series).numeric.agrees
 
@@ -61,10 +77,14 @@ def test_stationary_facts_agree_with_the_impulse_response(text, rule):
     law, check = model.law, Checker(model)
     check._simulated = lambda *_: None
     facts = {
-        "moments": lambda: [law.means[1], law.state_covariance()[1], *(law.lag(k)[1] for k in (0, 2, 1, 17, 16))],
+        "moments": lambda: [
+            model.means[1],
+            law.covariances(product(law.system.members, repeat=2))[1],
+            *(law.lag(k)[1] for k in (0, 2, 1, 17, 16)),
+        ],
         "recurrence": lambda: [law.recurrence(pair)[1] for pair in law.pairs],
-        "closed forms": lambda: [fact for pair in law.pairs for _, fact in law.closed_forms(pair)[:1]],
-        "spectrum": lambda: [law.spectrum(len(model.observed) - 1)[1]],
+        "closed forms": lambda: [fact for pair in law.pairs for fact in first_closed_form(law, pair)],
+        "spectrum": lambda: [spectrum(law, len(model.observed) - 1)],
     }[rule]()
     for fact in facts:
         found = check(Result("fact", fact.claim, Verdict.PROVED), model.observed[-1]).numeric.agrees
@@ -108,11 +128,14 @@ def test_facts_at_each_time_agree_with_a_run_from_the_start(text, variance):
 )
 def test_every_closed_form_holds_wherever_it_applies_and_one_does(text, values):
     model = linear_model(text + "; e ~ N(0, 3)")
-    branches, (x,) = [branch for branch, _ in model.law.closed_forms((0, 0))], model.observed
+    (part,), (x,) = model.law.parts, model.observed
+    branches = list(closed_forms(part.series((0, 0)), model.law.tau))
     for point in product(*values.values()):
         run = Simulation(model.equations, dict(zip(map(Sym, values), map(expr, point), strict=True)))
         if run.radius < 0.95:
             (branch,) = (b for b in branches if number(substitute(b.when, run.point), {}))
+            premise = part.series((0, 0)).check(branch, model.law.tau)
+            assert number(substitute(premise, run.point), {})
             lags = range(branch.start, branch.start + 7)
             found = [number(substitute(branch.value, {model.law.tau: expr(k)}), run.values) for k in lags]
             assert found == pytest.approx([run.covariance(x, x, k) for k in lags], abs=1e-8)
@@ -134,7 +157,7 @@ def test_every_closed_form_holds_wherever_it_applies_and_one_does(text, values):
     ],
 )
 def test_a_pole_on_the_unit_circle_is_not_stable(side, stable):
-    assert plain(stability(linear_model(f"x[t] = {side} + e[t]; e ~ N(0, 1)").dynamics).claim.right) == str(stable)
+    assert plain(stability(linear_model(f"x[t] = {side} + e[t]; e ~ N(0, 1)").system).claim.right) == str(stable)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +166,7 @@ def test_a_pole_on_the_unit_circle_is_not_stable(side, stable):
 )
 def test_the_stability_condition_is_strict_and_agrees_with_the_roots(polynomial):
     model = linear_model(f"({polynomial}) x[t] = e[t]; e ~ N(0, 1)")
-    condition = stability(model.dynamics).claim.right
+    condition = stability(model.system).claim.right
     for point in product(np.arange(-2, 2.5, 0.5), repeat=len(model.parameters)):
         run = Simulation(model.equations, dict(zip(model.parameters, map(expr, point), strict=True)))
         assert number(condition, run.values) == (run.radius < 1 - 1e-6), point
@@ -151,7 +174,7 @@ def test_the_stability_condition_is_strict_and_agrees_with_the_roots(polynomial)
 
 def test_the_stationary_law_supposes_the_equations_white_noise_bounded_moments_and_stability():
     model = linear_model("x[t] = a*x[t-1] + e[t] + u[t]/b; e ~ N(0, q); u ~ N(0, 1); Cov(u, e) = c")
-    assert list(map(plain, model.law.spectrum(0)[1].hyps)) == [
+    assert list(map(plain, spectrum(model.law, 0).hyps)) == [
         "forall(t, x[t] == a*x[t - 1] + e[t] + 1/b*u[t])",
         "forall(t, s, E(e[t]) == 0 and E(u[t]) == 0 and Cov(e[t], e[t]) == q and Cov(e[t], u[t]) == c and "
         "Cov(u[t], u[t]) == 1 and implies(s != t, Cov(e[t], e[s]) == 0 and Cov(e[t], u[s]) == 0 and "
@@ -172,10 +195,15 @@ def test_the_law_at_each_time_supposes_the_equations_after_an_independent_start(
     assert plain(fact.claim.premise) == "t >= 3"
     assert plain(fact.hyps[0]) == "forall(t, implies(t >= 3, x[t] == x[t - 1] + y[t - 1] + e[t] and y[t] == y[t - 1]))"
     assert list(map(plain, conjuncts(fact.hyps[-1]))) == [
-        *("x[2] == x[2]", "y[2] == 0"),
+        "y[2] == 0",
         *("E(x[2]) == m", "Var(x[2]) == p", "Cov(x[2], x[1]) == 0", "forall(t, Cov(x[2], e[t]) == 0)"),
         *("E(x[1]) == 5", "Var(x[1]) == 0", "Cov(x[1], x[2]) == 0", "forall(t, Cov(x[1], e[t]) == 0)"),
     ]
+
+
+def test_a_series_without_memory_follows_its_equation_before_the_start():
+    model = linear_model("x[t] = x[t-1] + y[t-1]; y[t] = 1 + e[t] + 2*e[t-1]; e ~ N(0, 1); observe x")
+    assert plain(model.transient.matrix_form(0, True)[1].hyps[-1]) == "x[0] == 0 and y[0] == 1 + e[0] + 2*e[-1]"
 
 
 @pytest.mark.parametrize(
@@ -189,7 +217,7 @@ def test_the_law_at_each_time_supposes_the_equations_after_an_independent_start(
 )
 def test_only_a_series_that_remembers_starts_at_zero(equations, variances):
     model = linear_model(equations + "; e ~ N(0, 1); observe x")
-    value = model.transient.matrix_form(0, True)[0].value
+    value = model.transient.matrix_form(0, True)[0]
     assert [traced(value, {model.equations.time: time}) for time in (1, 2)] == list(variances)
 
 
@@ -199,9 +227,9 @@ def test_a_series_starts_at_zero_only_where_nothing_else_gives_its_value():
 
 
 def test_the_state_covariance_states_each_distinct_entry_once_at_the_present():
-    matrix, fact = linear_model("x[t] = u[t-1] + 2*u[t-2] + x[t-3]*0; u ~ N(0, 1)").law.state_covariance()
-    assert plain(matrix) == "[[5, 2, 0, 1], [2, 5, 2, 0], [0, 2, 5, 0], [1, 0, 0, 1]]"
-    claims = list(map(plain, conjuncts(fact.claim)))
+    result = linear_model("x[t] = u[t-1] + 2*u[t-2] + x[t-3]*0; u ~ N(0, 1)").state_covariance()
+    assert plain(result.answer) == "[[5, 2, 0, 1], [2, 5, 2, 0], [0, 2, 5, 0], [1, 0, 0, 1]]"
+    claims = list(map(plain, conjuncts(result.statement)))
     assert claims[:2] == ["Var(x[t]) == 5", "Cov(x[t], x[t - 1]) == 2"] and len(set(claims)) == len(claims) == 7
 
 
@@ -217,7 +245,8 @@ def test_the_state_covariance_states_each_distinct_entry_once_at_the_present():
 def test_a_formula_is_stated_from_the_first_lag_at_which_it_holds(equation, recurrence, closed_form):
     law = linear_model(equation + "; e ~ N(0, 1)").law
     assert law.recurrence((0, 0))[1].claim.body.premise == (law.tau >= recurrence)
-    assert law.closed_forms((0, 0))[0][0].start == closed_form
+    claim = first_closed_form(law, (0, 0))[0].claim.body
+    assert claim.premise == (law.tau >= closed_form) if closed_form else claim.op == "=="
 
 
 def test_a_new_name_is_none_of_the_models():
@@ -244,19 +273,19 @@ def test_a_negative_lag_is_refused():
     ],
 )
 def test_laws_are_the_same_when_means_and_every_cross_spectrum_are(first, second, same):
-    condition, _ = same_law(*(linear_model(text + "; e ~ N(0, 1)").law for text in (first, second)))
+    condition = same_law(*(linear_model(text + "; e ~ N(0, 1)").law for text in (first, second))).claim.right
     assert number(condition, {}) == same
 
 
 def test_two_laws_are_compared_as_separate_processes():
     first, second = (linear_model(text).law for text in ("x[t] = a*N(0, 1)", "x[n] = N(0, 1)/b"))
-    fact = same_law(first, second)[1]
+    fact = same_law(first, second)
     assert (
         plain(fact.claim.left)
         == "forall(tau, Cov(x[t + tau], x[t]) == Cov(x_1[t + tau], x_1[t]) and E(x[t]) == E(x_1[t]))"
     )
     assert read("b != 0") in fact.hyps
     pair = [linear_model("x[t] = N(0, 1); x_1[t] = x[t-1]; observe x, x_1").law] * 2
-    assert len({s for s in free_symbols(same_law(*pair)[1].claim) if s.kind is Kind.RANDOM}) == 4
+    assert len({s for s in free_symbols(same_law(*pair).claim) if s.kind is Kind.RANDOM}) == 4
     with pytest.raises(RuleError):
         same_law(first, linear_model("x[t] = N(0, 1); y[t] = x[t]; observe x, y").law)

@@ -30,20 +30,10 @@ class Solution:
 def symbols(system: System) -> dict[str, Sym]:
     """Matrices of one entry are plain numbers."""
     n, m = system.size, system.H.nrows()
-    wishes = {
-        "F": (n, n),
-        "H": (m, n),
-        "W": (n, n),
-        "S": (n, m),
-        "R": (m, m),
-        "Sigma": (n, n),
-        "K": (n, m),
-        "B": (m, m),
-    }
-    name = system.model.equations.name
-    return {
-        wish: name("C" if wish == "S" else wish, shape=() if n == m == 1 else shape) for wish, shape in wishes.items()
-    }
+    shapes = {"F": (n, n), "H": (m, n), "W": (n, n), "S": (n, m), "R": (m, m)}
+    shapes |= {"Sigma": (n, n), "K": (n, m), "B": (m, m)}
+    name = system.equations.name
+    return {key: name("C" if key == "S" else key, shape=() if n == m == 1 else shapes[key]) for key in shapes}
 
 
 def shown(matrix: Matrix, symbol: Sym) -> Expr:
@@ -64,7 +54,9 @@ def riccati_equations(system: System) -> list[Formula]:
 def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
     """Sigma, K, B and A = F - K*H. The fact: a symmetric solution that makes A stable has these values."""
     field, advance, output = system.field, system.advance, system.output
-    error, s, gain, k = found.error, found.error_bottom, found.gain, found.gain_bottom
+    require(bool(found.error_bottom and found.gain_bottom), "a denominator is zero")
+    error, s = field.cancelled(found.error, found.error_bottom)
+    gain, k = field.cancelled(found.gain, found.gain_bottom)
     noise = system.Q * s
     variance, loop = output.variance(error, noise), system.F * k - gain * system.H
     residuals = (
@@ -86,7 +78,7 @@ def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
         require(not names["F"].shape and not field.reduced(mismatch), "this is not the margin")
         given += [field.term(found.margin) > 0, field.term(variance[0, 0], s) > 0]
     matrix = names["F"] - names["K"] * names["H"]
-    hyps = [*definitions(system), *riccati_equations(system), is_stable(system.model, matrix)]
+    hyps = [*definitions(system), *riccati_equations(system), is_stable(system, matrix)]
     hyps += [Eq(sigma, sigma.T)] if (sigma := names["Sigma"]).shape else []
     claim = all_of(Eq(names[name], shown(value, names[name])) for name, value in values.items())
     fact = derive(claim, hyps=hyps, given=conjuncts(all_of(given)), cites=[STEADY_STATE, SCHUR_COHN])

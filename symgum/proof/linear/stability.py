@@ -7,31 +7,30 @@ from symgum.algebra.grids import Field, Scalar
 from symgum.algebra.ring import Poly, constant_value
 from symgum.errors import RuleError
 from symgum.proof.kernel import Fact, derive
-from symgum.proof.linear.systems import Dynamics
+from symgum.proof.linear.systems import System
 from symgum.terms import FALSE, TRUE, Bind, Const, Eq, Expr, Formula, Iff, Kind, Sym, all_of, conjuncts
 from symgum.terms.tidy import unsigned
 
 SCHUR_COHN = "the Schur-Cohn test"
 
 
-def transition(model: Dynamics) -> tuple[Sym, Formula]:
+def transition(system: System) -> tuple[Sym, Formula]:
     """A name for the transition matrix, and its definition."""
-    system = model.whole
-    name = model.equations.name("F Phi", shape=(system.size, system.size))
-    return name, Eq(name, model.field.matrix(system.F))
+    name = system.equations.name("F Phi", shape=(system.size, system.size))
+    return name, Eq(name, system.field.matrix(system.F))
 
 
-def is_stable(model: Dynamics, matrix: Expr) -> Formula:
-    k = model.equations.name("k j", Kind.NATURAL)
+def is_stable(system: System, matrix: Expr) -> Formula:
+    k = system.equations.name("k j", Kind.NATURAL)
     return Eq(Bind("limit", k, matrix**k, (Const("inf"),)), 0)
 
 
-def stability(model: Dynamics) -> Fact:
+def stability(system: System) -> Fact:
     """That stability is a conjunction: one condition for each factor of the characteristic polynomial."""
-    conditions = [c for block in model.blocks for c in inside_unit_circle(model.field, model.determinant(block))]
-    matrix, definition = transition(model)
-    claim = Iff(is_stable(model, matrix), all_of(conditions))
-    return derive(claim, hyps=[definition, model.equations.well_defined], cites=[SCHUR_COHN])
+    conditions = [c for determinant in system.determinants for c in inside_unit_circle(system.field, determinant)]
+    matrix, definition = transition(system)
+    claim = Iff(is_stable(system, matrix), all_of(conditions))
+    return derive(claim, hyps=[definition, system.equations.well_defined], cites=[SCHUR_COHN])
 
 
 def restated(fact: Fact, same: Fact) -> Fact:

@@ -1,7 +1,4 @@
-"""Small matrices of rational functions. An identity among them holds wherever their terms are defined.
-
-Each entry has its own denominator, so that `==` compares values. For large matrices, `grids` avoids fractions instead.
-"""
+"""Small matrices of rational functions, for searches. Each entry has its own denominator."""
 
 from __future__ import annotations
 
@@ -90,3 +87,14 @@ def combined(left: Grid, factor: Quotient, right: Grid) -> Grid:
 
 def is_zero(grid: Grid) -> bool:
     return not any(map(any, grid))
+
+
+def solved(square: Grid, right: Grid) -> Grid:
+    """The solution of square*X = right, for an invertible matrix."""
+    rows, size = [left + rest for left, rest in zip(square, right, strict=True)], len(square)
+    for k in range(size):
+        chosen = min((i for i in range(k, size) if rows[i][k]), key=lambda i: len(rows[i][k].top))
+        rows[k], rows[chosen] = rows[chosen], rows[k]
+        pivot = [entry / rows[k][k] for entry in rows[k]]
+        rows = [pivot if i == k else combined([row], -row[k], [pivot])[0] for i, row in enumerate(rows)]
+    return [row[size:] for row in rows]

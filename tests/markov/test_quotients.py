@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from symgum import plain, read
-from symgum.algebra.quotients import Field, combined, is_zero
+from symgum.markov.quotients import Field, combined, is_zero
 
 TERMS = [read(text) for text in ("1/2", "-x", "x/(2*y + 2)", "(y + 1)/(3*x)", "x*y - 1")]
 FIELD = Field(TERMS)

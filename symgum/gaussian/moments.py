@@ -1,5 +1,6 @@
-"""Proposes state covariances from one small linear system, in place of one unknown for each entry.
+"""Proposes a model's moments: stationary means and covariances, and the recurrences that they obey from a start.
 
+A state covariance comes from one small linear system, in place of one unknown for each entry.
 With d(z) = det(I - z*F), the state is a moving average, with weights U_i, of noises filtered by 1/d. If g is the
 autocovariance of that filter, P is the sum over k of g[k]*M_k, where M_k is the sum over i of U_(i+k)*Q*U_i'.
 Since (I - z*F)*U(z) = d(z)*G, each M_k follows from the one before. Only g holds large numbers.
@@ -9,7 +10,9 @@ from math import gcd
 
 from symgum.algebra.grids import Field, Grid, Scalar
 from symgum.algebra.ring import Poly
+from symgum.gaussian.polynomials import common_factor, solve
 from symgum.proof.linear.systems import System
+from symgum.terms import ZERO
 
 
 def state_covariance(system: System) -> tuple[Grid, Scalar]:
@@ -42,12 +45,20 @@ def _filter_covariances(field: Field, d: list[Scalar], count: int) -> tuple[list
         for i, value in enumerate(d):
             row[abs(k - i)] = row[abs(k - i)] + value
     # Last lag first: those pivots are 1, so the elimination stays small for longer.
-    tops, bottom = field.solve([row[::-1] for row in rows[::-1]], [*[field.zero] * (len(d) - 1), field.one])
+    tops, bottom = solve(field, [row[::-1] for row in rows[::-1]], [*[field.zero] * (len(d) - 1), field.one])
     tops.reverse()
     while len(tops) * season < count:
         tops.append(-sum(map(field.times, d[1:], reversed(tops)), field.zero))
-    common = field.common([bottom, *tops])
+    common = common_factor(field, [bottom, *tops])
     return [field.zero if k % season else tops[k // season] / common for k in range(count)], bottom / common
+
+
+def stationary_means(system: System) -> tuple[list[Scalar], Scalar]:
+    field = system.field
+    constants = [field.values[system.equations.constants.get(x, ZERO)] for x in system.series]
+    if not any(constants):
+        return constants, field.one
+    return solve(field, system.operator(system.series, field.one), constants)
 
 
 def moment_annihilator(field: Field, characteristic: Poly, variance: bool) -> Poly:
