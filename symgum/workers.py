@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
+from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar
 
@@ -22,8 +23,8 @@ _GRACE_SECONDS = 0.5
 
 
 @contextmanager
-def worker() -> Iterator[None]:
-    """Within the block, `Later` hands its work to another process."""
+def worker(*modules: str) -> Iterator[None]:
+    """Within the block, `Later` hands its work to another process, which starts at once by importing the modules."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children
 
@@ -31,12 +32,18 @@ def worker() -> Iterator[None]:
     pool = ProcessPoolExecutor(1, initializer=_follow_parent)
     token = _pool.set(pool)
     try:
+        pool.submit(_import_all, modules)
         yield
     finally:
         _pool.reset(token)
         for process in set(active_children()) - others:
             process.kill()
         pool.shutdown(cancel_futures=True)
+
+
+def _import_all(modules: Sequence[str]) -> None:
+    for module in modules:
+        import_module(module)
 
 
 def _follow_parent() -> None:

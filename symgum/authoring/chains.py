@@ -12,7 +12,7 @@ from symgum.analysis.moments import expand_moments
 from symgum.authoring import rewriting
 from symgum.authoring.failures import StepError
 from symgum.authoring.instances import substituted
-from symgum.authoring.narrative import located
+from symgum.authoring.places import located
 from symgum.authoring.scopes import By, Scopes, listed
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError, SymgumError

@@ -6,7 +6,8 @@ from html import escape
 from typing import Any
 
 from symgum.authoring.chains import Calc
-from symgum.authoring.narrative import located, sentence
+from symgum.authoring.narrative import sentence
+from symgum.authoring.places import located
 from symgum.authoring.sets import Sets
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
@@ -41,9 +42,11 @@ class Derivation(Sets):
 
     def record(self) -> Record:
         """Everything so far, with each result cross-checked in floating point."""
+        self._require_entered()
         for label, place in self._references.items():
             if label not in self._labels:
-                raise located(InputError(f"nothing has the label {label}"), place)
+                remedy = f"choose from {', '.join(sorted(self._labels))}" if self._labels else None
+                raise located(InputError(f"nothing has the label {label}", remedy), place)
         return Record(self.title, _blocks(self._pages[0]), dict(self.notation))
 
 

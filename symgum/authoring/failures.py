@@ -1,6 +1,6 @@
 """Explains a step that could not be proved: its residual, a counterexample, and what would mend it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from symgum.algebra.domain import is_arithmetic
@@ -14,7 +14,23 @@ from symgum.proof.judging import judge, refute
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Verdict
 from symgum.syntax.plain_printer import plain
-from symgum.terms import Bind, Expr, Formula, Implies, Kind, Model, Ne, Quant, Rel, Term, conjuncts, free_symbols, walk
+from symgum.terms import (
+    Bind,
+    Expr,
+    Formula,
+    Implies,
+    Index,
+    Kind,
+    Model,
+    Ne,
+    Quant,
+    Rel,
+    Sym,
+    Term,
+    conjuncts,
+    free_symbols,
+    walk,
+)
 
 _HINTED_SYMBOLS = 8
 
@@ -68,6 +84,18 @@ def explain(claim: Formula, facts: Sequence[Fact]) -> StepError:
     point = counterexample(claim, assumptions) if found is None else found
     plausible = point is None and not drawn and judge(claim, assumptions).verdict is Verdict.NUMERIC
     return StepError(claim, None if plausible else residual, point, hint, plausible)
+
+
+def with_missing_forall(error: StepError, assumed: Iterable[Formula], arbitrary: Set[Sym]) -> StepError:
+    """Points out a law of a sequence that was assumed at one index, where the step is about others."""
+    symbols = set(free_symbols(error.claim))
+    for law in assumed if error.hint is None else ():
+        for member in (node for node in walk(law) if isinstance(node, Index) and node.base in symbols):
+            for index in (s for part in member.indices for s in free_symbols(part) if s in free_symbols(law)):
+                if index in arbitrary or index not in symbols:
+                    error.remedy = f"{plain(law)} is assumed for one {index.name} only; add forall={index.name}"
+                    return error
+    return error
 
 
 def _hints(claim: Formula) -> Iterator[Formula]:

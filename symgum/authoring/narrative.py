@@ -1,58 +1,51 @@
 """The part of a derivation that proves nothing: its symbols, prose, displays and figures."""
 
 import re
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
+from symgum.authoring.places import Place, located, script_place
 from symgum.authoring.sizes import ANY_IDENTITY, with_identities_sized
-from symgum.errors import InputError, SymgumError
+from symgum.errors import InputError
 from symgum.proof.drawings import Drawing
 from symgum.proof.record import Display, Figure, Heading, Paragraph, Prose, Ref, Table
+from symgum.report import wording
 from symgum.syntax.plain_reader import read
 from symgum.terms import Expr, Formula, Kind, Sym, Term, expr, formula, free_symbols, substitute
 
 T = TypeVar("T", bound=Term)
 Size = int | str | Sym
-Place = tuple[str, int]
-_ENGINE = Path(__file__).parent.parent
 _IDENTITY = Sym("I", shape=("?", "?"))
 _MARKUP = re.compile(r"`([^`]+)`|\[\[([^\]]+)\]\]")
 
-
-def script_place() -> Place:
-    """The file and line of the script that is calling."""
-    frame = sys._getframe()
-    while frame.f_back and _is_ours(frame.f_code.co_filename):
-        frame = frame.f_back
-    return frame.f_code.co_filename, frame.f_lineno
+# What Python makes of \alpha, \beta, \frac, \vec, \theta, \rho and the like, in a string that is not raw.
+_ESCAPED_COMMAND = re.compile(r"[\a\b\f\v][a-z]+|(?:\t(?:heta|au|imes|op|ext|ilde|frac)|\r(?:ho|ight)|\nabla)(?![a-z])")
 
 
-@cache
-def _is_ours(name: str) -> bool:
-    file = Path(name)
-    return file.name == "contextlib.py" or (_ENGINE in file.parents and _ENGINE / "derivations" not in file.parents)
-
-
-def located(error: SymgumError, place: Place | None = None) -> SymgumError:
-    error.file, error.line = place or script_place()
-    error.column = None
-    return error
+def _typed(text: str) -> str:
+    """The text, unless it is not what its author meant to type."""
+    if not isinstance(text, str):
+        raise located(InputError(f"expected text, got {text}", "show a formula with display, or between backticks"))
+    if command := _ESCAPED_COMMAND.search(text):
+        letter = "abtnvfr"[ord(command[0][0]) - ord("\a")]
+        message = f"Python has read the start of \\{letter}{command[0][1:]} as a control character"
+        raise located(InputError(message, 'write the string as r"..."'))
+    return text
 
 
 def enumeration(items: Sequence[Term | Ref | str]) -> Prose:
     """a, b and c."""
-    joints = ["", *[", "] * (len(items) - 2), " and "]
-    return tuple(part for joint, item in zip(joints, items, strict=False) for part in (joint, item) if part != "")
+    return wording.listed((item,) for item in items)
+
+
+def tag_text(tag: str | int | None) -> str | None:
+    return None if tag is None else str(tag)
 
 
 def sentence(text: Prose) -> Prose:
-    first, last = text[0], text[-1]
-    opening = first[0].upper() + first[1:] if isinstance(first, str) else first
-    return opening, *text[1:], *["."] * (not isinstance(last, str) or not last.endswith((".", "?", "!", ":")))
+    first = text[0]
+    return wording.sentence((first[0].upper() + first[1:] if isinstance(first, str) else first, *text[1:]))
 
 
 class Declared(tuple[Sym, ...]):
@@ -110,6 +103,8 @@ class Narrative:
     def _declare(
         self, names: str, kind: Kind, tex: Mapping[str, str] | None, shape: tuple[int | str, ...] = ()
     ) -> tuple[Sym, ...]:
+        if not isinstance(names, str) or not isinstance(tex, Mapping | None):
+            raise located(InputError("the names must be one string", 'write them as in reals("a b")'))
         self.notation |= tex or {}
         declared = Declared(Sym(name, kind, shape) for name in names.replace(",", " ").split())
         for symbol in declared:
@@ -134,7 +129,7 @@ class Narrative:
         return self.formula(value) if getattr(value, "is_Relational", False) else self.expr(value)
 
     def _read(self, text: str, names: Mapping[str, Any] | None = None) -> Term:
-        if not re.search(r"[\\{$]", text):
+        if not re.search(r"[\\{$]", _typed(text)):
             return read(text, names or self.symbols)
         from symgum.syntax.latex_reader import read_latex  # large, and most scripts do without it
         from symgum.syntax.latex_symbols import SymbolTable
@@ -158,7 +153,7 @@ class Narrative:
         """`Backticks` hold LaTeX, or plain formulas that may name `values`; [[label]] refers to a result."""
         names: dict[str, Any] = self.symbols | {k: v if isinstance(v, Term) else expr(v) for k, v in values.items()}
         parts: list[str | Term | Ref] = []
-        for n, piece in enumerate(_MARKUP.split(re.sub(r"\s+", " ", text).strip())):
+        for n, piece in enumerate(_MARKUP.split(re.sub(r"\s+", " ", _typed(text)).strip())):
             if piece and n % 3 == 2:
                 self._references.setdefault(piece, script_place())
             if piece:
@@ -168,12 +163,16 @@ class Narrative:
     def _add(self, block: Any) -> None:
         self._pages[-1].append(block)
 
-    def _lead_in(self, *words: str | Term) -> None:
-        """Says what the next block is, unless the author has just written something."""
-        if not (self._pages[-1] and isinstance(self._pages[-1][-1], Paragraph)):
+    def _lead_in(self, *words: str | Term, after_sentence: bool = False) -> None:
+        """Says what the next block is, unless the author has just written something: if asked, something unfinished."""
+        last = self._pages[-1][-1] if self._pages[-1] else None
+        ending = last.text[-1] if isinstance(last, Paragraph) and last.text else None
+        if ending is None or (after_sentence and isinstance(ending, str) and ending.endswith(".")):
             self._add(Paragraph(words))
 
     def _claim_label(self, label: str | None, stem: str = "result") -> str:
+        if not isinstance(label, str | None):
+            raise located(InputError(f"a label must be text, not {label}", 'it comes first: lemma("name", claim)'))
         if label in self._labels:
             raise located(InputError(f"the label {label} is used twice", "choose another"))
         label = label or next(n for k in range(1, len(self._labels) + 2) if (n := f"{stem}{k}") not in self._labels)
@@ -185,17 +184,19 @@ class Narrative:
 
     def text(self, text: str, **values: Any) -> None:
         """Paragraphs, split at blank lines. See `prose`."""
-        for paragraph in re.split(r"\n\s*\n", text.strip()):
+        for paragraph in re.split(r"\n\s*\n", _typed(text).strip()):
             self._add(Paragraph(self.prose(paragraph, **values)))
 
     def display(self, *terms: Any, label: str | None = None, tag: str | None = None) -> None:
         """Show formulas without claiming them, as for a definition."""
-        shown = Display(tuple(map(self.term, terms)), tag=tag)
+        shown = Display(tuple(map(self.term, terms)), tag=tag_text(tag))
         self._add(replace(shown, label=self._claim_label(label, "display")) if label or tag else shown)
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str | Term]]) -> None:
-        def cells(row: Sequence[str | Term]) -> tuple[Prose, ...]:
-            return tuple(self.prose(cell) if isinstance(cell, str) else (cell,) for cell in row)
+    def table(self, header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> None:
+        """A cell is prose, or else a number or a term."""
+
+        def cells(row: Sequence[Any]) -> tuple[Prose, ...]:
+            return tuple(self.prose(cell) if isinstance(cell, str) else (self.term(cell),) for cell in row)
 
         self._add(Table(cells(header), tuple(map(cells, rows))))
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symgum.authoring.narrative import enumeration, located
+from symgum.authoring.narrative import enumeration, tag_text
+from symgum.authoring.places import located
 from symgum.authoring.proofs import Proofs
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, RuleError
@@ -56,7 +57,7 @@ class Processes(Proofs):
         self._lead_in("Assume these draws, each with fresh noise:")
         for draw, line in zip(draws, lines, strict=True):
             self._origins[draw] = self._claim_label(None, "draw")
-            self._add(Display((draw,), self._origins[draw], line.tag))
+            self._add(Display((draw,), self._origins[draw], tag_text(line.tag)))
         return Statement(existence)
 
     def define(self, sequence: Sym, n: Sym, first: Any, following: Any, label: str | None = None) -> Statement:

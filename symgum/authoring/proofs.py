@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from symgum.authoring.chains import Calc, links_in
-from symgum.authoring.narrative import enumeration, located, sentence
-from symgum.authoring.scopes import By, Scope, Scopes
+from symgum.authoring.narrative import enumeration, sentence, tag_text
+from symgum.authoring.places import located
+from symgum.authoring.scopes import By, Scope, Scopes, block
 from symgum.authoring.statements import Statement
-from symgum.errors import InputError
+from symgum.errors import InputError, SymgumError
 from symgum.proof import kernel, probability
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Display, Paragraph, Prose, Ref
@@ -16,6 +18,7 @@ from symgum.syntax.plain_printer import plain
 from symgum.terms import (
     FALSE,
     TRUE,
+    WHOLE_KINDS,
     And,
     Eq,
     Formula,
@@ -43,14 +46,14 @@ class Proofs(Scopes):
             raise located(InputError("a proof cannot add an assumption", "use `with assuming(...)` for a case"))
         claim = self._assumption(claims, forall)
         statement = Statement(self._suppose(claim, must_be_possible=True, shown=True))
-        self._lead_in("Assume that")
-        self._add(Display((claim,), self._labelled(statement, label, "assumption"), tag))
+        self._lead_in("Assume that", after_sentence=True)
+        self._add(Display((claim,), self._labelled(statement, label, "assumption"), tag_text(tag)))
         if len(self._scopes) > 1:
             description = self._scopes[-1].description
             self._scopes[-1].description = (*description, *[" and "] * bool(description), Ref(str(statement.label)))
         return statement
 
-    @contextmanager
+    @block
     def assuming(
         self,
         *claims: Any,
@@ -120,7 +123,7 @@ class Proofs(Scopes):
                 outcome.own_answer = scope.known[-1].own_answer
             outcome.establish(fact)
 
-    @contextmanager
+    @block
     def lemma(
         self,
         label: str | None = None,
@@ -214,6 +217,7 @@ class Proofs(Scopes):
             self._add(chain)
         else:
             self._new_result(chain, label, title=title, tag=tag)
+            chain.result = chain.result and replace(chain.result, reason="the chain has no second line")
         for link in links:
             chain._link(link.op, link.right, (), ())
         return chain
@@ -221,14 +225,20 @@ class Proofs(Scopes):
     def _origin(self, definitions: list[Any]) -> Prose:
         return ("by definition",)
 
-    @contextmanager
+    @block
     def induction(self, claim: Any, on: Sym, start: int = 0, by: By = ()) -> Iterator[None]:
         """The base case must follow from what is known; the block is the step from `on` to `on + 1`."""
+        if not isinstance(on, Sym) or on.kind not in WHOLE_KINDS:
+            raise located(InputError(f"the induction is on {on}, which is not whole", "declare it with naturals"))
         claim, stepped = self.formula(claim), Statement()
         step = Implies(And((on >= start, claim)), substitute(claim, {on: on + 1}))
         with self._scope() as scope:
             scope.arbitrary.add(on)
-            base = self._prove(substitute(claim, {on: expr(start)}), self._facts(by))
+            try:
+                base = self._prove(substitute(claim, {on: expr(start)}), self._facts(by))
+            except SymgumError as error:
+                error.message += f"\n  this is the base case, {on.name} = {start}"
+                raise
             self._lead_in("We use induction on ", on, ", from ", Eq(on, start), ".")
             with self._towards(step, stepped, by, must_be_possible=False):
                 yield
@@ -273,7 +283,7 @@ class Proofs(Scopes):
         reason = self.prose(note or "by the Archimedean property")
         return self._step(kernel.archimedean(self._facts(bound)[-1]), reason, **options)
 
-    @contextmanager
+    @block
     def showing(self, claim: Any, by: By = (), note: str = "") -> Iterator[Statement]:
         """A step of a proof that takes a block of its own, whose witnesses and steps stay inside it."""
         outcome = Statement()

@@ -52,7 +52,8 @@ def _linear_solution(zeros: Sequence[Expr], unknowns: Sequence[Expr]) -> list[di
         row = row * pivot.derivative(n) - pivot * row.derivative(n)
         return row if row.is_zero() else row / reduce(Poly.gcd, [row.derivative(k) for k in places], row)
 
-    rows, pivots = [top for top, _ in ratios], {}
+    rows = [top for top, _ in ratios]
+    pivots: dict[int, Poly] = {}
     for n in places:
         if (pivot := next((row for row in rows if row.degrees()[n] > 0), None)) is not None:
             rows = [without(n, pivot, row) for row in rows]

@@ -63,6 +63,8 @@ def _with_numbers_gathered(term: Expr) -> Expr:
     """SymPy multiplies a number into a bracket, and so leaves `a*(2*x - 2*c)/2`."""
     from symgum.terms.sympy_bridge import from_sympy, to_sympy
 
+    sums = [node for node in walk(term) if isinstance(node, Bind) and node.op == "sum"]
+    term = substitute(term, {node: replace(node, body=_with_numbers_gathered(node.body)) for node in sums})
     number, rest = to_sympy(term).as_content_primitive()
     return cast(Expr, from_sympy(number * rest, free_symbols(term)))
 

@@ -1,13 +1,16 @@
 """What is assumed and known at each point of a script, and how a step is proved from it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
 from symgum.algebra.domain import is_scalar
 from symgum.algebra.solver import BUDGET
-from symgum.authoring.failures import explain
-from symgum.authoring.narrative import Narrative, T, enumeration, located
+from symgum.authoring.failures import explain, with_missing_forall
+from symgum.authoring.narrative import Narrative, T, enumeration, tag_text
+from symgum.authoring.places import Place, located, script_place
 from symgum.authoring.sizes import require_fit
 from symgum.authoring.statements import Setting, Statement
 from symgum.errors import InputError, RuleError, SymgumError
@@ -21,6 +24,9 @@ from symgum.proof.record import Paragraph, Prose, Ref, Result, Verdict
 from symgum.syntax.plain_printer import plain
 from symgum.terms import TRUE, ZERO, And, Formula, Mul, Ne, Num, Pow, Rel, Sym, all_of, conjuncts, imported_assumptions
 
+P = ParamSpec("P")
+S = TypeVar("S", bound="Scopes")
+V = TypeVar("V")
 By = Statement | Iterable[Statement]
 
 
@@ -68,15 +74,39 @@ def _plainly(condition: Formula) -> list[Formula]:
     return [condition]
 
 
+def block(method: Callable[Concatenate[S, P], Iterator[V]]) -> Callable[Concatenate[S, P], AbstractContextManager[V]]:
+    """A context manager whose call is an error without `with`, since it would silently assume or prove nothing."""
+
+    @contextmanager
+    def entered(scopes: S, steps: Iterator[V]) -> Iterator[V]:
+        scopes._unentered = None
+        yield from steps
+
+    @wraps(method)
+    def call(self: S, /, *args: P.args, **options: P.kwargs) -> AbstractContextManager[V]:
+        self._require_entered()
+        steps = method(self, *args, **options)
+        self._unentered = method.__name__, script_place()
+        return entered(self, steps)
+
+    return call
+
+
 class Scopes(Narrative):
     def __init__(self, title: str) -> None:
         super().__init__(title)
         self._scopes = [Scope()]
         self._statements: dict[str, Statement] = {}
+        self._unentered: tuple[str, Place] | None = None
 
     @property
     def _in_proof(self) -> bool:
         return len(self._pages) > 1
+
+    def _require_entered(self) -> None:
+        if self._unentered:
+            (name, place), self._unentered = self._unentered, None
+            raise located(InputError(f"{name} does nothing by itself", f"open a block: with d.{name}(...):"), place)
 
     @contextmanager
     def _scope(self, description: Prose = ()) -> Iterator[Scope]:
@@ -123,6 +153,7 @@ class Scopes(Narrative):
 
     def _facts(self, by: By = ()) -> list[Fact]:
         """All that a step may use: the results it names, the steps before it, and the assumptions."""
+        self._require_entered()
         facts = self._in_sight(steps=True)
         for statement in listed(by):
             facts.append(self._brought_here(statement, facts))
@@ -160,7 +191,9 @@ class Scopes(Narrative):
             if wanted := judge(claim, [known.claim for known in facts]).given:
                 fact = self._attempt(claim, [*facts, *map(kernel.side_condition, wanted)])
             if fact is None:
-                raise located(explain(claim, facts))
+                assumed = [f.claim for scope in self._scopes for f in scope.assumed if f.claim in scope.stated]
+                arbitrary = {symbol for scope in self._scopes for symbol in scope.arbitrary}
+                raise located(with_missing_forall(explain(claim, facts), assumed, arbitrary))
         return self._with_sound_conditions(fact)
 
     def _with_sound_conditions(self, fact: Fact) -> Fact:
@@ -211,6 +244,6 @@ class Scopes(Narrative):
         """Give the statement its place in the report, before it is established."""
         label = self._labelled(statement, label)
         statement.setting = self._setting()
-        statement.result = Result(label, TRUE, Verdict.OPEN, kind, self.prose(title), tag=tag)
+        statement.result = Result(label, TRUE, Verdict.OPEN, kind, self.prose(title), tag=tag_text(tag))
         self._add(statement)
         return statement

@@ -78,8 +78,10 @@ def blaming(script: Path) -> Iterator[None]:
         elif "null bytes" in str(error):
             failure = InputError("not UTF-8 text", "save it as UTF-8")
         else:
+            from symgum.authoring.slips import explained
+
             how = "run the script with python" if own else "call the derivation's record() in python"
-            failure = InputError(f"{type(error).__name__}: {error}", f"to see the traceback, {how}")
+            failure = explained(error, f"to see the traceback, {how}")
         failure.file, failure.line = (own[-1].filename, own[-1].lineno) if own else (str(script), None)
         raise failure from None
 

@@ -1,4 +1,7 @@
-"""Steps about sets of real points: elimination, solving with cases, witnesses, areas and figures."""
+"""Steps about sets of real points: elimination, solving with cases, witnesses, areas and figures.
+
+Most scripts have none, so each step imports what it needs.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -6,22 +9,17 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from symgum.algebra.work import OutOfWork, Work
 from symgum.authoring.crosschecks import check_area
-from symgum.authoring.narrative import located, sentence
+from symgum.authoring.narrative import sentence
+from symgum.authoring.places import located
 from symgum.authoring.scopes import By, listed
 from symgum.authoring.solving import Solving
 from symgum.authoring.statements import Statement
 from symgum.errors import InputError, SymgumError
 from symgum.proof import kernel, tactics
 from symgum.proof.drawings import Dot, PlaneSets, Shape, Window
-from symgum.proof.elimination import valid
 from symgum.proof.kernel import Fact
-from symgum.proof.record import Block, Case, Paragraph, Result
-from symgum.regions.eliminate import Region, region
-from symgum.regions.outline import outline
-from symgum.regions.sets import RealSet
-from symgum.regions.solve import as_formula, solve
+from symgum.proof.record import Case, Paragraph, Result
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
     Eq,
@@ -51,13 +49,15 @@ class Sets(Solving):
         found = super()._attempt(claim, facts)
         if found is None and any(isinstance(node, Quant) for node in walk(claim)):
             premises = tactics.connected(claim, [fact for fact in tactics.split(facts) if _is_real(fact.claim)])
-            with suppress(InputError, OutOfWork):
-                if whole := valid(implies(all_of(fact.claim for fact in premises), claim), Work()):
+            with suppress(InputError):
+                if whole := _by_elimination(implies(all_of(fact.claim for fact in premises), claim)):
                     return kernel.decide(claim, [whole, *premises])
         return found
 
     def region(self, claim: Any, label: str | None = None, by: By = (), note: str = "", **options: Any) -> Statement:
         """Find a short formula without quantifiers that says the same. The sets in `by` stand for their answers."""
+        from symgum.regions.eliminate import region
+
         claim, derived = self.formula(claim), [Statement(points.as_derived or points.fact) for points in listed(by)]
         facts = [self._facts(points)[-1] for points in derived]
         found = region(_with_answers(claim, facts))
@@ -65,7 +65,8 @@ class Sets(Solving):
             raise located(SymgumError(f"open: {plain(claim)}: {found.reason}"))
         statement = self._new_result(Statement(), label, **options)
         lead = self._reason(note, by)
-        statement.proof = [*([Paragraph(sentence(lead))] if lead else []), Later(_steps_of, replace(found, fact=None))]
+        steps = Later(getattr, replace(found, fact=None), "steps")
+        statement.proof = [Paragraph(sentence(lead)), steps] if lead else [steps]
         statement.establish(self._prove(Iff(claim, found.answer), [found.fact, *facts]))
 
         statement.as_derived = statement.fact
@@ -80,6 +81,8 @@ class Sets(Solving):
 
     def solve_cases(self, system: Any, unknowns: Sequence[Any], label: str | None = None, **options: Any) -> Statement:
         """Every real solution, as disjoint cases. Restate it with a list of `Case`."""
+        from symgum.regions.solve import as_formula, solve
+
         system = self.formula(system)
         found = solve(system, [symbol for unknown in unknowns for symbol in free_symbols(self.expr(unknown))])
         if found.fact is None:
@@ -100,10 +103,7 @@ class Sets(Solving):
 
     def _exactly(self, claim: Formula) -> Fact:
         """A claim about real numbers that needs no assumption."""
-        with suppress(OutOfWork):
-            if fact := valid(claim, Work()):
-                return fact
-        return self._prove(claim, [])
+        return _by_elimination(claim) or self._prove(claim, [])
 
     def _adopt_case(self, case: Case) -> Case:
         values = {unknown: self.expr(value) for unknown, value in case.values.items()}
@@ -113,6 +113,8 @@ class Sets(Solving):
 
     def witness(self, points: Statement, label: str | None = None, note: str = "", **options: Any) -> Statement:
         """Find a point of a set that `region` gave. The answer is the point, as equations."""
+        from symgum.regions.sets import RealSet
+
         claim = points.claim
         found = RealSet(free_symbols(points.answer), points.answer).witness()
         if found is None or not isinstance(claim, Iff):
@@ -124,6 +126,8 @@ class Sets(Solving):
 
     def area(self, points: Statement, x: Sym, y: Sym, name: Sym, label: str | None = None, title: str = "") -> Result:
         """The area of a set that `region` gave, called `name`."""
+        from symgum.regions.sets import RealSet
+
         self._require_new(name)
         if name in (x, y, *free_symbols(points.claim), *self._areas):
             raise located(InputError(f"{name.name} already has a meaning here", "give the area a name of its own"))
@@ -156,13 +160,20 @@ class Sets(Solving):
         marks: Mapping[str, tuple[Any, Any]] | None = None,
     ) -> None:
         """A figure of plane sets, from back to front, drawn from their formulas."""
+        from symgum.regions.outline import outline
+
         shapes = [outline(points.answer, x, y, window, name) for name, points in sets.items()]
         dots = tuple(Dot((float(p), float(q)), True, name) for name, (p, q) in (marks or {}).items())
         self.figure(label, PlaneSets(x, y, window, (*shapes, *([Shape("", dots=dots)] if dots else []))), caption)
 
 
-def _steps_of(found: Region) -> tuple[Block, ...]:
-    return found.steps
+def _by_elimination(claim: Formula) -> Fact | None:
+    from symgum.algebra.work import OutOfWork, Work
+    from symgum.proof.elimination import valid
+
+    with suppress(OutOfWork):
+        return valid(claim, Work())
+    return None
 
 
 def _is_real(claim: Formula) -> bool:

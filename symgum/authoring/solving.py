@@ -5,7 +5,8 @@ from typing import Any
 
 from symgum.algebra.ring import canonical, normal
 from symgum.authoring import matrix_forms, proposals, rewriting
-from symgum.authoring.narrative import enumeration, located
+from symgum.authoring.narrative import enumeration
+from symgum.authoring.places import located
 from symgum.authoring.processes import Processes
 from symgum.authoring.scopes import By, equations_in, listed
 from symgum.authoring.statements import Statement

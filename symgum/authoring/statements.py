@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from symgum.authoring.crosschecks import check_claim
-from symgum.authoring.narrative import Narrative, Place, enumeration, located, script_place
+from symgum.authoring.narrative import Narrative, enumeration
+from symgum.authoring.places import Place, located, script_place
 from symgum.errors import InputError
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import kernel

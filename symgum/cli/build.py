@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from symgum.cli.frame import add_common_options, chosen_settings, record_status
+from symgum.proof.record import Verdict
 from symgum.report.settings import BUILD_FORMATS
 from symgum.report.wording import tally
 from symgum.workers import worker
@@ -28,16 +29,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from symgum.authoring.building import build  # the engine, which --help does without
-
     settings = chosen_settings(arguments)
     formats = tuple(dict.fromkeys(arguments.format or settings.formats))
     settings = replace(settings, formats=formats, export=(*settings.export, *(arguments.export or ())))
     options = {name: getattr(arguments, name) for name in ("output", "pdf", "check", "timeout")}
-    with worker():
+    with worker("symgum.numeric.crosscheck", "symgum.regions.explaining"):
+        from symgum.authoring.building import build  # the engine, which --help and the worker do without
+
         built = build(*arguments.targets, settings=settings, **options)
     for name, record in built.records.items():
         print(f"{name}: {tally(record.results) or 'no results'}")
+        for result in record.results:
+            if result.verdict is Verdict.OPEN:
+                print(f"  open {result.label}: {result.reason}")
     for path in built.stale if arguments.check else built.files:
         print(f"  {'stale' if arguments.check else 'wrote'} {path}")
     if built.stale:

@@ -10,7 +10,7 @@ from symgum.numeric.balls import Array, rounded
 from symgum.numeric.branches import flattened, negated, opened
 from symgum.numeric.comparisons import LIKELY, SURE
 from symgum.numeric.covariances import is_endless, is_toeplitz
-from symgum.numeric.definitions import searchable, with_families_built, without_definitions
+from symgum.numeric.definitions import searchable, with_families_built, with_shares, without_definitions
 from symgum.numeric.explicit import SEED
 from symgum.numeric.laws import split_laws
 from symgum.numeric.matrices import Sizes, has_matrix, lowered, power_names, size_names, with_powers_apart
@@ -67,6 +67,7 @@ def crosscheck(claim: Formula, assumptions: Sequence[Formula] = ()) -> CrossChec
             claim, assumptions = with_families_built(claim, assumptions)
             parts = [claim, *assumptions]
             if not any(map(has_matrix, parts)):
+                claim, assumptions = with_shares(claim, assumptions)
                 found = _crosscheck(claim, assumptions)
                 recursions = list(slack_recursions(assumptions)) if found.detail == _NO_POINT else []
                 return _crosscheck(claim, [*assumptions, *recursions]) if recursions else found

@@ -7,8 +7,10 @@ from typing import TypeVar, cast
 from symgum.numeric.laws import sequences_in
 from symgum.numeric.matrices import INSIDE
 from symgum.numeric.outcome import Unsupported
+from symgum.numeric.spaces import share
 from symgum.numeric.subterms import subterms
 from symgum.terms import (
+    MOMENTS,
     ZERO,
     Apply,
     Bind,
@@ -16,6 +18,7 @@ from symgum.terms import (
     Div,
     Expr,
     Formula,
+    Implies,
     Index,
     Kind,
     Pow,
@@ -31,6 +34,7 @@ from symgum.terms import (
     is_matrix,
     is_random,
     substitute,
+    sum_of,
 )
 
 T = TypeVar("T", bound=Term)
@@ -67,6 +71,17 @@ def _rebuilt(term: T, family: Family) -> T:
     term = term.map(lambda child: _rebuilt(child, family))
     is_member = isinstance(term, Apply | Index) and term.children()[0] == family[0]
     return cast(T, family[1](cast(Expr, term))) if is_member else term
+
+
+def with_shares(claim: Formula, assumptions: Sequence[Formula]) -> tuple[Formula, Sequence[Formula]]:
+    """Random variables with a stated joint moment each take an unknown share of those before them, to meet it."""
+    premises = [*assumptions, *([claim.premise] if isinstance(claim, Implies) else [])]
+    equations = [part for whole in premises for part in conjuncts(whole) if isinstance(part, Rel) and part.op == "=="]
+    moments = [node for part in equations for node in subterms(part) if isinstance(node, Call) and node.name in MOMENTS]
+    groups = ([s for s in free_symbols(m) if s.kind is Kind.RANDOM] for m in moments if not sequences_in(m))
+    tied = list(dict.fromkeys(variable for group in groups if len(group) > 1 for variable in group))
+    mixed = {x: sum_of([x, *(share(x, y) * y for y in tied[:n])]) for n, x in enumerate(tied) if n}
+    return substitute(claim, mixed), [substitute(part, mixed) for part in assumptions]
 
 
 def without_definitions(claim: Formula, assumptions: Sequence[Formula]) -> tuple[Formula, list[Formula]]:

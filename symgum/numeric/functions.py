@@ -1,12 +1,12 @@
 """The built-in scalar functions on balls. Each gives NaN outside its domain."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 import numpy as np
 
-from symgum.numeric.balls import EPSILON, TIE, UNDEFINED, Array, Ball, choose, rounded
+from symgum.numeric.balls import EPSILON, TIE, UNDEFINED, Array, Ball, choose, rounded, stack
 from symgum.numeric.outcome import Unsupported
 
 
@@ -75,6 +75,21 @@ def power(base: Ball, exponent: Ball) -> Ball:
     size = abs(x)
     relative = abs(n) * base.rad / size + abs(np.log(size)) * exponent.rad + EPSILON
     return Ball(mid, np.where(x == 0, np.where(n > 0, (TIE * base.rad) ** n, 0.0), abs(mid) * relative))
+
+
+def matrix_power(entries: Sequence[Ball], exponents: Array) -> Ball:
+    """By squaring, with a natural exponent at each point. Entries are in reading order, here along the first axis."""
+    size, points = math.isqrt(len(entries)), len(exponents)
+    square = stack([entry.spread((points,)) for entry in entries]).each(lambda part: part.reshape(size, size, points))
+
+    def times(left: Ball, right: Ball) -> Ball:
+        return (left.each(lambda part: part[:, :, None]) * right).each(lambda part: part.sum(axis=1))
+
+    result = rounded(np.eye(size)[:, :, None]).spread(square.mid.shape)
+    for bit in range(int(exponents.max(initial=0)).bit_length()):
+        result = choose(exponents >> bit & 1, times(result, square), result)
+        square = times(square, square)
+    return result.each(lambda part: part.reshape(-1, points))
 
 
 def _binomial(n: Ball, k: Ball) -> Ball:

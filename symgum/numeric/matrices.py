@@ -12,6 +12,7 @@ from symgum.terms import (
     WHOLE_KINDS,
     ZERO,
     Add,
+    Apply,
     Bind,
     Call,
     Div,
@@ -35,6 +36,7 @@ from symgum.terms import (
     bound_by,
     conjuncts,
     expr,
+    forall,
     free_symbols,
     fresh,
     is_matrix,
@@ -48,6 +50,7 @@ T = TypeVar("T", bound=Term)
 Rows = list[list[Expr]]
 Sizes = Mapping[str, int]
 INSIDE = Sym("#inside", Kind.INTEGER)  # counts in an entry whose place is not known
+POWER = Sym("#power", Kind.FUNCTION)  # of the exponent, an entry's place in reading order, and all the entries
 _LARGEST_DETERMINANT = 8
 _LARGEST_POWER = 8
 _MOST_PLACES = 100
@@ -107,7 +110,8 @@ def _lowered(term: Term, sizes: Sizes) -> Term:
         case Pred("defined", (arg,)) if is_matrix(arg):
             return _defined(arg, sizes)
         case Quant("forall", variables, Implies(guard, body)) if places := _places(variables, guard, body, sizes):
-            return all_of(lowered(substitute(body, place), sizes) for place in places)
+            unbounded = [variable for variable in variables if variable not in places[0]]
+            return all_of(lowered(forall(unbounded, substitute(body, place)), sizes) for place in places)
         case Quant(op, variables, body):
             scalars = [e for v in variables if v.name not in sizes for row in entries(v, sizes) for e in row]
             return Quant(op, cast(tuple[Sym, ...], tuple(scalars)), lowered(body, sizes))
@@ -126,15 +130,12 @@ def _places(variables: tuple[Sym, ...], guard: Formula, body: Formula, sizes: Si
     """Every value of the indices in a claim on the entries of a matrix, if the guard says just 1 <= i <= n of each."""
     bounds = set(conjuncts(lowered(guard, sizes))) if has_matrix(body) else set()
     lasts = {b.left: rational_value(b.right) for b in bounds if isinstance(b, Rel) and b.op == "<="}
-    ranges = {v: range(1, int(lasts.get(v) or 0) + 1) for v in variables if v.kind in WHOLE_KINDS}
+    indices = [v for v in variables if v in free_symbols(guard)]
+    ranges = {v: range(1, int(lasts.get(v) or 0) + 1) for v in indices if v.kind in WHOLE_KINDS}
     firsts = [v for v in ranges if bounds & {Rel("<=", ONE, v), Rel(">=", v, ONE)}]
-    if (
-        len(bounds) != 2 * len(variables)
-        or len(firsts) < len(variables)
-        or prod(map(len, ranges.values())) > _MOST_PLACES
-    ):
+    if not 0 < len(bounds) == 2 * len(indices) == 2 * len(firsts) or prod(map(len, ranges.values())) > _MOST_PLACES:
         return []
-    return [dict(zip(variables, map(expr, place), strict=True)) for place in product(*ranges.values())]
+    return [dict(zip(indices, map(expr, place), strict=True)) for place in product(*ranges.values())]
 
 
 def _entry(rows: Rows, row: Expr, column: Expr) -> Expr:
@@ -192,7 +193,8 @@ def entries(term: Expr, sizes: Sizes) -> Rows:
         case Div(top, bottom):
             return _product(entries(top, sizes), [[Div(ONE, lowered(bottom, sizes))]])
         case Pow(base, exponent) if _shape(square := entries(base, sizes)) != (1, 1):
-            return _power(_square(square), _whole(lowered(exponent, sizes)))
+            count = lowered(exponent, sizes)
+            return _any_power(_square(square), count) if free_symbols(count) else _power(_square(square), _whole(count))
         case Call("E", (arg,)):
             return [[Call("E", (entry,)) for entry in row] for row in entries(arg, sizes)]
         case Call("Var" | "Cov", args):
@@ -290,6 +292,12 @@ def _power(rows: Rows, exponent: int) -> Rows:
         size, determinant = range(len(rows)), _determinant(rows)
         return _power([[Div(_cofactor(rows, j, i), determinant) for j in size] for i in size], -exponent)
     return reduce(_product, [rows] * exponent) if exponent else _identity(len(rows))
+
+
+def _any_power(rows: Rows, exponent: Expr) -> Rows:
+    """The exponent is bound by a quantifier or a sum, so the power is left until it has a value."""
+    size, flat = len(rows), [entry for row in rows for entry in row]
+    return [[Apply(POWER, (exponent, expr(i * size + j), *flat)) for j in range(size)] for i in range(size)]
 
 
 def _cofactor(rows: Rows, i: int, j: int) -> Expr:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from symgum.numeric.laws import position, split_laws
+from symgum.numeric.spaces import share
 from symgum.terms import (
     ONE,
     ZERO,
@@ -64,7 +65,7 @@ def white_noises(assumptions: Sequence[Formula]) -> list[Formula]:
     draws = [
         Draw(
             noise[_TIME],
-            sum_of([ZERO, *(Sym(f"#share {noise.name} {other.name}") * other[_TIME] for other in entries[:n])]),
+            sum_of([ZERO, *(share(noise, other) * other[_TIME] for other in entries[:n])]),
             Sym(f"#scale {noise.name}") ** 2,
         )
         for entries in vectors.values()
@@ -93,5 +94,5 @@ def slack_recursions(assumptions: Sequence[Formula]) -> Iterator[Formula]:
                 "forall", (time,), Rel("<=" | "<" | ">=" | ">" as op, Index(Sym() as sequence) as member, limit)
             ):
                 if sequence in free_symbols(limit):
-                    share = Call("min" if op[0] == "<" else "max", (ONE, Sym(f"#slack {sequence.name}")[time]))
-                    yield forall([time], Rel("==", member, limit * share))
+                    slack = Call("min" if op[0] == "<" else "max", (ONE, Sym(f"#slack {sequence.name}")[time]))
+                    yield forall([time], Rel("==", member, limit * slack))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 
 import numpy as np
@@ -13,6 +13,7 @@ from symgum.numeric.balls import Array, Ball, rounded
 from symgum.numeric.binders import bound_value
 from symgum.numeric.explicit import function_value
 from symgum.numeric.laws import NO_LAWS, Laws
+from symgum.numeric.matrices import POWER
 from symgum.numeric.outcome import Unsupported
 from symgum.numeric.spaces import BeyondHorizon, Space, space_for
 from symgum.terms import (
@@ -31,6 +32,7 @@ from symgum.terms import (
     Num,
     Pow,
     Sym,
+    is_random,
     per_node,
 )
 
@@ -55,6 +57,7 @@ class Scope:
         self._root = self
         self._space: Space | None = None
         self._known: dict[Expr, Ball] = {}
+        self._outcomes = 0
 
     @property
     def space(self) -> Space:
@@ -107,7 +110,9 @@ class Scope:
     def random_values(self, *terms: Expr) -> list[Ball]:
         """The values of random terms, with an outcome for each noise that they reach."""
         while True:
-            self._known = {term: known for term, known in self._known.items() if np.ndim(known.mid) < 2}
+            if self._outcomes != self.space.outcomes:  # the space has grown, and random values with it
+                self._outcomes = self.space.outcomes
+                self._known = {term: known for term, known in self._known.items() if np.ndim(known.mid) < 2}
             try:
                 values = [self.value(term) for term in terms]
                 return [value.spread((self.space.outcomes, self.size)) for value in values]
@@ -147,6 +152,8 @@ class Scope:
                 return _member(sequence, self._root.members[sequence], [self.value(index).mid for index in indices])
             case Index(Sym(shape=()) as sequence, indices):
                 return self.space.member(sequence, [self.value(index).mid for index in indices], self)
+            case Apply(function, (exponent, Num(place), *entries)) if function == POWER:
+                return self._matrix_power(entries, exponent).each(lambda part: part[int(place)])
             case Apply(function, args):
                 return function_value(function, [self.value(arg) for arg in args], self.values)
             case Bind():
@@ -154,6 +161,15 @@ class Scope:
             case Sym(name):
                 raise Unsupported(f"{name} has no value", "list it among the symbols")
         raise Unsupported(f"this {type(term).__name__.lower()} has no value in floating point")
+
+    def _matrix_power(self, entries: Sequence[Expr], exponent: Expr) -> Ball:
+        if any(map(is_random, entries)):
+            raise Unsupported("a random matrix has a power that is not a number")
+        count = self.value(exponent).spread((self.size,)).mid
+        natural = (count >= 0) & (count == np.rint(count)) & (count < 2**62)
+        power = functions.matrix_power([*map(self.value, entries)], np.where(natural, count, 0).astype(int))
+        self.give_up(~natural | ~(abs(power.mid) < _HUGE))
+        return power
 
     def _singular(self, function: Callable[..., Ball], *args: Ball, jumps: str = "") -> Ball:
         x = args[0]

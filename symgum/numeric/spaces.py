@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 STANDARD_ERRORS = 5
 _LATEST_TIME = 128
-_FREE_NOISES = 3
+_FREE_NOISES, _OUTCOMES = 3, 4
 _SECOND_MOMENTS_ONLY = "only first and second moments follow from the draws and covariances"
 
 
@@ -34,6 +34,11 @@ class BeyondHorizon(Exception):
 def shape_parameters(variable: Sym) -> tuple[Sym, Sym]:
     """The location and scale of a free random variable: unknowns by which to meet assumptions on its moments."""
     return Sym(f"#location {variable.name}"), Sym(f"#scale {variable.name}")
+
+
+def share(variable: Sym, other: Sym) -> Sym:
+    """How much of `other` is in `variable`."""
+    return Sym(f"#share {variable.name} {other.name}")
 
 
 class Space(ABC):
@@ -132,11 +137,19 @@ class Space(ABC):
 class Finite(Space):
     """A few outcomes with random probabilities."""
 
-    outcomes = 4
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        # To be uncorrelated, n variables need n + 1 outcomes. All but the first have shares.
+        sharing = {symbol.name.split()[1] for symbol in scope.values if symbol.name.startswith("#share ")}
+        self.outcomes = max(_OUTCOMES, len(sharing) + 2)
 
     def _mean(self, value: Ball, scope: Scope) -> Ball:
-        weights = uniform("#probability", scope.values, self._free_outcomes()) + 0.05
-        return (value * rounded(weights / weights.sum(axis=0))).each(lambda part: part.sum(axis=0))
+        return (value * self._chances.take(scope.origin)).each(lambda part: part.sum(axis=0))
+
+    @cached_property
+    def _chances(self) -> Ball:
+        weights = uniform("#probability", self.scope.values, self._free_outcomes()) + 0.05
+        return rounded(weights / weights.sum(axis=0)).spread((self.outcomes, self.scope.size))
 
     def moment(self, name: str, args: Sequence[Expr], scope: Scope) -> Ball:
         values = scope.random_values(*args)
@@ -229,7 +242,7 @@ class Trajectories(Space):
         self.outcomes, self._seed = runs, seed
 
     def _free_outcomes(self) -> Array:
-        return super()._free_outcomes() % Finite.outcomes
+        return super()._free_outcomes() % _OUTCOMES
 
     def noise(self, rule: Rule, time: int, variance: Ball) -> Ball:
         source = self.scope.laws.drawn.index(rule.sequence)

@@ -11,6 +11,7 @@ from symgum.numeric.branches import branches, flattened, negated
 from symgum.numeric.comparisons import LIKELY, SURE, UNKNOWN, compare, graded
 from symgum.numeric.covariances import FAR_SIZE, FARTHEST_SIZE, realisable
 from symgum.numeric.laws import NO_LAWS, model_rules, sequences_in, split_laws
+from symgum.numeric.matrices import POWER
 from symgum.numeric.outcome import Unsupported
 from symgum.numeric.scope import Scope
 from symgum.numeric.solving import REACHED, Effort, propose
@@ -31,12 +32,14 @@ from symgum.terms import (
     Named,
     Not,
     Or,
+    Pow,
     Pred,
     Quant,
     Rel,
     Sym,
     Term,
     Truth,
+    bound_by,
     free_symbols,
     is_random,
     rational_value,
@@ -162,7 +165,15 @@ def _is_tame(claim: Formula) -> bool:
     nodes = subterms(claim)
     numbers = [value for node in nodes if isinstance(node, Expr) and (value := rational_value(node)) is not None]
     algebraic = all(node.name in ("abs", "sqrt", "min", "max", *MOMENTS) for node in nodes if isinstance(node, Call))
+    algebraic = algebraic and not _rates(claim) and POWER not in nodes
     return algebraic and all(max(abs(value.numerator), value.denominator) <= _TAME for value in numbers)
+
+
+def _rates(claim: Formula) -> list[Sym]:
+    """The bound symbols that are raised to a power which a whole number runs through."""
+    counters = {v for node in subterms(claim) for v in bound_by(node) if v.kind in WHOLE_KINDS}
+    powers = [n for n in subterms(claim) if isinstance(n, Pow) and not counters.isdisjoint(free_symbols(n.exponent))]
+    return [power.base for power in powers if isinstance(power.base, Sym) and power.base not in free_symbols(claim)]
 
 
 def _exists(claim: Quant, scope: Scope) -> Array:
@@ -176,9 +187,13 @@ def _exists(claim: Quant, scope: Scope) -> Array:
     # A search covers only real numbers and sequences that the laws fix, so only then does its failure count.
     searched = all(s in own.sequences or (s in unknowns and s.kind is Kind.REAL) for s in symbols)
     searched = searched and not any(free in free_symbols(p) for p in rest for free, *_ in own.entries)
+    rates = [rate for rate in _rates(claim) if rate in unknowns]
 
     def tested(points: Scope) -> Array:
         grade = all_true(rest, points)
+        for rate in rates:  # one that is all but 1 would pass at every time tried, whatever it bounds
+            gap = abs(abs(points.column(rate)) - 1)
+            grade = np.where((gap > 0) & (gap < _NEARLY), np.minimum(grade, UNKNOWN), grade)
         return np.minimum(grade, realisable(own.entries, points)) if own.entries else grade
 
     if not unknowns:

@@ -96,3 +96,22 @@ def test_results_become_functions_and_mathematics(d):
     assert r"\xi" in chain._repr_latex_()
     assert r"\frac" in (x / y)._repr_latex_()
     assert "&lt;math" in d._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("equations", "unknowns", "solution"),
+    [
+        (["a*x + y = 1", "x - y = b"], ["x", "y"], "x == (b + 1)/(a + 1) and y == (1 - a*b)/(a + 1)"),
+        (["y = 2", "x + y = 3", "2*x + 2*y = 6"], ["x", "y"], "x == 1 and y == 2"),
+        (["x*y = 2", "y = 1"], ["x", "y"], "x == 2 and y == 1"),
+    ],
+)
+def test_systems_are_solved_whether_linear_or_not(equations, unknowns, solution):
+    assert plain(Derivation("T").solve(equations, unknowns).claim.conclusion) == solution
+
+
+def test_numbers_are_gathered_inside_a_differentiated_sum():
+    d = Derivation("T")
+    (x, c, m), (i, n) = d.reals("x c m"), d.naturals("i n")
+    slope = d.calc(Derivative(Sum(c[i] * (x[i] - m) ** 2 / 2, i, 1, n), m)).differentiate().answer
+    assert plain(slope) == "sum((m - x[i])*c[i], i, 1, n)"

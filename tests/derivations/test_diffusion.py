@@ -31,8 +31,8 @@ def test_each_result_on_chains_names_its_sizes(results):
     assert unsized == {"gum_deterministic", "gum_noisy"}
 
 
-def test_numpy_agrees_with_the_counterexamples(results):
-    assert all(result.numeric.agrees for result in results.values() if result.kind == "counterexample")
+def test_numpy_agrees_with_every_result(results):
+    assert all(result.numeric.agrees for result in results.values())
 
 
 def test_emitting_at_the_wrong_time_is_refused(tmp_path):

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
@@ -15,7 +16,7 @@ from tests.terms.strategies import formulas, quick
 
 SYMBOLS = {
     **{name: Sym(name, Kind.NATURAL) for name in ("t", "tau", "i", "k", "n", "T")},
-    **{name: Sym(name, Kind.RANDOM) for name in ("h", "x", "y", "W", "X", "Y")},
+    **{name: Sym(name, Kind.RANDOM) for name in ("h", "x", "y", "W", "X", "Y", "X2", "Y2")},
     "f": Sym("f", Kind.FUNCTION),
     **{name: Sym(name, shape=("m", "m")) for name in ("M", "N", "Q")},
     **{name: Sym(name, Kind.RANDOM, ("m", 1)) for name in ("U", "Z")},
@@ -46,6 +47,11 @@ STOCHASTIC = [
     "forall(i, k, implies(1 <= i <= m and 1 <= k <= m, M[i, k] >= 0))",
     "forall(i, implies(1 <= i <= m, e[i, 1] == 1)) and M*e == e",
 ]
+UNCORRELATED = [f"Cov({p}, {q}) == 0" for p, q in combinations(("X", "Y", "X2", "Y2"), 2)]
+
+
+def settles(chain, limit, bound="c*r^t"):
+    return f"exists(c, r, 0 < r < 1 and forall(t, abs(({chain}^t)[1, 2] - {limit}) <= {bound}))"
 
 
 def reachable(constraint, region):
@@ -160,6 +166,11 @@ CASES = [
     ("transpose(M^2) == M*M*identity(m)", ["M == transpose(M)"], [("M*M*", "M*")]),
     ("transpose(V)*V >= 0", [], [(">= 0", ">= 1")]),
     ("[[a, b], [0, a]]^2 == [[a^2, 2*a*b], [0, a^2]]", [], [("2*a", "a")]),
+    ("forall(t, [[a, 1], [0, a]]^(t + 1) == [[a^(t + 1), (t + 1)*a^t], [0, a^(t + 1)]])", [], [("(t + 1)*a", "t*a")]),
+    ("(identity(m) - M)*sum(M^k, k, 0, n) == identity(m) - M*sum(M^k, k, n, n)", [], [("k, 0", "k, 1")]),
+    ("Var(X + Y) == a^2 + 2", ["Var(X) == a^2 and Var(Y) == 2 and Cov(X, Y) == 0"], [("+ 2", "+ 2 + a")]),
+    ("Var(X - Y + X2 - Y2) == 4", [*UNCORRELATED, *(f"Var({v}) == 1" for v in ("X", "Y", "X2", "Y2"))], [("4", "0")]),
+    (settles("[[1/2, 1/2], [1/4, 3/4]]", "2/3"), [], []),
 ]
 
 
@@ -190,6 +201,8 @@ def test_corrupted_claims_are_rejected(claim, assumptions):
         ("Var(x[1]) == 5", [MODEL, "beta < 0"], "no point"),
         ("Var(y[1]) == 5", [SPEC, "T == 3 and A == 0 and B == 1"], "no point"),
         ("E(x[1]^4) == 3*Var(x[1])^2", [MODEL], "second moments"),
+        (settles("[[1/2, 1/2], [1/4, 3/4]]", "3/5"), [], "do not decide"),
+        (settles("[[0, 1], [1, 0]]", "1/2"), [], "do not decide"),
         ("7*a^2 != 3", [], "rounding"),
         ("M*V == V*M", [], "sizes"),
         ("trace(M) >= 0", ["forall(i, M[i, i] >= 0)"], "every entry"),
@@ -231,6 +244,8 @@ def test_what_cannot_be_tested_is_not_decided(claim, assumptions, reason):
         ("limit(log(u)/u, u, inf) == 0", []),
         ("integral(exp(-(u - 50)^2*100), u, -inf, inf) == sqrt(pi)/10", []),
         ("a < inf", []),
+        (settles("[[9999/10000, 1/10000], [0, 1]]", "1"), []),
+        ("exists(c, r, 0 < r < 1 and forall(t, (999/1000)^t <= c*r^t))", []),
         ("z[n + k + 3] > 0", ["forall(i, z[i] > 0)"]),
         ("Var(x[t + tau + 4]) <= 2", [MODEL, "forall(t, Var(x[t]) <= 2)"]),
         ("f(a) > 0", ["forall(u, f(u) > 0)"]),
