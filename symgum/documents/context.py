@@ -41,6 +41,8 @@ from symgum.terms import (
 V = TypeVar("V")
 _NEAREST = 12  # how many statements about one thing are looked at, so that time stays linear
 _WAVE = re.compile(r"\\(sin|cos|pi|omega|theta|phi|varphi|hbar|mathbb\{C\}|sqrt\{-1\})|[ij]\^\{?2\}? ?= ?-1(?![\w.])")
+_INEXACT = re.compile(r"up to .*|to .* order|modulo|in distribution|line to line")
+_SENSE = re.compile(r"\+?[cC]|\\?\w*\{const\.?\}")
 EQUALS = ("==", ":=")
 
 
@@ -184,6 +186,13 @@ class Context:
     def _has_waves(self) -> bool:
         return "complex" in self.topics or any(map(_WAVE.search, self._formulas))
 
+    @cached_property
+    def senses(self) -> dict[Place, str]:
+        """For each sign that may state less than equality, the words or the mark that say so."""
+        signs = ((relation, entry.loosened) for entry in self.entries for relation in entry.chain.relations)
+        found = ((sign.place, _INEXACT.search(words) or _SENSE.fullmatch(sign.note)) for sign, words in signs)
+        return {place: said[0] for place, said in found if said}
+
     def described(self, entry: Entry) -> dict[Sym, Use]:
         """The symbols that the text calls idempotent, binary or the like, or gives as the reason for this entry."""
         terms = ((self.term(text), Use(place, text)) for text, place in (self._described | entry.described).items())
@@ -240,7 +249,7 @@ class Context:
                     yield Equation(entry, terms, texts, places, conditions)
                 run = []
             if relation and relation.op != "declares" and isinstance(term := self.term(side), Expr):
-                if len(run) == 1 and _is_update(run[0][0], relation.op, term):
+                if len(run) == 1 and _is_update(run[0][0], relation.op == ":=" or "updates" in self.topics, term):
                     run = []
                 run.append((term, side, relation.place))
 
@@ -300,11 +309,11 @@ def _ties(equation: Equation, symbol: Term) -> bool:
     return len(left | right) == 2 and left != right and is_algebra
 
 
-def _is_update(name: Expr, op: str, value: Expr) -> bool:
+def _is_update(name: Expr, assigns: bool, value: Expr) -> bool:
     """`w = w - g` and `w := w/2` change w, as a program does. As equations they would say that g or w is zero."""
     if not isinstance(name, Sym | Index):
         return False
-    return name in walk(value) if op == ":=" else isinstance(value, Add) and name in value.terms
+    return name in walk(value) if assigns else isinstance(value, Add) and name in value.terms
 
 
 def _is_simple(formula: Formula) -> bool:

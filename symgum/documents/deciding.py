@@ -13,8 +13,9 @@ from symgum.documents.links import Link
 from symgum.documents.outline import Entry
 from symgum.documents.roles import is_reordering
 from symgum.documents.screening import is_violated
-from symgum.documents.search import Rewritten, agrees, identities, rewritings
+from symgum.documents.search import Rewritten, agrees, has_free_side, identities, rewritings
 from symgum.documents.tokens import BROKEN
+from symgum.documents.varying import has_binder
 from symgum.errors import InputError
 from symgum.proof.equations import head
 from symgum.proof.judging import Judgement
@@ -108,10 +109,11 @@ def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple
 
 
 def _as_meant(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
-    if is_violated(claim, assumptions := [hypothesis.formula for hypothesis in hypotheses]):
+    assumptions = [hypothesis.formula for hypothesis in hypotheses]
+    if claim.op != "==" and (has_free_side(claim, assumptions) or is_violated(claim, assumptions)):
         return Finding(Verdict.OPEN, claim=link.claim)
     found = _proof(link, claim, hypotheses, uses)
-    reason = doubt(link, claim, assumptions) if found.verdict in (Verdict.PROVED, Verdict.NUMERIC) else None
+    reason = doubt(link, claim, assumptions, uses) if found.verdict in (Verdict.PROVED, Verdict.NUMERIC) else None
     return Finding(Verdict.OPEN, reason, link.claim) if reason else found
 
 
@@ -158,9 +160,8 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
     if claim.op == "==":
         states = identities(context, entry, claim, link.assumptions)
     else:
-        before = context.entries[entry.number - 1]
-        if link.opens and entry.number and before.display is not None and not before.goal:
-            found = _as_meant(link, claim, hypotheses + context.hypotheses(before.chain))
+        if premises := _premises(link):
+            found = _as_meant(link, claim, hypotheses + premises)
             if found.verdict is Verdict.PROVED:
                 return found
         states = rewritings(context, entry, claim)
@@ -173,6 +174,16 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
             verdict = Verdict.OPEN if found.verdict is Verdict.REFUTED else found.verdict
             return Finding(verdict, found.reason, claim, uses=state.uses)
     return None
+
+
+def _premises(link: Link) -> list[Hypothesis]:
+    """What the display before an inequality states. Equations in sums and integrals serve better as rewritings."""
+    before = link.context.entries[link.entry.number - 1]
+    if not (link.opens and link.entry.number) or before.display is None or before.goal:
+        return []
+    stated = link.context.hypotheses(before.chain)
+    kept = [h for h in stated if not (isinstance(h.formula, Rel) and h.formula.op == "==" and has_binder(h.formula))]
+    return kept if any(set(free_symbols(h.formula)) & set(free_symbols(link.claim)) for h in kept) else []
 
 
 def _special_case(link: Link, state: Rewritten) -> Finding | None:

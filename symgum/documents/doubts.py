@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 
 from symgum.documents.complexes import prove
+from symgum.documents.context import Use
 from symgum.documents.findings import inline
 from symgum.documents.links import Link
 from symgum.documents.rivals import rivals
+from symgum.documents.roles import SYMBOL
 from symgum.documents.varying import varied
 from symgum.proof import judging
 from symgum.syntax.latex_symbols import imaginary_units, stem
@@ -31,21 +33,47 @@ _SQUARE = r"(?<![E}])\["
 _BRACKETS = {
     "integer part": _SQUARE,
     "bracket that the text defines": _SQUARE,
+    "norm that the text leaves open": r"(?:\\\||Vert) ?\^",
     "fractional part": r"\\\{",
     "Legendre symbol": r"\(\s*\\frac",
 }
 _SIGNALS = frozenset("ghsuvwxyzHSXY")
+_UNNAMED = re.compile(r"\bconst|\\pm|\+ ?C$|(?<![a-zA-Z])[Oo](?:\}|_p)?(?:\\left)?\(|\+ ?(?:\\mathcal\{N\}|N)\([^;|]*$")
+_DENSITY = re.compile(rf"([pqH])\(({SYMBOL})\) =")
 _PATH = re.compile(r"[BW]_\{[stu]\}")
 
 
-def doubt(link: Link, claim: Rel, assumptions: Sequence[Formula]) -> str | None:
-    """`claim` is what was proved from the assumptions: the link's own, or that after using known equations."""
+def doubt(link: Link, claim: Rel, assumptions: Sequence[Formula], uses: Sequence[Use]) -> str | None:
+    """`claim` is what was proved from the assumptions: the link's own, or that after the `uses`."""
+    if said := _loose_equation(link, uses) or _other_density(link, uses):
+        return said
     for reason in (_variation, _real_unit, _complex_value, _other_brackets, _stochastic_integral):
         if said := reason(link, claim):
             return said
     for rival in rivals(link, claim):
         if not prove(rival.change(claim), [*map(rival.change, assumptions)]):
             return f"it holds as read, but may fail if {rival.meaning}"
+    return None
+
+
+def _loose_equation(link: Link, uses: Sequence[Use]) -> str | None:
+    """An equation that holds only in some sense cannot be substituted, nor is its "const" that of another."""
+    if len(vague := [use for use in uses if _UNNAMED.search(use.latex)]) > 1:
+        return f"lines {vague[0].place.line} and {vague[1].place.line} may mean different values by one notation"
+    for use in uses if not link.entry.loosened else ():
+        if sense := link.context.senses.get(use.place):
+            return f'it needs line {use.place.line} exactly, but that has "{sense}"'
+    return None
+
+
+def _other_density(link: Link, uses: Sequence[Use]) -> str | None:
+    """p(x) and p(y) are the densities of two variables, and not one function at two points."""
+    for name, variable in (found.groups() for use in uses if (found := _DENSITY.match(use.latex))):
+        for node in walk(link.claim):
+            match node:
+                case Apply(Sym(function), (Sym() as other,)) if function.partition("(")[0] == name:
+                    if stem(other.name) != stem(variable) and other in free_symbols(link.claim):
+                        return f"{inline(node)} may be another function than ${name}({variable})$"
     return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from symgum.documents.complexes import as_real, judge, prove
 from symgum.documents.findings import Finding, Fix, inline
 from symgum.documents.links import Link
-from symgum.documents.rivals import rebased, rivals
+from symgum.documents.rivals import STAR, rebased, rivals
 from symgum.documents.search import agrees, holds
 from symgum.documents.varying import varied
 from symgum.proof import judging
@@ -144,10 +144,8 @@ def _constant(link: Link) -> str | None:
 
 
 def _entrywise(link: Link) -> str | None:
-    has_star = re.search(r"(?<![_^{])(\*|\\ast\b)", link.text)
-    return (
-        "* multiplies entry by entry" if has_star and any(map(is_matrix, (link.claim.left, link.claim.right))) else None
-    )
+    has_matrices = any(map(is_matrix, link.claim.children()))
+    return "* multiplies entry by entry" if has_matrices and STAR.search(link.text) else None
 
 
 def _hidden_variable(link: Link) -> str | None:

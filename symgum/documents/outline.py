@@ -30,7 +30,7 @@ _DESCRIBES = re.compile(
 _LOOSENS = re.compile(
     r"\b(up to (\w+ ){0,3}(constants?|factors?|signs?|terms?)|to (first|second|leading) order|line to line"
     r"|(absorb|rescal|redefin|dropp?|ignor|neglect|omitt?)(e|es|s|ed|ing)?|by (symmetry|stationarity)"
-    r"|at the (optimum|minimum|maximum)|in binary|boolean|modulo|gf(?= ?\()|finite field)\b"
+    r"|at the (optimum|minimum|maximum)|in distribution|in binary|boolean|modulo|gf(?= ?\()|finite field)\b"
 )
 _VARIES = re.compile(r"_ (?:(?:be|is|as) an? (?:\w+ )?function of|depends on|varies with) $")
 _LISTED = re.compile(r"_(,?\s+(and\s+)?_)*$")
@@ -228,6 +228,8 @@ class _Outliner:
                 chain.sides[0], chain.continued = self.last.sides[-1], True
             entry = self.add(chain, self.displays if math.displayed else None, len(self.entries))
             self.describe(entry, looks_back)
+            if math.displayed and any(token.text == "distribution" for token in math.tokens[-12:]):
+                entry.loosened = "in distribution"
         if math.displayed:
             self.close(self.passing)
             self.last = found[-1] if found else None

@@ -8,21 +8,20 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from symgum.documents.complexes import prove
 from symgum.documents.findings import inline
 from symgum.documents.links import Link
 from symgum.documents.operators import Shifts, as_matrices
-from symgum.documents.roles import SYMBOL, is_capital, is_commutator, is_reordering, operands
+from symgum.documents.roles import SYMBOL, operands
+from symgum.documents.suspects import is_among, may_act, may_not_commute, said_to_commute, scalars_of
 from symgum.documents.varying import may_be_random, varies_at
 from symgum.errors import InputError
 from symgum.syntax.latex_reader import read_latex
-from symgum.syntax.latex_symbols import SymbolTable, spelling, stem
+from symgum.syntax.latex_symbols import SymbolTable, spelling
 from symgum.syntax.reading.scanning import scan
 from symgum.terms import (
-    WHOLE_KINDS,
     ZERO,
     Add,
     Apply,
@@ -30,7 +29,6 @@ from symgum.terms import (
     Const,
     Div,
     Expr,
-    Index,
     Kind,
     Mul,
     Neg,
@@ -47,18 +45,11 @@ from symgum.terms import (
     walk,
 )
 
-_PRODUCT = r" ?(?:\\left)?\([^()+-]*\)"  # a number would need no such brackets after it
-_MEMBER = r"(?:\^\S+)?(?:\\right)?\)? ?(?:\\left)?\(?\\?[a-z]+_\{?[tnk]"
-_OPERATORS = re.compile(
-    rf"(D)(?= ?[fghuxy])|(\\(?:mathcal|hat)\{{[A-Z]\}})|([BDL]|\\[dD]elta)(?={_PRODUCT})"
-    rf"|([BL])(?={_MEMBER}|\){_PRODUCT})|([qz])(?=\^\{{-\w\}} ?\(?[a-z]_)"  # lags
-    r"|(\\delta)(?= ?[^{}+-]*\}\{\\delta)"  # a functional derivative
-)
-_USUALLY_VARYING = re.compile(r"[fghp-zA-Z]|\\(?:[pP]si|varphi|(?:var)?epsilon)")
 _EVALUATION = re.compile(rf"(?:\||vert|\]) ?_\{{ ?({SYMBOL}) ?=")
 _ACRONYM = r"(?<![\\a-zA-Z{])[A-Z]{2,}(?![a-z])"
 _ACRONYMS = re.compile(rf"{_ACRONYM} ?\\(?:cdot|times) ?{_ACRONYM}|\bT[PN]\b.*\bF[PN]\b")
-_STAR = re.compile(r"(?<![_^{\d])(?<!\d )(?:\*|\\ast\b)")
+_MATERIAL = re.compile(r"\\frac\{D[^{}]*\}\{D ?[a-z]\}")
+STAR = re.compile(r"(?<![_^{\d])(?<!\d )(?:\*|\\ast\b)")
 _BRACKETED = re.compile(r"\([^()]*(?:\*|\\ast\b)[^()]*\)")
 _LOG = re.compile(r"\\log(?![_a-z])")
 _LAW = re.compile(r"(?:N|\\mathcal\{[NU]\})(?:\(#1, #2\))?")
@@ -80,41 +71,18 @@ def rivals(link: Link, claim: Rel) -> Iterator[Rival]:
         yield from (rival for rival in source(link, claim) if rival.change(claim) != claim)
 
 
-def _scalars(term: Term) -> list[Sym]:
-    return [s for s in free_symbols(term) if not (s.shape or s.kind is Kind.FUNCTION or s.name.startswith("?"))]
-
-
-def _is_among(symbol: Sym, names: set[str]) -> bool:
-    """What is said of a letter holds for its sequence."""
-    if "#" not in symbol.name:
-        return symbol.name in names
-    return any(name.partition("_")[0] == symbol.name.partition("_")[0] for name in names)
-
-
 def _operators(link: Link, claim: Rel) -> Iterator[Rival]:
-    """A letter that is called one or is written as one, if it has something to act on wherever the step has it."""
-    roles, scalars = link.context.roles, _scalars(claim)
-    written = {"".join(groups) for groups in _OPERATORS.findall(link.text)}
-    letters = [s for s in scalars if s.name in written and s.name not in roles.numbers | roles.said("constant")]
-    letters += [s for s in scalars if s.name in roles.said("operator")]
-    if not letters:
-        return
-    fixed = link.context.table.variables | roles.said("constant")
-    others = [s for s in scalars if s not in letters and s.kind not in WHOLE_KINDS and s.name not in fixed]
-    members = {node.base for node in walk(claim) if isinstance(node, Index)}
-    varying = [s for s in others if s in members or _USUALLY_VARYING.fullmatch(stem(s.name))] or others
-    varying += [s for s in free_symbols(claim) if s.kind is Kind.FUNCTION and not s.shape]
-    (trial := Shifts(letters, varying)).applied(link.claim)
-    acting = [letter for letter in letters if letter not in trial.stranded]
+    """How far an operator reaches is not written, so either reach may save the step."""
+    acting, varying = may_act(link, claim)
     if acting and not prove(Shifts(acting, varying, greedy=True).applied(claim), link.assumptions):
         yield Rival(f"{inline(acting[0])} is an operator", Shifts(acting, varying).applied)
 
 
 def _matrices(link: Link, claim: Rel) -> Iterator[Rival]:
     """Their order matters; bars are a determinant, and an exponent t a transpose."""
-    if not (found := _may_not_commute(link, claim)):
+    if not (found := may_not_commute(link, claim)):
         return
-    if len(found) > 1 and any(_mixes(node, found) for node in walk(claim)) and not _said_to_commute(link, found):
+    if len(found) > 1 and any(_mixes(node, found) for node in walk(claim)) and not said_to_commute(link, found):
         meaning = f"{inline(found[0])} and {inline(found[1])} do not commute"
         yield Rival(meaning, lambda term: as_matrices(term, found), excuses=False)
 
@@ -125,45 +93,6 @@ def _matrices(link: Link, claim: Rel) -> Iterator[Rival]:
         return False
 
     yield _unknown(f"{inline(found[0])} is a matrix", is_no_arithmetic)
-
-
-def _may_not_commute(link: Link, claim: Rel) -> list[Sym]:
-    context, roles = link.context, link.context.roles
-    scalars = [s for s in _scalars(claim) if s.kind is Kind.REAL and s.name not in ("I", "N")]
-    if not scalars or any(symbol.shape for symbol in free_symbols(claim)):
-        return []
-    capitals = [s for s in scalars if is_capital(s.name) or s.name.startswith(r"\hat")]
-    nodes = list(walk(link.claim))
-    has_order = is_reordering(link.claim.left, link.claim.right) or any(map(is_commutator, nodes))
-    capitals = capitals if has_order else [s for s in capitals if is_capital(s.name)]
-    is_spoken_of = "matrices" in context.topics or any(_is_marked_as_matrix(node, capitals) for node in nodes)
-    if has_order or is_spoken_of or {"A", "B"} <= {s.name for s in capitals}:
-        capitals = [s for s in capitals if s.name not in roles.commuting]
-        # What a matrix is applied to is a vector.
-        pairs = (pair for node in nodes if isinstance(node, Mul) for pair in pairwise(node.factors))
-        vectors = {after for before, after in pairs if before in capitals} if is_spoken_of else set()
-        capitals += [s for s in scalars if s in vectors and s.name in "uvwxyz" and s.name not in roles.numbers]
-    else:
-        capitals = []
-    return [s for s in scalars if s in capitals or _is_among(s, roles.noncommuting)]
-
-
-def _said_to_commute(link: Link, symbols: list[Sym]) -> bool:
-    supposed = (e.sides for e in link.context.recent(link.entry, 8) if e.entry.display is None or e.entry.imposed)
-    if any(is_reordering(*sides[:2]) and set(symbols) <= set(operands(sides[0])) for sides in supposed):
-        return True
-    return {symbol.name for symbol in symbols} <= link.context.roles.said("commuting")
-
-
-def _is_marked_as_matrix(term: Term, capitals: list[Sym]) -> bool:
-    match term:
-        case Sym(name):
-            return stem(name) == r"\Sigma"
-        case Pow(base, Neg(Num(1)) | Sym("t")):
-            return any(symbol in capitals for symbol in operands(base))
-        case Mul((Sym(name) as first, second, *_)) if first in capitals and second in capitals:
-            return name.endswith(("^{*}", "'"))
-    return False
 
 
 def _mixes(term: Term, symbols: list[Sym]) -> bool:
@@ -186,14 +115,14 @@ def _unknown(meaning: str, is_doubtful: Callable[[Term], bool]) -> Rival:
 
 
 def _unknown_operations(link: Link, claim: Rel) -> Iterator[Rival]:
-    roles, topics, scalars = link.context.roles, link.context.topics, _scalars(claim)
+    roles, topics, scalars = link.context.roles, link.context.topics, scalars_of(claim)
 
     def having(symbols: list[Sym], term: Term) -> int:
         return sum(any(symbol in symbols for symbol in operands(part)) for part in term.children())
 
     if sets := [s for s in scalars if s.name in roles.sets and s.name not in roles.numbers | roles.said("constant")]:
         yield _unknown(f"{inline(sets[0])} is a set", lambda t: isinstance(t, Add | Mul) and having(sets, t) > 1)
-    if vectors := [s for s in scalars if _is_among(s, roles.said("vector"))]:
+    if vectors := [s for s in scalars if is_among(s, roles.said("vector"))]:
         meaning = f"{inline(vectors[0])} is a vector"
         yield _unknown(meaning, lambda t: isinstance(t, Mul) and having(vectors, t) > 1)
         if any(isinstance(t, Call) and t.name in ("Var", "Cov") and having(vectors, t) for t in walk(claim)):
@@ -289,16 +218,18 @@ def _base(link: Link, claim: Rel) -> Iterator[Rival]:
 def _respelled(link: Link, claim: Rel) -> Iterator[Rival]:
     """Meanings that the term no longer shows, so that the step must be read again."""
     context, text, table = link.context, link.text, link.context.table
-    if _STAR.search(text) and ("convolution" in context.topics or _BRACKETED.search(text) and "(f" in text):
-        yield from _reread(link, claim, "* is a convolution", lambda side: _STAR.sub(r"\\star ", side))
+    if STAR.search(text) and ("convolution" in context.topics or _BRACKETED.search(text) and "(f" in text):
+        yield from _reread(link, claim, "* is a convolution", lambda side: STAR.sub(r"\\star ", side))
+    if _MATERIAL.search(text):
+        yield from _reread(link, claim, "$D$ marks a derivative", lambda side: re.sub(r"(?<=\{)D", r"\\partial ", side))
     if _ACRONYMS.search(text):
         meaning = "each run of capitals is one name"
         yield from _reread(link, claim, meaning, lambda side: re.sub(_ACRONYM, r"\\mathrm{\g<0>}", side))
-    for symbol in (s for s in _scalars(link.claim) if s.name in context.roles.said("function")):
+    for symbol in (s for s in scalars_of(link.claim) if s.name in context.roles.said("function")):
         called = replace(table, functions={*table.functions, symbol.name}, settled={})
         yield from _reread(link, claim, f"{inline(symbol)} is applied to its bracket", table=called)
     for variable in map(spelling, _EVALUATION.findall(text)):
-        for symbol in (s for s in _scalars(link.claim) if varies_at(link, s, Sym(variable))):
+        for symbol in (s for s in scalars_of(link.claim) if varies_at(link, s, Sym(variable))):
             depends = table.depends | {symbol.name: {variable: scan(variable)[0]}}
             meaning = f"{inline(symbol)} varies with ${variable}$"
             yield from _reread(link, claim, meaning, table=replace(table, depends=depends, settled={}))

@@ -30,8 +30,8 @@ from symgum.terms import (
 
 SYMBOL = r"(?:\\[a-z]+\{\\?[a-zA-Z]+\}|\\[a-zA-Z]+|[a-zA-Z])(?:_\w|_\{\w+\})?"
 _SYMBOLS = rf"(?<![\\\w])((?:{SYMBOL}, ?)*{SYMBOL})"
-_SET_SIGN = r" ?\\(?:cup|cap|setminus|subset(?:eq)?|supset(?:eq)?)\b ?"
-_SETS = re.compile(rf"{_SYMBOLS}(?={_SET_SIGN})|{_SET_SIGN}({SYMBOL})(?![(^])")
+_SET_SIGN = r"\\(?:cup|cap|setminus|subset(?:eq)?|supset(?:eq)?)\b"
+_SETS = re.compile(rf"{_SYMBOLS}(?= ?{_SET_SIGN})|{_SET_SIGN} ?({SYMBOL})(?![(^])")
 _MEMBERS = re.compile(rf"{_SYMBOLS} ?\\in (?:\\\w+\{{)?(?:(S_|S[OULp]\b|GL|O\(|U\()|[GHR]$)")
 _NUMBERED_ABOVE = re.compile(r"(?<![\\a-zA-Z])([a-zA-Z]|\\[a-z]+)\^(?:1|\{1\}),")
 _DRAWN = re.compile(rf"({SYMBOL})(?: ?(?:\\mid|\|).*)? \\sim (.*)")
@@ -91,7 +91,7 @@ class Roles:
     def noncommuting(self) -> set[str]:
         """Called an operator or the like, taken from a group, or with a commutator worth naming."""
         found = self.said("operator", "element")
-        for member in self._matches(_MEMBERS):
+        for member in self._matches(_MEMBERS, r"\\in "):
             found |= _listed(member[1]) if member[2] or "algebra" in self._outline.topics else set()
         for claim in self._statements:
             for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
@@ -112,26 +112,28 @@ class Roles:
 
     @cached_property
     def sets(self) -> set[str]:
-        joined = (name for found in self._matches(_SETS) for name in _listed(found[1] or found[2]))
+        joined = (name for found in self._matches(_SETS, _SET_SIGN) for name in _listed(found[1] or found[2]))
         return {*joined, *self._table.sets, *self.said("set")}
 
     @cached_property
     def labelled_above(self) -> set[str]:
         """The x of `x^1, x^2` or of "the sample $x^i$", and the R of R squared, which is the square of nothing."""
-        found = {listed[1] for listed in self._matches(_NUMBERED_ABOVE)} | self.said("labelled")
+        found = {listed[1] for listed in self._matches(_NUMBERED_ABOVE, ",")} | self.said("labelled")
         return found | {"R"} if "determination" in self._outline.topics else found
 
     @cached_property
     def laws(self) -> dict[str, set[str]]:
         """For each letter that is drawn, with any subscript, the letters in its law."""
         found: dict[str, set[str]] = {}
-        for drawn in self._matches(_DRAWN):
+        for drawn in self._matches(_DRAWN, r"\\sim "):
             letters = re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", re.sub(r"\\math\w+\{\w+\}", "", drawn[2]))
             found.setdefault(stem(drawn[1]), set()).update(letters)
         return found
 
-    def _matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        return (found for formula in self._outline.formulas for found in pattern.finditer(formula))
+    def _matches(self, pattern: re.Pattern[str], sign: str) -> Iterator[re.Match[str]]:
+        """The sign is found far sooner than the pattern is ruled out."""
+        formulas = filter(re.compile(sign).search, self._outline.formulas)
+        return (found for formula in formulas for found in pattern.finditer(formula))
 
 
 def _listed(names: str) -> set[str]:

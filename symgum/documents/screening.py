@@ -12,6 +12,7 @@ from symgum.documents.complexes import as_real
 from symgum.syntax.latex_symbols import imaginary_units
 from symgum.terms import (
     WHOLE_KINDS,
+    ZERO,
     Add,
     Apply,
     Bind,
@@ -60,6 +61,7 @@ def screen(claim: Rel, assumptions: Sequence[Formula]) -> bool | None:
         return False
     claim = real
     (near, far), agreed = (2e-4, 1e-2) if _is_rough(claim) else (1e-11, 1e-6), 0
+    is_zero = ZERO in claim.children() and not _is_rough(claim)  # the other side is then rounding error alone
     with suppress(NotImplementedError):
         for sample in range(_SAMPLES):
             if all(_is_met(formula, sample) for formula in assumptions):
@@ -67,7 +69,7 @@ def screen(claim: Rel, assumptions: Sequence[Formula]) -> bool | None:
                 gap, scale = abs(left - right), max(abs(left), abs(right))
                 if math.isfinite(gap) and gap > far * (scale + 1e-3):
                     return False
-                if (agreed := agreed + (gap <= near * scale < math.inf)) == 2:
+                if (agreed := agreed + (gap <= near * (scale + is_zero) < math.inf)) == 2:
                     return True
     return None
 

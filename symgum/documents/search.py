@@ -24,6 +24,7 @@ from symgum.terms import (
     Eq,
     Expr,
     Formula,
+    Kind,
     Mul,
     Neg,
     Pow,
@@ -211,11 +212,24 @@ def identities(
     patience = _EXACT_TRIALS
     for state in chain(rewritings(context, entry, claim, anywhere), scaled):
         found = False if lonely(state.claim) else screen(state.claim, assumptions)
-        if found is None and patience > 0:
+        if found is None and patience > 0 and _has_one_range(state.claim):
             patience -= effort(state.claim)
             found = looks_equal(state.claim.left, state.claim.right, assumptions)
         if found:
             yield state
+
+
+def _has_one_range(claim: Rel) -> bool:
+    """Whether the sides leave the same bounds unstated. If not, an exact test is slow and all but hopeless."""
+    left, right = ({s for s in free_symbols(side) if s.name.startswith("?_")} for side in claim.children())
+    return left == right
+
+
+def has_free_side(claim: Rel, assumptions: Sequence[Formula]) -> bool:
+    """Whether a side is a number of which nothing is known, so that no inequality can hold."""
+    known = {symbol.name for formula in assumptions for symbol in free_symbols(formula)}
+    sides = (side for side in claim.children() if isinstance(side, Sym) and side.name not in known)
+    return any(side.kind is Kind.REAL and side in lonely(claim) for side in sides)
 
 
 def effort(claim: Rel) -> int:

@@ -36,14 +36,14 @@ _FUNCTIONS = frozenset("fghFGH")
 
 def varied(link: Link, claim: Rel) -> tuple[Rel, str] | None:
     """The claim with each such quantity as an unknown function of the variable, and the first of them in words."""
-    if not _has_binder(claim):
+    if not has_binder(claim):
         return None
     said: list[str] = []
     slopes = (node for node in walk(claim) if isinstance(node, Bind) and node.op == "derivative")
     coordinates = {slope.args[0] for slope in slopes}  # as in a Jacobian
 
     def shown(term: Term, binders: tuple[Bind, ...]) -> Term:
-        if not (binders or _has_binder(term)):
+        if not (binders or has_binder(term)):
             return term
         if isinstance(term, Bind):
             ends = tuple(shown(end, binders) for end in term.args)
@@ -62,8 +62,8 @@ def varied(link: Link, claim: Rel) -> tuple[Rel, str] | None:
 
 
 @per_node
-def _has_binder(term: Term) -> bool:
-    return isinstance(term, Bind) or any(map(_has_binder, term.children()))
+def has_binder(term: Term) -> bool:
+    return isinstance(term, Bind) or any(map(has_binder, term.children()))
 
 
 def _is_quantity(term: Term) -> bool:

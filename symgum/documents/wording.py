@@ -42,6 +42,8 @@ _TOPICS = {
     "bracket that the text defines": r"iverson|brackets (?:denote|mean|stand for|indicate)",
     "matrices": r"matri(?:x|ces)|operators?\b|hessian|jacobian|multivariate",
     "algebra": r"(?:an?|abelian|finite|lie) (?:sub)?(?:group|ring)\b(?! of)|non-?(?:abelian|commut)|commutator",
+    "norm that the text leaves open": r"(?:any|arbitrary|general|dual) norm",
+    "updates": r"updat|momentum|in place\b",
     "convolution": r"convol",
     "summation": r"einstein|repeated ind(?:ex|ices)|summation convention",
     "determination": r"coefficient of determination|r-squared",

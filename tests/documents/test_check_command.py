@@ -69,3 +69,18 @@ def test_a_definition_with_an_unclosed_name_does_not_hang(capsys):
     main(["check", "paper.tex"])
     out, err = capsys.readouterr()
     assert "no closing }" in err and "1 proved" in out
+
+
+def test_every_format_shows_what_was_judged(capsys):
+    Path("paper.tex").write_text(
+        r"$A \in \mathbb{R}^{n \times n}$ \[ E[aX]/2b \le {A}^T \] \[ (AB)^T = B^T A^T \] \[ ) = 1 \]"
+    )
+    main(["check", "paper.tex", "--format", "json"])
+    first, second, unread = json.loads(capsys.readouterr().out)["steps"]
+    assert (first["read_as"], first["symbols"]["random"]) == (r"\frac{\mathbb{E}[a X]}{2 b} \le A^{\top}", ["X"])
+    assert (second["read_as"], second["symbols"]) == (r"(A B)^{\top} = B^{\top} A^{\top}", {"matrix": ["A", "B"]})
+    assert "read_as" not in unread
+    main(["check", "paper.tex", "--show", "proved"])
+    assert f"  read as: {second['read_as']}\n  symbols: matrix A, B\n" in capsys.readouterr().out
+    main(["check", "paper.tex", "--format", "tex"])
+    assert second["read_as"] in capsys.readouterr().out
