@@ -48,5 +48,5 @@ def _names(table: SymbolTable, hints: Iterable[str]) -> list[str]:
     found = []
     for _, row in _scanned(hints):
         with suppress(InputError):
-            found += [name_of(Arithmetic(table), atom).text for atom in row if not atom.sign]
+            found += [name_of(Arithmetic(table), atom).text for atom in row]
     return found + [name for name in table.sequences if name.partition("_")[0] in found and "," not in name]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import reduce
+from operator import add
 from typing import Any, cast
 
 import sympy
@@ -42,7 +44,7 @@ from symgum.terms.nodes import (
     Truth,
     expr,
 )
-from symgum.terms.traversal import WHOLE_KINDS, fresh, substitute
+from symgum.terms.traversal import WHOLE_KINDS, fresh, is_matrix, substitute
 
 _FUNCTIONS: dict[str, Any] = {
     **{name: getattr(sympy, name) for name in ("exp", "log", "sign", "floor", "gamma", "factorial", "erf", "beta")},
@@ -104,9 +106,9 @@ def to_sympy(term: Term) -> Any:
     parts = [to_sympy(child) for child in term.children()]
     match term:
         case Add():
-            return sum(parts[1:], parts[0]) if parts[0].is_Matrix else sympy.Add(*parts)
+            return reduce(add, parts) if is_matrix(term) else sympy.Add(*parts)
         case Mul():
-            return sympy.prod(parts) if any(part.is_Matrix for part in parts) else sympy.Mul(*parts)
+            return sympy.prod(parts) if is_matrix(term) else sympy.Mul(*parts)
         case Neg():
             return -parts[0]
         case Div():

@@ -10,7 +10,7 @@ from .plan import PARTS, paths
 ROOT = Path(__file__).parents[2]
 NOT_MUTATED = (
     "algebra/{ordering,race,work} analysis/{antiderivatives,divergence,samples} "
-    "proof/{drawings,instances,record,tactics} terms/sympy_bridge"
+    "proof/{drawings,instances,record,tactics}"
 )
 
 

@@ -91,6 +91,11 @@ def test_terms_print_as_written(text, expected):
         ("_tmp", r"\mathit{\_tmp}"),
         ("débit", r"\mathit{d\textit{é}bit}"),
         (r"\bar{x}", r"\bar{x}"),
+        (r"\alpha", r"\alpha"),
+        ("x_{1}", "x_{1}"),
+        ("x_", r"\mathit{x\_}"),
+        ("Λ", r"\Lambda"),
+        ("a*ж€", r"\mathit{a*[U0436][U20AC]}"),
     ],
 )
 def test_names(name, expected):

@@ -116,7 +116,7 @@ DEEPEST = {
     "negations": (lambda n: r"\lnot " * n + "u > 0", 48),
     "opaque brackets": (lambda n: r"\max_u" + "(" * n + "u" + ")" * n, 50),
     "opaque brackets in a script": (lambda n: r"{\max_{" + "(" * n + "u" + ")" * n + "} u}", 49),
-    "opaque bars": (lambda n: r"\max_u (" + r"\lvert " * n + "u" + r"\rvert" * n + ")", 50),
+    "opaque bars": (lambda n: r"\max_u ((" + r"\lvert " * n + "u" + r"\rvert" * n + "))", 49),
     "derivatives": (lambda n: r"\frac{d^9}{dx^9}" * 22 + r"\frac{d}{dx}" * n + "x", 1),
     "digits": (lambda n: "9" * n, limits.NUMBER_DIGITS),
     "characters": (lambda n: "u%".ljust(n), limits.FORMULA_CHARACTERS),
@@ -148,6 +148,7 @@ def test_conditions_side_by_side_are_not_nested():
 
 
 def test_failed_attempts_cannot_multiply_without_end():
+    assert is_opaque(read_latex(r"\|" * 8 + "u" + r"\|_1" * 8, infer([])))
     with pytest.raises(LimitError, match="too involved"):
         read_latex(r"\|" * 14 + "u" + r"\|_1" * 14, infer([]))
 

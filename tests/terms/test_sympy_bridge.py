@@ -74,6 +74,7 @@ BOTH_WAYS = {
     "-inf": -sympy.oo,
     "sqrt(x)*f(y)*z[k, 1]": sympy.sqrt(x) * f(y) * z[k, 1],
     "E(x)": sympy.Function("E", real=True)(x),
+    "log(x)": sympy.log(x),
     "ceil(x)": sympy.ceiling(x),
     "digamma(x)": sympy.digamma(x),
     "[[x, 1], [0, y]]": sympy.ImmutableMatrix([[x, 1], [0, y]]),

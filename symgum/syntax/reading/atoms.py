@@ -201,7 +201,7 @@ def _without_null_brackets(flat: list[Atom]) -> list[Atom]:
 
 def _fence(opener: Atom, inside: Row, closer: Atom) -> Atom:
     text, closing = opener.text, closer.text
-    doubled = text == "|" and len(inside) == 1 and inside[0].form is FENCE and inside[0].text == "|"
+    doubled = text == "|" and len(inside) == 1 and inside[0].text == "|"
     if doubled and not opener.side and not inside[0].scripted:  # ||x||
         text, closing, inside = r"\|", r"\|", inside[0].parts[0]
     fence = Atom(FENCE, text, opener.start, (inside,), closing)
