@@ -16,8 +16,18 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from scipy import sparse
 
-from benchmarks.harness import SYMGUM, Row, Timing, import_sympy, time_call, time_process
-from symgum import chain_report, markov_chain, render
+from benchmarks.harness import SYMGUM, Row, Timing, time_call, time_process
+from benchmarks.scaling import Feature, scaling_rows
+from symgum import (
+    chain_family,
+    chain_picture,
+    chain_product,
+    chain_report,
+    hmm,
+    markov_chain,
+    nonnegative_matrix,
+    render,
+)
 
 _QUANTECON = """
 import sys, timeit, quantecon, scipy.sparse
@@ -29,9 +39,9 @@ print(min(timeit.repeat(run, number=1, repeat=15)))
 """
 
 
-def counts(size: int) -> list[list[Fraction]]:
+def counts(size: int, seed: int = 0) -> list[list[Fraction]]:
     """Estimated from counts, so that each row has a denominator of its own."""
-    rng = random.Random(size)
+    rng = random.Random(size + seed)
     rows = [[rng.randint(1, 9) for _ in range(size)] for _ in range(size)]
     return [[Fraction(count, sum(row)) for count in row] for row in rows]
 
@@ -41,6 +51,10 @@ def decimals(size: int) -> list[list[Fraction]]:
     rng = random.Random(size)
     cuts = [[0, *sorted(rng.sample(range(1, 10**4), size - 1)), 10**4] for _ in range(size)]
     return [[Fraction(high - low, 10**4) for low, high in pairwise(row)] for row in cuts]
+
+
+def csv(rows) -> str:
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
 def bare_solve(rows: list[list[Fraction]]) -> Timing:
@@ -82,7 +96,7 @@ def quantecon_classes(matrix: sparse.csr_array, folder: Path) -> Timing | None:
 
 def _dense_rows(kind: str, rows: list[list[Fraction]], folder: Path) -> list[Row]:
     solve, file = bare_solve(rows), folder / "dense.csv"
-    file.write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    file.write_text(csv(rows))
     report = time_call(lambda: render(chain_report(markov_chain(rows)), "json"), repeat=3)
     command = time_process([SYMGUM, "chain", file, "--format", "json"])
     return [
@@ -97,22 +111,92 @@ def _sparse_row(kind: str, matrix: sparse.csr_array, folder: Path) -> Row:
     return Row(f"classes and periods, 10,000 states, {kind}", "API", ours, "quantecon" * bool(peer), peer, peer and 1)
 
 
-def _commands(folder: Path) -> list[Row]:
-    edges = sparse_chain(10_000, 1, 1).tocoo()
-    files = {
-        "3 states": ("1/2,1/3,1/6\n1/4,1/4,1/2\n0,2/5,3/5\n", []),
-        "2 states in 2 parameters": ("1-a,a\nb,1-b\n", []),
-        "10,000 states": (
-            "".join(f"{i},{j},{p}\n" for i, j, p in zip(edges.row, edges.col, edges.data, strict=True)),
-            ["--edges"],
-        ),
-    }
-    rows = []
-    for case, (text, options) in files.items():
-        (file := folder / "chain.csv").write_text(text)
-        ours = time_process([SYMGUM, "chain", file, *options], repeat=2, statuses=(0, 1))
-        rows.append(Row(f"whole report, {case}", "command", ours, "import sympy", import_sympy()))
-    return rows
+def edges(size: int) -> str:
+    matrix = sparse_chain(size, 1, 1).tocoo()
+    return csv(zip(matrix.row, matrix.col, matrix.data, strict=True))
+
+
+def walk(size: int, up: str, down: str) -> str:
+    """Between two absorbing ends."""
+    inner = [edge for i in range(1, size - 1) for edge in ((i, i + 1, up), (i, i - 1, down))]
+    return csv([(0, 0, 1), *inner, (size - 1, size - 1, 1)])
+
+
+def mixing(size: int) -> str:
+    """A family that forgets a share 1/(t + 1) of its past."""
+    states = range(size)
+    return csv([f"1/({size}*(t + 1))" + " + t/(t + 1)" * (i == j) for j in states] for i in states)
+
+
+def report(subject) -> str:
+    return render(chain_report(subject), "text")
+
+
+def likelihood(length: int) -> object:
+    outputs = random.Random(length).choices(range(4), k=length)
+    return hmm(counts(4, 1)[0], counts(4, 2), counts(4, 3), outputs).likelihood
+
+
+FEATURES = [
+    Feature("report, {} dense states", (20, 200), lambda n: [csv(counts(n, 1))], lambda _, f: report(markov_chain(f))),
+    Feature(
+        "report, {} sparse states",
+        (1_000, 10_000),
+        lambda n: [edges(n)],
+        lambda _, file: report(markov_chain(file, edges=True)),
+        lambda _: ["--edges"],
+    ),
+    Feature(
+        "absorption of a walk on {} states",
+        (50, 500),
+        lambda n: [walk(n, "2/5", "3/5")],
+        lambda _, file: report(markov_chain(file, edges=True)),
+        lambda _: ["--edges"],
+    ),
+    Feature(
+        "certified eigenvalues, {} states",
+        (10, 100),
+        lambda n: [csv(decimals(n))],
+        lambda _, file: report(markov_chain(file, certify=True)),
+        lambda _: ["--certify"],
+    ),
+    Feature(
+        "non-negative matrix, {} states",
+        (20, 200),
+        lambda n: [csv([7 * entry for entry in row] for row in decimals(n))],
+        lambda _, file: report(nonnegative_matrix(file)),
+        lambda _: ["--nonnegative"],
+    ),
+    Feature(
+        "product of {} matrices",
+        (10, 100),
+        lambda n: [csv(counts(5, n + k)) for k in range(n)],
+        lambda _, *files: report(chain_product(files)),
+    ),
+    Feature(
+        "figure, {} states",
+        (20, 200),
+        lambda n: [csv(counts(n, 2))],
+        lambda _, file: chain_picture(markov_chain(file)),
+        lambda _: ["--plot", "chain.pdf"],
+    ),
+    # Formulas are for up to 8 states.
+    Feature(
+        "walk in a parameter, {} states",
+        (3, 8),
+        lambda n: [walk(n, "p", "1 - p")],
+        lambda _, file: report(markov_chain(file, edges=True)),
+        lambda _: ["--edges"],
+    ),
+    Feature(
+        "family in time, {} states",
+        (2, 8),
+        lambda n: [mixing(n)],
+        lambda _, file: report(chain_family(file)),
+        lambda _: ["--time", "t"],
+    ),
+    Feature("likelihood of {} outputs", (100, 1_000), lambda _: [], likelihood, None),
+]
 
 
 def measure() -> list[Row]:
@@ -125,5 +209,5 @@ def measure() -> list[Row]:
             _sparse_row("primitive", sparse_chain(10_000, 1, 1), folder),
             _sparse_row("period 4", sparse_chain(10_000, 4, 1), folder),
             _sparse_row("50 classes", sparse_chain(10_000, 2, 50), folder),
-            *_commands(folder),
+            *(row for feature in FEATURES for row in scaling_rows("chain", feature)),
         ]

@@ -1,7 +1,6 @@
 """Linear Gaussian models, beside SymPy's and FLINT's solutions of the same Lyapunov equations."""
 
 import random
-import sys
 import tempfile
 from fractions import Fraction
 from pathlib import Path
@@ -10,7 +9,8 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 from benchmarks.harness import SYMGUM, Row, Timing, import_sympy, time_call, time_process
-from symgum import linear_model, vector_arma
+from benchmarks.scaling import Feature, scaling_rows
+from symgum import comparison_report, linear_model, model_report, read_model, render, vector_arma
 from symgum.terms.sympy_bridge import to_sympy
 
 VAR = """
@@ -89,13 +89,77 @@ def far_lag(size: int) -> Row:
     return Row(f"lag {FAR_LAG:,} of {size} rational states", "API", ours, "FLINT's matrix power", theirs, 3)
 
 
+def dense_text(size: int) -> str:
+    """A hidden vector autoregression, of which one series is seen through noise."""
+    rows = random_matrix(size, seed=size + 1)
+    sides = (" + ".join(f"({value})*h{j}[t-1]" for j, value in enumerate(row)) for row in rows)
+    return (
+        "".join(f"h{i}[t] = {side} + N(0, 1)\n" for i, side in enumerate(sides)) + "x[t] = h0[t] + N(0, 2)\nobserve x"
+    )
+
+
+def factor_text(size: int) -> str:
+    series = [f"x{i}[t] = {i + 1}*f[t] + N(0, r)" for i in range(size)]
+    return "\n".join(["f[t] = a*f[t-1] + N(0, q)", *series, "observe " + ", ".join(f"x{i}" for i in range(size))])
+
+
+def report(_: int, path: Path, **options) -> str:
+    return render(model_report(read_model(path), **options), "text")
+
+
+NOISY, MOVING = "h[t] = a*h[t-1] + N(0, q); x[t] = h[t] + N(0, r); observe x", "x[t] = e[t] + m*e[t-1]; e ~ N(0, s)"
+FEATURES = [
+    Feature("report, {} dense rational states", (3, 30), lambda n: [dense_text(n)], report),
+    Feature(
+        "report, a season of {} in numbers", (12, 120), lambda n: [f"(1 - B/2)(1 - B^{n}/3) x[t] = N(0, 1)"], report
+    ),
+    Feature(
+        "report, a season of {} in parameters",
+        (12, 120),
+        lambda n: [f"(1 - aB^{n}) x[t] = (1 + mB) e[t]; e ~ N(0, s)"],
+        report,
+    ),
+    Feature("report, one factor behind {} series", (3, 30), lambda n: [factor_text(n)], report),
+    Feature(
+        "law at each time, a unit root of season {}",
+        (4, 40),
+        lambda n: [f"(1 - B^{n}) x[t] = (1 + B/2) e[t]; e ~ N(0, s)"],
+        report,
+    ),
+    Feature(
+        "report of AR(2) with {} lags",
+        (6, 60),
+        lambda _: [arma(2, 0)],
+        lambda n, path: report(n, path, lags=n),
+        lambda n: ["--lags", str(n)],
+    ),
+    Feature(
+        "report with a figure of {} lags",
+        (20, 200),
+        lambda _: ["x[t] = 1.2*x[t-1] - 0.7*x[t-2] + N(0, 1)"],
+        lambda n, path: report(n, path, lags=n, figure=True),
+        lambda n: ["--lags", str(n), "--plot", "law.pdf"],
+    ),
+    Feature(
+        "reachable set at lags 1 and {}",
+        (2, 20),
+        lambda _: ["x[t] = a*x[t-1] + N(0, s)"],
+        lambda n, path: report(n, path, reach=(1, n)),
+        lambda n: ["--reach", f"1,{n}"],
+    ),
+    Feature(
+        "comparison of two families of season {}",
+        (1, 10),
+        lambda n: [text.replace("t-1", f"t-{n}") for text in (NOISY, MOVING)],
+        lambda n, *paths: render(comparison_report(*map(read_model, paths), (n, 2 * n)), "text"),
+        lambda n: ["--reach", f"{n},{2 * n}"],
+    ),
+]
+
+
 def measure() -> list[Row]:
     covariance(linear_model(arma(1, 1)))  # the imports
-    rows = []  # processes first: a child's peak memory starts at its parent's
-    script = "from benchmarks.models import *; covariance(rational_model(random_matrix(30, 30)))"
-    rows.append(
-        Row("the 30 states as a process, for its memory", "API", time_process([sys.executable, "-c", script], 1))
-    )
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
         for case, text in SYMBOLIC.items():
             (file := Path(folder, "model.txt")).write_text(text)
@@ -111,4 +175,5 @@ def measure() -> list[Row]:
             Row(f"state covariance of {size} rational states", "API", ours, "FLINT's solve", by_flint(matrix), limit)
         )
     rows += [far_lag(10), far_lag(30)]
-    return rows
+    model_report(linear_model(NOISY + "; a = 1/3"), figure=True)  # the imports
+    return rows + [row for feature in FEATURES for row in scaling_rows("model", feature)]

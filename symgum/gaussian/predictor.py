@@ -114,11 +114,13 @@ def same_moments(model: LinearModel, found: Predictor) -> Result:
 
 
 def _same_lags(model: LinearModel, found: Predictor) -> CrossCheck:
-    run = (
-        Simulation(model.equations, found.point) if found.point else typical(model.equations, True, found.result.given)
-    )
-    if run is None or not run.memory or model.system.size > _LARGEST_RUN:
-        return CrossCheck(None, detail="the predictor is too large, or forgets too slowly, to be run")
+    unchecked = CrossCheck(None, detail="the predictor is too large, or forgets too slowly, to be run")
+    if model.system.size > _LARGEST_RUN:
+        return unchecked
+    equations, given = model.equations, found.result.given
+    run = Simulation(equations, found.point) if found.point else typical(equations, True, given)
+    if run is None or not run.memory:
+        return unchecked
     twin = Simulation(found.as_model().equations, run.point)
     mine, theirs = (one.lags(range(2 * model.system.size + 1)) for one in (run, twin))
     return CrossCheck(np.allclose(mine, theirs, 1e-5, 1e-6 * np.abs(mine).max()), ("both models' impulse responses",))

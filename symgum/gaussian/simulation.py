@@ -36,7 +36,7 @@ from symgum.terms import (
 Point = Mapping[Sym, Expr]
 _LONGEST_RESPONSE, _SAMPLES, _TRIES = 20_000, 400_000, 300
 _EIGENVALUE_WORK = 400_000_000  # the cube of the state, summed over the points that are tried
-_BITS_IN_A_FLOAT = 53
+_BITS_IN_A_FLOAT, _SLOW_POINTS = 53, 12
 
 
 def number(term: Expr | Formula, values: Mapping[Sym, Array]) -> Array:
@@ -230,11 +230,13 @@ def simulations(equations: Equations) -> Iterator[Simulation]:
 
 
 def typical(equations: Equations, stable: bool = True, where: Formula | None = None) -> Simulation | None:
-    """At a point where the noises exist and `where` holds; if `stable`, one that forgets quickly if there is any."""
-    slow = None
+    """At a point where the noises exist and `where` holds; if `stable`, one that forgets quickly if any is found."""
+    slow: list[Simulation] = []
     for found in simulations(equations):
         if found.is_possible and (where is None or number(where, found.values)):
             if not stable or found.radius < 0.92:
                 return found
-            slow = slow or (found if found.memory else None)
-    return slow
+            slow += [found] if found.memory else []
+            if len(slow) == _SLOW_POINTS:  # with a long season, no point is quick
+                break
+    return min(slow, key=lambda found: found.radius, default=None)

@@ -4,7 +4,8 @@ from symgum.algebra.decision import is_satisfiable
 from symgum.algebra.domain import defined
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.ring import Ring
-from symgum.algebra.splitting import LINEAR_RULES, Branch, split
+from symgum.algebra.splitting import LINEAR_RULES, equations_in
+from symgum.algebra.steps import Branch, split
 from symgum.algebra.work import Work
 from symgum.gaussian.shortening import quickly
 from symgum.regions.phrasing import Phrasing, names_in
@@ -27,7 +28,7 @@ def as_families(equations: Formula, context: Formula, work: Work) -> Formula | N
             continue
         values = explicit(branch, phrasing)
         solved = [_cleared(unknown, values[unknown]) for unknown in unknowns if unknown in values]
-        family = all_of([*solved, *(Eq(phrasing.expression(poly), 0) for poly in branch.equations())])
+        family = all_of([*solved, *(Eq(phrasing.expression(poly), 0) for poly in equations_in(branch))])
         divisors = all_of(defined(value) for value in values.values())
         widest = (one for one in (family, family & divisors) if quickly(Implies(all_of([context, one]), equations)))
         families.append(next(widest, all_of([*solved, *conjuncts(phrasing.formula(branch.body))])))

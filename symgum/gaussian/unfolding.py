@@ -1,6 +1,7 @@
 """Chooses the draw, or the recursion, through which to rewrite a moment: that of its later variable."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from symgum.algebra.ring import constant_value, normal
 from symgum.errors import RuleError
@@ -66,20 +67,26 @@ class Unfolder:
                     yield found, definition
 
     def _apply(self, law: Fact, definition: Draw | Rel, member: Expr, other: Expr | None) -> Fact | None:
-        claim = law.claim
-        bound = claim.time if isinstance(claim, Model) else claim.variables[0] if isinstance(claim, Quant) else None
-        target = definition.target if isinstance(definition, Draw) else definition.left
-        if (time := _time_of(target, bound, member)) is None:
-            return None
-        try:
-            if isinstance(definition, Draw):
-                itself = substitute(target, {bound: time})
-                found = probability.drawn_moment(law, definition, time, itself if other == member else other)
-            else:
-                found = probability.equal_moments(kernel.specialize(law, {bound: time}) if bound else law, other)
-        except RuleError:
+        if (found := _unfolded(law, definition, member, other)) is None:
             return None
         return settle(found, [hyp for hyp in found.hyps if hyp not in law.hyps], self.facts)
+
+
+@lru_cache(maxsize=4096)
+def _unfolded(law: Fact, definition: Draw | Rel, member: Expr, other: Expr | None) -> Fact | None:
+    """The equation with its conditions on indices, which is the same under any facts."""
+    claim = law.claim
+    bound = claim.time if isinstance(claim, Model) else claim.variables[0] if isinstance(claim, Quant) else None
+    target = definition.target if isinstance(definition, Draw) else definition.left
+    if (time := _time_of(target, bound, member)) is None:
+        return None
+    try:
+        if isinstance(definition, Draw):
+            itself = substitute(target, {bound: time})
+            return probability.drawn_moment(law, definition, time, itself if other == member else other)
+        return probability.equal_moments(kernel.specialize(law, {bound: time}) if bound else law, other)
+    except RuleError:
+        return None
 
 
 def _definitions(claim: Formula) -> Sequence[Draw | Rel]:

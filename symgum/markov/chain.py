@@ -40,7 +40,7 @@ class Found(Generic[T]):
 
 @dataclass(frozen=True)
 class Derived(Found[T]):
-    """A formula always has its fact, which may have holes."""
+    """A value that always has its fact. For a formula, that may have holes."""
 
     fact: Fact = field()
 
@@ -238,11 +238,11 @@ class MarkovChain(NonNegativeMatrix):
         return [[row[c] * laws[c][j] for j, c in enumerate(columns)] for row in self.absorption]
 
     @cached_property
-    def found_dobrushin(self) -> Found[Fraction]:
+    def found_dobrushin(self) -> Derived[Fraction]:
         if pair := rates.two_disjoint_rows(self.exact):
-            return Found(Fraction(1), chain_rates.disjoint_rows(self.exact, *pair))
+            return Derived(Fraction(1), chain_rates.disjoint_rows(self.exact, *pair))
         self._at_most(DENSE, "all pairs of rows are compared")
-        return Found(*chain_rates.dobrushin(self.exact))
+        return Derived(*chain_rates.dobrushin(self.exact))
 
     @property
     def dobrushin(self) -> Fraction:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from math import floor
 from typing import Any
 
 import numpy as np
@@ -29,9 +30,9 @@ from symgum.markov.spectrum import Eigenvalue
 from symgum.markov.threads import one_thread
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof import chain_structure
+from symgum.proof.chain_rates import LONG
 from symgum.proof.chain_terms import (
     ABSORBED,
-    BIRKHOFF,
     DOBRUSHIN,
     FORGETS,
     LAW,
@@ -203,26 +204,25 @@ def _limit_in_floats(chain: MarkovChain) -> CrossCheck:
     return CrossCheck(bool(abs(power - claimed).max() < 1e-7), ("repeated squaring in floating point",))
 
 
-def _coefficient(part: Part, fact: Fact | None, named: Expr, value: Expr, size: float) -> Section:
-    long = any(isinstance(node, Num) and node.value > 10**30 for node in walk(value))
-    near, step = Fraction(f"{size:.9f}"), Fraction(1, 10**9)
-    within = (decimal(max(near - step, Fraction(0))) <= named) & (named <= decimal(min(near + step, Fraction(1))))
+def _coefficient(part: Part, fact: Fact, value: Expr, size: float) -> Section:
+    long = any(isinstance(node, Num) and node.value > LONG for node in walk(value))
     about = "" if isinstance(value, Num) or long else f"this is about {size:.6g}"
-    shown = (long and fact and decide(within, [fact])) or fact
-    result = _result(part, shown, Eq(named, value), answer=value, reason=about)
-    return Section([result], {part.label: value})
+    return Section([part.result(fact, answer=value, reason=about)], {part.label: value})
 
 
 def _dobrushin(chain: MarkovChain, part: Part) -> Section:
-    found = chain.found_dobrushin
-    return _coefficient(part, found.fact, DOBRUSHIN(A), expr(found.value), float(found.value))
+    value, fact = chain.found_dobrushin.value, chain.found_dobrushin.fact
+    if value.denominator > LONG:
+        low, high = (decimal(Fraction(floor(value * 10**9) + step, 10**9)) for step in (0, 1))
+        fact = decide((low <= DOBRUSHIN(A)) & (DOBRUSHIN(A) <= high), [fact]) or fact
+    return _coefficient(part, fact, expr(value), float(value))
 
 
 def _birkhoff(chain: NonNegativeMatrix, part: Part) -> Section:
     found = chain.found_birkhoff
-    if found.value is None:
+    if found.value is None or found.fact is None:
         return Section([said("Birkhoff's coefficient is not defined, since a column is zero.")], {"birkhoff": None})
-    return _coefficient(part, found.fact, BIRKHOFF(A), found.value, rates.float_value(found.value))
+    return _coefficient(part, found.fact, found.value, rates.float_value(found.value))
 
 
 def _forgetting(epsilon: Fraction, chain: MarkovChain, part: Part) -> Section:

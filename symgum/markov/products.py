@@ -83,7 +83,7 @@ class ChainProduct:
             )
             return Found(*product_bound(list(each), chain.admissible))
         bound = Fraction(prod(one.dobrushin for one in self.factors if isinstance(one, MarkovChain)))
-        return Found(bound, kernel.decide(DOBRUSHIN(A) <= bound, [*filter(None, [chain.found_dobrushin.fact])]))
+        return Found(bound, kernel.decide(DOBRUSHIN(A) <= bound, [chain.found_dobrushin.fact]))
 
     @property
     def bound(self) -> Fraction | Expr:

@@ -24,11 +24,11 @@ from symgum.proof.chain_terms import (
     contraction,
 )
 from symgum.proof.kernel import Fact, require
-from symgum.terms import ONE, ZERO, Eq, Expr, Formula, decimal, expr
+from symgum.terms import ZERO, Eq, Expr, Formula, decimal, expr
 
 _MARGIN = 1e-9  # the rounding of a distance is below 1e-11 for 10,000 states
 _EXACT_POWER_BITS = 50_000_000
-_PLACES, PRECISION = 15, 96
+_PLACES, PRECISION, LONG = 15, 96, 10**30
 
 
 def row_distances(dense: Array) -> Iterator[Array]:
@@ -58,10 +58,13 @@ def dobrushin(matrix: Exact) -> tuple[Fraction, Fact]:
 
 
 def birkhoff(matrix: Exact) -> tuple[Expr, Fact]:
-    """(1 - sqrt(phi))/(1 + sqrt(phi)) for the least cross ratio phi. A row of zeros takes no part."""
+    """(1 - sqrt(phi))/(1 + sqrt(phi)) for the least cross ratio phi. A row of zeros takes no part.
+
+    Where phi is too long to read, the fact gives an interval.
+    """
     require(matrix.column_allowable, "Birkhoff's coefficient needs a matrix without a zero column")
     rows = list(dict.fromkeys(tuple(weights) for weights, _ in matrix.rows if weights))
-    value: Expr = ONE
+    phi = Fraction(0)
     if all(len(row) == matrix.size for row in rows):
         logs, phi = np.array([list(map(log, row)) for row in rows]), Fraction(1)
         spreads = [np.ptp(logs[i + 1 :] - logs[i], axis=1) for i in range(len(rows) - 1)]
@@ -71,8 +74,11 @@ def birkhoff(matrix: Exact) -> tuple[Expr, Fact]:
             ends = (ratio <= ratio.min() + margin, ratio >= ratio.max() - margin)
             low, high = ({(rows[i][k], rows[j][k]) for k in np.flatnonzero(end).tolist()} for end in ends)
             phi = min(phi, min(Fraction(*pair) for pair in low) / max(Fraction(*pair) for pair in high))
-        value = _contraction(phi)
-    return value, matrix.fact(Eq(BIRKHOFF(A), value), BIRKHOFF_FORMULA)
+    value = _contraction(phi)
+    with ctx.workprec(PRECISION):
+        root = arb(fmpq(phi.numerator, phi.denominator)).sqrt()
+        within = _between(BIRKHOFF(A), *_bounds((1 - root) / (1 + root)))
+    return value, matrix.fact(within if phi.denominator > LONG else Eq(BIRKHOFF(A), value), BIRKHOFF_FORMULA)
 
 
 def _contraction(phi: Fraction) -> Expr:

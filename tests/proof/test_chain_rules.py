@@ -273,6 +273,11 @@ def test_birkhoffs_coefficient_of_numbers_whose_logarithms_are_coarse():
     assert plain(chain_rates.birkhoff(exact([[4 * large, large], [1, 1]]))[0]) == "1/3"
 
 
+def test_a_long_birkhoff_coefficient_is_stated_as_an_interval():
+    claim = chain_rates.birkhoff(exact([[4 + TINY, 1], [1, 1]]))[1].claim
+    assert plain(claim) == "0.333333333333333 <= tau_B(A) <= 0.333333333333334"
+
+
 def test_birkhoffs_coefficient_needs_every_column():
     with pytest.raises(RuleError):
         chain_rates.birkhoff(exact("1 0; 1 0"))
