@@ -1,18 +1,42 @@
-"""Decides first-order formulas: by decomposition if that is quick, and otherwise by z3 if it can."""
+"""Decides first-order formulas: algebra first, then cells if that is quick, and otherwise z3 if it can."""
 
-from symgum.algebra.blocks import Block, block_of, is_quantified, variables_in
-from symgum.algebra.presolve import presolve
+from symgum.algebra.blocks import block_of, bound_in, for_some, is_quantified, variables_in
+from symgum.algebra.presolve import LIGHTLY, THOROUGHLY
 from symgum.algebra.race import FIRST_TURN, decompose
-from symgum.algebra.signs import Flag, Join, Node
+from symgum.algebra.signs import Flag, Join, Node, Sign, join, map_leaves, negate
+from symgum.algebra.simplifying import simplify
 from symgum.algebra.solver import run_z3
+from symgum.algebra.steps import Advice, Branch, split
 from symgum.algebra.work import Work
+from symgum.errors import RuleError
 
+_FOR_FULL_PRESOLVE = 150_000
+_FOR_A_PAIR = 1_000  # of variables, since solving for one changes the equations of the others
 _Z3_BUDGET = 1_000_000
+
+
+def presolve(node: Node, work: Work, lightly: bool = False) -> Node:
+    """An equivalent formula. Done `lightly`, or if the polynomials swell, it takes only the cheapest steps."""
+    if not lightly:
+        with work.attempt(_FOR_FULL_PRESOLVE + _FOR_A_PAIR * len(set(bound_in(node))) ** 2):
+            return _rewritten(node, THOROUGHLY, work)
+    return _rewritten(node, LIGHTLY, work)
+
+
+def _rewritten(node: Node, advice: Advice, work: Work) -> Node:
+    def change(leaf: Sign | Flag) -> Node:
+        if isinstance(leaf, Sign):
+            return leaf
+        start = Branch(block_of(leaf).variables, _rewritten(block_of(leaf).body, advice, work))
+        found = join(False, (for_some(end.unknowns, end.body) for end in split(start, advice, work)))
+        return found if leaf.holds else negate(found)
+
+    return simplify(map_leaves(node, change))
 
 
 def is_satisfiable(node: Node, size: int, work: Work) -> bool:
     """Whether some values of its free variables make it true. `size` counts the ring's variables."""
-    return is_true(presolve(Flag(Block(sorted(variables_in(node)), node), True), work), size, work)
+    return is_true(presolve(for_some(sorted(variables_in(node)), node), work), size, work)
 
 
 def is_true(closed: Node, size: int, work: Work) -> bool:
@@ -28,5 +52,7 @@ def is_true(closed: Node, size: int, work: Work) -> bool:
 
 
 def _by_cells(closed: Node, size: int, work: Work) -> bool:
-    cells = decompose([closed], (), size, work)
-    return cells.holds(cells.origin)
+    placed = decompose([closed], (), size, work).placed
+    if placed.node is not closed:
+        raise RuleError("these are the cells of another formula")
+    return placed.truth()

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from symgum.algebra.blocks import pieces, signs_in
+from symgum.algebra.blocks import signs_in
+from symgum.algebra.polynomials import profile
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import Node
 
 
+def factors_in(node: Node) -> list[Poly]:
+    return list({f.text: f.poly for leaf in signs_in(node) for f, _ in profile(leaf.poly).factors}.values())
+
+
 def variable_order(node: Node, variables: Sequence[int]) -> list[int]:
-    return by_weight({p.text: p.poly for leaf in signs_in(node) for p in pieces(leaf.poly)}.values(), variables)
+    return by_weight(factors_in(node), variables)
 
 
 def by_weight(polys: Iterable[Poly], variables: Sequence[int]) -> list[int]:

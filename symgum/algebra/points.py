@@ -9,7 +9,7 @@ from typing import Any
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from symgum.algebra.projection import Factor, Space, coefficients
-from symgum.algebra.reals import Real, between, real_roots
+from symgum.algebra.reals import Real, real_roots
 from symgum.algebra.ring import Poly, primitive
 from symgum.algebra.work import resultant_cost
 
@@ -30,8 +30,6 @@ class Point:
         self._lines: dict[Factor, fmpq_poly] = {}
         self._signs: dict[Factor, int] = {}
         self._roots: dict[Factor, list[Real] | None] = {}
-        # For a next coordinate, a polynomial that vanishes at it and whose leading coefficient is not zero here.
-        self._equations: dict[Real, Poly] = {}
 
     def at(self, value: Real) -> Point:
         if value not in self.children:
@@ -143,17 +141,12 @@ class Point:
         In a field of degree D, a nonzero value is at least (length * prod H(value)**degree)**-D, and the
         height H of a number of degree d is at most the d-th root of the length of its minimal polynomial.
         """
-        tower = prod(self.prefixes[n]._degree_over(self.values[n]) for n in range(max(degrees) + 1))
-        field = min(tower, prod(self.values[n].degree for n in degrees))
+        field = prod(self.values[n].degree for n in degrees)
         bits = field * int(sum(abs(c.p) for c in poly.coeffs())).bit_length()
         for n, degree in degrees.items():
             length = sum(map(abs, self.values[n].key[0]))
             bits += field * degree * length.bit_length() // self.values[n].degree + 1
         return bits
-
-    def _degree_over(self, value: Real) -> int:
-        equation = self._equations.get(value)
-        return value.degree if equation is None else min(value.degree, int(equation.degrees()[self.depth]))
 
     def _find_roots(self, poly: Poly) -> list[Real] | None:
         axis = self.depth
@@ -167,51 +160,39 @@ class Point:
             return [] if parts else None
         norm = univariate(self._norm(poly), axis)
         self.space.work.spend(20 + norm.degree() ** 2 * (1 + norm.height_bits() / 200))
-        candidates = real_roots(norm)
-        # A root of odd order shows as a change of sign between the candidates.
-        fences = [between(low, high).low for low, high in pairwise([None, *candidates, None])]
+        if not (candidates := real_roots(norm)):
+            return []
+        # A root of odd order shows as a change of sign between the candidates, whose intervals are apart.
+        middles = [(below.high + above.low) / 2 for below, above in pairwise(candidates)]
+        fences = [candidates[0].low - 1, *middles, candidates[-1].high + 1]
         rough = arb_poly([self._enclosure(part, _FIRST_BITS) for part in parts])
         guesses = [rough(arb(fence)) for fence in fences]
         signs = [
             self._sign(poly.subs({axis: fence})) if guess.contains(0) else 1 if guess > 0 else -1
             for fence, guess in zip(fences, guesses, strict=True)
         ]
-        found, turning = [], None
-        for candidate, (before, after) in zip(candidates, pairwise(signs), strict=True):
-            if before == after:
-                if len(parts) == 2 or not rough(candidate.ball(_FIRST_BITS)).contains(0):
-                    continue
-                point = self.at(candidate)
-                there = point._with_last(poly)
-                if not point._enclosure(there, 8 * _FIRST_BITS).contains(0):
-                    continue
-                if turning is None:  # this also gives the candidate a low degree, which keeps the exact test cheap
-                    turning = self._find_roots(poly.derivative(axis)) or []
-                if candidate not in turning or point._sign(there):
-                    continue
-            found.append(candidate)
-            if len(parts) - 1 < self._degree_over(candidate):
-                self._equations[candidate] = poly
-        return found
 
-    def _norm(self, poly: Poly, minimal: bool = False) -> Poly:
+        def is_root(candidate: Real, crosses: bool) -> bool:
+            if crosses or len(parts) == 2 or not rough(candidate.ball(_FIRST_BITS)).contains(0):
+                return crosses
+            return not self.at(candidate)._sign(self.at(candidate)._with_last(poly))
+
+        return [
+            c for c, (before, after) in zip(candidates, pairwise(signs), strict=True) if is_root(c, before != after)
+        ]
+
+    def _norm(self, poly: Poly) -> Poly:
         """A nonzero polynomial in the next variable alone, which vanishes at every root of `poly` over this point."""
-        norm = poly
         for n in reversed(range(self.depth)):
-            if norm.degrees()[n] <= 0:
-                continue
-            equation = None if minimal else self.prefixes[n]._equations.get(self.values[n])
-            if equation is None:
+            if poly.degrees()[n] > 0:
                 gen = self.space.context.gen(n)
-                equation = sum((c * gen**power for power, c in enumerate(self.values[n].key[0])), gen * 0)
+                minimal = sum((c * gen**power for power, c in enumerate(self.values[n].key[0])), gen * 0)
                 # Conjugate points at which `poly` vanishes identically put this factor in; our point's share stays.
-                while minimal and (division := divmod(norm, equation))[1].is_zero():
-                    norm = division[0]
-            self.space.work.spend(resultant_cost(norm, equation, n))
-            norm = norm.resultant(equation, n)
-            if norm.is_zero():
-                return self._norm(poly, minimal=True)
-        return norm
+                while (division := divmod(poly, minimal))[1].is_zero():
+                    poly = division[0]
+                self.space.work.spend(resultant_cost(poly, minimal, n))
+                poly = poly.resultant(minimal, n)
+        return poly
 
 
 def _at_ball(poly: fmpq_poly, value: Real, bits: int) -> arb:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from flint import fmpq_mpoly_ctx
 
+from symgum.algebra.polynomials import profile
 from symgum.algebra.ring import Poly
 from symgum.algebra.work import Work, resultant_cost
 
@@ -28,9 +29,6 @@ class Factor:
         self.size = (self.level, self.degree, int(poly.total_degree()), len(poly))
         self._resultants: dict[Factor, tuple[Factor, ...]] = {}
         self._coefficients: dict[int, tuple[Factor, ...]] = {}
-
-    def __hash__(self) -> int:
-        return self.number  # so that sets of factors have the same order on every run
 
     @cached_property
     def coefficients(self) -> list[Poly]:
@@ -73,13 +71,12 @@ class Space:
     def factorization(self, poly: Poly) -> tuple[bool, list[tuple[Factor, int]]]:
         """Whether the constant in front is negative, and the factors with their powers."""
         self.work.spend(5 + len(poly) + len(poly) ** 2 / 500)
-        scale, found = poly.factor()
         powers = []
-        for factor, power in found:
-            if (key := str(factor)) not in self.known:
-                self.known[key] = Factor(self, factor)
-            powers.append((self.known[key], int(power)))
-        return scale < 0, powers
+        for factor, power in profile(poly).factors:
+            if factor.text not in self.known:
+                self.known[factor.text] = Factor(self, factor.poly)
+            powers.append((self.known[factor.text], power))
+        return poly.leading_coefficient() < 0, powers
 
     def factors(self, poly: Poly) -> tuple[Factor, ...]:
         return () if poly.is_constant() else tuple(factor for factor, _ in self.factorization(poly)[1])

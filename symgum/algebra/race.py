@@ -5,6 +5,7 @@ from itertools import chain, count, islice
 from random import Random
 
 from symgum.algebra.blocks import signs_in
+from symgum.algebra.claims import Placed
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.ordering import by_weight, variable_order
 from symgum.algebra.signs import Node
@@ -36,18 +37,18 @@ def decompose(forms: Iterable[Node], free: Sequence[int], size: int, work: Work)
 def _entrants(forms: Iterator[Node], free: Sequence[int], size: int, work: Work) -> Iterator[Decomposition]:
     """The usual order, the one that it suggests, and then others. Later forms are made only if they are needed."""
     nodes, arrange = [next(forms)], _Arranger(0)
-    yield (first := Decomposition(nodes[0], usual := variable_order(nodes[0], free), size, work, arrange))
+    yield (first := Decomposition(Placed(nodes[0], usual := variable_order(nodes[0], free), size, work, arrange)))
     shuffled = (Random(seed).sample(usual, len(usual)) for seed in range(3 * _MOST_ENTRANTS))
     orders = list(dict.fromkeys(map(tuple, [usual, _learned_order(first), usual[::-1], *shuffled])))
-    tried = [(True, first.order, arrange.chosen)]
+    tried = [(True, first.placed.order, arrange.chosen)]
     for seed in range(1, _MOST_ENTRANTS):
         if seed == 6:
             nodes += [form for form in forms if list(signs_in(form)) != list(signs_in(nodes[0]))]
         node, arrange = nodes[-1] if seed % 6 == 0 else nodes[0], _Arranger(seed * (seed >= min(len(orders), 7)))
-        entrant = Decomposition(node, orders[seed % len(orders)], size, work, arrange)
-        if (key := (node is nodes[0], entrant.order, arrange.chosen)) not in tried:
+        placed = Placed(node, orders[seed % len(orders)], size, work, arrange)
+        if (key := (node is nodes[0], placed.order, arrange.chosen)) not in tried:
             tried.append(key)
-            yield entrant
+            yield Decomposition(placed)
 
 
 class _Arranger:
@@ -65,7 +66,7 @@ class _Arranger:
 
 def _share_left(unfinished: Decomposition) -> float:
     """A guess at the ratio of what is left to what is done, by the first variable."""
-    origin = unfinished.origin
+    origin = unfinished.placed.origin
     roots = {root for factor in unfinished.seen if factor.level == 0 for root in origin.roots(factor) or ()}
     left = sum(min(root.degree, 4) ** 2 + 1 for root in roots if root not in origin.children)
     return (left + 1) / max(len(origin.children), 1)
@@ -73,6 +74,6 @@ def _share_left(unfinished: Decomposition) -> float:
 
 def _learned_order(unfinished: Decomposition) -> list[int]:
     """An order for the free variables that suits the polynomials met so far."""
-    order = unfinished.order
+    order = unfinished.placed.order
     top = [factor.poly for factor in unfinished.seen if factor.level == len(order) - 1]
     return [order[level] for level in by_weight(top, range(len(order)))]

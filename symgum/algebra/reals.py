@@ -77,7 +77,7 @@ def rational(value: fmpq) -> Real:
 
 
 def real_roots(poly: fmpz_poly) -> list[Real]:
-    """The distinct real roots of a nonzero polynomial, in order."""
+    """The distinct real roots of a nonzero polynomial, in order. Sorting them leaves their intervals apart."""
     if poly.degree() == 1:
         return [rational(fmpq(-poly[0], poly[1]))]
     return _real_roots(tuple(map(int, poly.coeffs())))
@@ -119,24 +119,3 @@ def _positive_roots(coefficients: tuple[int, ...]) -> Iterator[tuple[fmpq, fmpq]
         elif changes:
             left = fmpz_poly(reverse(_DOUBLE).coeffs()[::-1])
             stack += [(left(_SHIFT), low + width / 2, width / 2), (left, low, width / 2)]
-
-
-def between(low: Real | None, high: Real | None) -> Real:
-    """The simplest rational number strictly between the two. None is an infinite end."""
-    while True:  # a comparison narrows the interval of an end until the guess is outside it
-        guess = rational(_simplest(low.low if low else None, high.high if high else None))
-        if (low is None or low < guess) and (high is None or guess < high):
-            return guess
-
-
-def _simplest(low: fmpq | None, high: fmpq | None) -> fmpq:
-    if low is None or low < 0:
-        return fmpq(0) if high is None or high > 0 else -_simplest(-high, None if low is None else -low)
-    wholes = []  # its continued fraction
-    while high is not None and low.floor() + 1 >= high:
-        wholes.append(whole := low.floor())
-        low, high = 1 / (high - whole), None if low == whole else 1 / (low - whole)
-    value = fmpq(low.floor() + 1)
-    for whole in reversed(wholes):
-        value = whole + 1 / value
-    return value

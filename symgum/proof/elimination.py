@@ -1,12 +1,11 @@
 """The rules that rest on deciding the first-order theory of the reals. They raise `OutOfWork` or `OutOfTime`."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from symgum.algebra.decision import is_satisfiable, is_true
+from symgum.algebra.decision import is_satisfiable, is_true, presolve
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
-from symgum.algebra.points import Point
-from symgum.algebra.presolve import presolve
 from symgum.algebra.race import decompose
 from symgum.algebra.signs import Node, negate
 from symgum.algebra.work import Work
@@ -27,7 +26,7 @@ class Elimination:
         self.formula, self._work = formula, work
         self.problem = FirstOrder(formula)
         self.node = presolve(self.problem.node, work)
-        self._cells: Decomposition | None = None
+        self._forms = [self.node]
 
     def truth(self) -> tuple[Formula, Fact]:
         """The truth value of a closed formula, and that they are equivalent."""
@@ -35,17 +34,17 @@ class Elimination:
         answer = TRUE if is_true(self.node, len(self.problem.ring.atoms), self._work) else FALSE
         return answer, derive(Iff(self.formula, answer))
 
+    @cached_property
     def cells(self) -> Decomposition:
-        if self._cells is None:
-            free = range(len(self.problem.free))
-            self._cells = decompose(self._forms(), free, len(self.problem.ring.atoms), self._work)
-        return self._cells
+        return decompose(self._each_form(), range(len(self.problem.free)), len(self.problem.ring.atoms), self._work)
 
-    def _forms(self) -> Iterator[Node]:
+    def _each_form(self) -> Iterator[Node]:
         yield self.node
-        yield presolve(self.problem.node, self._work, lightly=True)
+        self._forms.append(presolve(self.problem.node, self._work, lightly=True))
+        yield self._forms[-1]
 
-    def check(self, answer: Formula, enough: int) -> tuple[Fact | None, list[Point]]:
-        """That the polynomial `answer` is equivalent, if so; and the points tried, with up to `enough` differences."""
-        agrees, samples = self.cells().compare(self.problem.polynomial(answer), enough)
-        return derive(Iff(self.formula, answer)) if agrees else None, samples
+    def check(self, answer: Formula) -> Fact | None:
+        """That the polynomial `answer` is equivalent, if it is. Of the search, only its order of variables is used."""
+        placed = self.cells.placed
+        require(any(placed.node is form for form in self._forms), "these are the cells of another formula")
+        return derive(Iff(self.formula, answer)) if placed.is_equivalent(self.problem.polynomial(answer)) else None

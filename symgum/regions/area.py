@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from symgum.algebra.covering import End
-from symgum.algebra.reals import Real, between, rational
+from symgum.algebra.cells import End
+from symgum.algebra.covering import between
+from symgum.algebra.reals import Real, rational
 from symgum.algebra.work import Work
 from symgum.errors import SymgumError
 from symgum.proof.areas import Strip, area_by_strips

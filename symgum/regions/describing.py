@@ -5,47 +5,43 @@ from itertools import chain, combinations, pairwise
 
 from flint import fmpq
 
-from symgum.algebra.blocks import pieces, signs_in, variables_of
-from symgum.algebra.decomposition import Decomposition, Tree
+from symgum.algebra.blocks import signs_in
+from symgum.algebra.decomposition import Decomposition, Tree, bounds_in
 from symgum.algebra.points import Point
+from symgum.algebra.polynomials import profile, variables_of
 from symgum.algebra.projection import Factor
 from symgum.algebra.reals import rational
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import Node
 from symgum.algebra.work import OutOfWork, Work
 from symgum.proof.elimination import Elimination
-from symgum.proof.kernel import Fact
 from symgum.regions.fitting import Column, fit
 from symgum.regions.phrasing import Phrasing, names_in
 from symgum.syntax.plain_printer import plain
-from symgum.terms import FALSE, Formula
+from symgum.terms import Formula
 
 _DIFFERENCES_A_ROUND = 40
 _LONG = 7  # comparisons; an answer this long is worth a second search with more polynomials
 
 
-def describe(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
+def describe(elimination: Elimination, work: Work) -> Formula:
     learner = _Learner(elimination, work)
-    node, answer, fact = learner.learn()
-    if (length := len(list(signs_in(node)))) >= _LONG:
+    node = learner.learn()
+    if _length(node) >= _LONG:
         with work.attempt(60_000):
             for factor in sorted(learner.related(), key=_bulk)[:20]:
                 learner.admit(factor)
-            other = learner.learn()
-            if len(list(signs_in(other[0]))) < length:
-                return other[1:]
-    return answer, fact
+            node = min(node, learner.learn(), key=_length)
+    return learner.phrasing.formula(node)
 
 
-def bounds_in(tree: Tree) -> Iterator[Factor]:
-    for stretch in () if isinstance(tree, bool) else tree:
-        yield from [stretch.factor] if stretch.factor else []
-        yield from bounds_in(stretch.inside)
+def _length(node: Node) -> int:
+    return len(list(signs_in(node)))
 
 
 def restored(poly: Poly, elimination: Elimination) -> Poly:
     """A polynomial of the decomposition's space, in the variables of the formula."""
-    context, order = elimination.problem.ring.context, elimination.cells().order
+    context, order = elimination.problem.ring.context, elimination.cells.placed.order
     spare = [context.constant(0)] * (poly.context().nvars() - len(order))
     return poly.compose(*map(context.gen, order), *spare, ctx=context)
 
@@ -65,32 +61,28 @@ def _bulk(factor: Factor) -> tuple[int, ...]:
 class _Learner:
     def __init__(self, elimination: Elimination, work: Work) -> None:
         self.elimination, self.work = elimination, work
-        self.cells: Decomposition = elimination.cells()
+        self.cells: Decomposition = elimination.cells
         self.phrasing = Phrasing(names_in(elimination.problem))
         self.first = min(elimination.problem.free, key=plain)
         self.samples: dict[Point, bool] = {}
         self.columns: dict[Factor, Column] = {}
-        levels = self.cells.levels
-        written = {str(leaf.poly): pieces(leaf.poly) for leaf in signs_in(elimination.node)}.values()
-        free = ([p.poly for p in product if levels.keys() >= set(variables_of(p.poly))] for product in written)
-        self.products = [
-            [f for p in polys for f in self.cells.space.factors(self.cells.moved(p, levels))] for polys in free
-        ]
-        tree = self.cells.tree or False
+        placed, tree = self.cells.placed, self.cells.tree
+        written = dict.fromkeys(profile(leaf.poly) for leaf in signs_in(elimination.node))
+        free = ([f.poly for f, _ in product.factors if f.degrees.keys() <= set(placed.order)] for product in written)
+        self.products = [[f for p in ps for f in placed.space.factors(placed.moved(p, placed.levels))] for ps in free]
         for factor in chain(bounds_in(tree), _on_sections(tree), *self.products):
             self.admit(factor)
-        self.record(elimination.check(FALSE, 10 * _DIFFERENCES_A_ROUND)[1])
+        self.record(self.cells.compare(False, 10 * _DIFFERENCES_A_ROUND)[1])
 
-    def learn(self) -> tuple[Node, Formula, Fact]:
+    def learn(self) -> Node:
         while True:
             self.separate()
             inside = sum(holds << n for n, holds in enumerate(self.samples.values()))
             products = [[self.columns[factor] for factor in factors] for factors in self.products if len(factors) > 1]
             node = fit(list(self.columns.values()), products, inside, (1 << len(self.samples)) - 1 - inside, self.work)
-            answer = self.phrasing.formula(node)
-            fact, points = self.elimination.check(answer, _DIFFERENCES_A_ROUND)
-            if fact:
-                return node, answer, fact
+            agrees, points = self.cells.compare(node, _DIFFERENCES_A_ROUND)
+            if agrees:
+                return node
             if not self.record(points):
                 raise OutOfWork
 
@@ -98,7 +90,7 @@ class _Learner:
         """Whether any of the points is new."""
         start = len(self.samples)
         for point in points:
-            while point.depth < len(self.cells.order):
+            while point.depth < len(self.cells.placed.order):
                 point = point.at(rational(fmpq(0)))
             if point not in self.samples:
                 self.samples[point] = self.cells.holds(point)
@@ -122,7 +114,7 @@ class _Learner:
 
     def related(self) -> list[Factor]:
         """Polynomials that may tell more cells apart; by Thom's lemma, derivatives do so along an axis."""
-        met = [factor for factor in self.cells.seen if factor.level < len(self.cells.order)]
+        met = [factor for factor in self.cells.seen if factor.level < len(self.cells.placed.order)]
         partials = [partial for factor in self.columns for partial in factor.partials]
         return [factor for factor in dict.fromkeys([*partials, *met]) if factor not in self.columns]
 

@@ -3,20 +3,23 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from symgum.algebra.blocks import block_of, is_quantified, known_from, pieces, signs_in, simplify, variables_in
-from symgum.algebra.decision import is_satisfiable
-from symgum.algebra.decomposition import Decomposition, Stretch, Tree
+from symgum.algebra.blocks import block_of, is_quantified, signs_in, variables_in
+from symgum.algebra.decision import is_satisfiable, presolve
+from symgum.algebra.decomposition import Decomposition, Stretch, Tree, bounds_in
 from symgum.algebra.first_order import FirstOrder
-from symgum.algebra.presolve import presolve
+from symgum.algebra.ordering import factors_in
+from symgum.algebra.polynomials import profile
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import NULL, Flag, Node, Sign, join, leaves, required
-from symgum.algebra.splitting import LINEAR_RULES, Branch, split
-from symgum.algebra.virtual import Value, at_value
+from symgum.algebra.simplifying import NONZERO, always, known_from, simplify
+from symgum.algebra.splitting import LINEAR_RULES
+from symgum.algebra.steps import Branch, Value, split
+from symgum.algebra.virtual import at_value
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.proof.elimination import Elimination, valid
 from symgum.proof.record import Block, Case, Cases, Display, Paragraph, Prose
-from symgum.regions.describing import bounds_in, restored
+from symgum.regions.describing import restored
 from symgum.regions.phrasing import Phrasing, names_in
 from symgum.regions.shortening import pruned, shortest
 from symgum.regions.values import explicit, root_term
@@ -98,7 +101,7 @@ def _product(node: Node, context: Node, unknowns: Sequence[int]) -> tuple[int, P
     gens, known = comparisons[0].poly.context().gens(), known_from(context)
     used = [n for n in unknowns if n in variables_in(node)]
     for x, y, k in ((x, y, k) for k in (2, 1) for x in reversed(used) for y in used if x != y):
-        if Branch((), context).is_nonzero(gens[y]):
+        if always(gens[y], NONZERO, known):
             changed = simplify(at_value(node, x, Value(gens[x], gens[y] ** k)), known)
             if y not in variables_in(changed):
                 return x, gens[y] ** k
@@ -109,7 +112,7 @@ def _landmarks(node: Node, phrasing: Phrasing) -> Prose:
     """Where roots in the one variable left can appear or meet: discriminants, and values at the linear bounds."""
     if (variable := phrasing.focus) is None:
         return ()
-    factors = {p.text: p.poly for leaf in signs_in(node) for p in pieces(leaf.poly)}.values()
+    factors = factors_in(node)
     ends = [c for poly in factors if len(c := coefficients(poly, variable)) == 2 and c[1].is_constant()]
     name = phrasing.names[variable]
     said: Prose = ()
@@ -117,7 +120,7 @@ def _landmarks(node: Node, phrasing: Phrasing) -> Prose:
         if (kind := _KINDS.get(int(poly.degrees()[variable]))) and len(poly) <= _MOST_LISTED_TERMS:
             said += ("As a ", kind, " in ", name, ", ", phrasing.in_powers(poly, variable))
             found = poly.discriminant(variable)
-            short = sum(len(piece.poly) for piece in pieces(found)) <= _MOST_LISTED_TERMS
+            short = sum(len(factor.poly) for factor, _ in profile(found).factors) <= _MOST_LISTED_TERMS
             said += (" has the discriminant ", phrasing.expression(found)) if short else (" has a long discriminant",)
             for rest, slope in ends:
                 value = sum((c * (-rest / slope) ** k for k, c in enumerate(coefficients(poly, variable))), poly * 0)
@@ -149,12 +152,12 @@ def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
         "coefficient, a discriminant or a resultant. These zeros cut the space into cells, and one exact point decides "
         "each cell."
     )
-    if not problem.free or isinstance((cells := elimination.cells()).tree, bool):
+    if not problem.free or isinstance((cells := elimination.cells).tree, bool):
         return (*steps, Paragraph((method,)))
-    inside = list(islice(_true_cells(cells.tree or False, cells, elimination, phrasing), _MOST_CASES + 1))
+    inside = list(islice(_true_cells(cells.tree, cells, elimination, phrasing), _MOST_CASES + 1))
     if len(inside) <= _MOST_CASES:
         return (*steps, Paragraph((method, " The formula holds in these.")), Cases(tuple(map(Case, inside))))
-    bounds = [restored(factor.poly, elimination) for factor in dict.fromkeys(bounds_in(cells.tree or False))]
+    bounds = [restored(factor.poly, elimination) for factor in dict.fromkeys(bounds_in(cells.tree))]
     shown = [phrasing.expression(poly) for poly in bounds if len(poly) <= _MOST_LISTED_TERMS][:_MOST_CASES]
     more = " and others." if len(shown) < len(bounds) else "."
     return (*steps, Paragraph((method, " The set is bounded by zeros of ", *_with_commas(shown), more)))
@@ -170,7 +173,7 @@ def _true_cells(
     if isinstance(tree, bool):
         yield from [TRUE] if tree else []
         return
-    variable = cells.order[level]
+    variable = cells.placed.order[level]
     name = phrasing.names[variable]
 
     def end(stretch: Stretch | None) -> Expr | None:

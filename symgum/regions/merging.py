@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import permutations
 
 from symgum.algebra.work import Work
-from symgum.proof.elimination import Elimination, valid
+from symgum.proof.elimination import valid
 from symgum.proof.record import Case
-from symgum.regions.shortening import shortest
+from symgum.regions.shortening import shorter
 from symgum.terms import TRUE, Eq, Formula, Rel, all_of, conjuncts, free_symbols, implies, walk
 
 _FOR_A_PAIR, _FOR_ALL = 30_000, 180_000
@@ -37,7 +37,7 @@ def _either(keeper: Case, other: Case, work: Work) -> Formula | None:
         return None
     apart = all_of(part for part in ours if part not in theirs) | all_of(part for part in theirs if part not in ours)
     if len(free_symbols(apart)) <= 2:
-        when = all_of([*(part for part in ours if part in theirs), shortest(Elimination(apart, work), work)[0]])
+        when = all_of([*(part for part in ours if part in theirs), shorter(apart, work)])
         return when if _comparisons(when) <= max(_comparisons(keeper.when), _comparisons(other.when)) + 1 else None
     when = all_of(next(filter(follows, _weakenings(part))) for part in ours)
     return when if valid(implies(when, keeper.when | other.when), work) else None

@@ -8,8 +8,9 @@ from operator import itemgetter
 
 from flint import fmpq
 
-from symgum.algebra.covering import End
-from symgum.algebra.reals import Real, between, rational
+from symgum.algebra.cells import End
+from symgum.algebra.covering import between
+from symgum.algebra.reals import Real, rational
 from symgum.algebra.work import Work
 from symgum.proof.drawings import Dot, Point, Shape, Stroke, Window
 from symgum.regions.plane import Plane, middles

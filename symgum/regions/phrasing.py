@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from symgum.algebra.blocks import block_of, pieces, variables_of
+from symgum.algebra.blocks import block_of
 from symgum.algebra.first_order import MARK, FirstOrder
+from symgum.algebra.polynomials import Profile, profile, variables_of
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly, Ring, fraction, primitive
 from symgum.algebra.signs import NULL, RELATIONS, Flag, Join, Node, Sign, mirror, negate, sign
@@ -34,6 +35,8 @@ from symgum.terms import (
     sum_of,
 )
 
+_MOST_TO_COLLECT = 10  # variables
+
 
 def names_in(problem: FirstOrder) -> list[Expr]:
     """The ring's variables, all different and where possible as the user wrote them."""
@@ -55,10 +58,14 @@ class Phrasing:
         self.names, self.focus = names, focus
         self.ring = Ring(sorted(names, key=plain))
         self._images = [self.ring.gens[name] for name in names] or [self.ring.one]
+        self._written: dict[tuple[Profile, Profile], Expr] = {}
         self._said: dict[tuple[str, int], Rel] = {}
 
     def expression(self, top: Poly, bottom: Poly | None = None) -> Expr:
-        return tidy(self.ring, self._sorted(top), None if bottom is None else self._sorted(bottom))
+        bottom = top**0 if bottom is None else bottom
+        if (key := (profile(top), profile(bottom))) not in self._written:
+            self._written[key] = tidy(self.ring, self._sorted(top), self._sorted(bottom))
+        return self._written[key]
 
     def expanded(self, poly: Poly) -> Expr:
         return self.ring.term(self._sorted(poly))
@@ -129,7 +136,7 @@ class Phrasing:
     def _wordings(self, leaf: Sign) -> Iterator[tuple[Rel, int]]:
         """Each with the number of extra characters that it is worth."""
         poly, op, ring = leaf.poly, RELATIONS[leaf.signs], self.ring
-        used, factors = variables_of(poly), pieces(poly)
+        used, factors = variables_of(poly), profile(poly).factors
         if self.focus is not None and len(factors) == 1 and len(poly) > 3:
             terms = coefficients(poly, n := ring.atoms.index(self.names[self.focus]))
             if len(terms) > 2:
@@ -161,7 +168,7 @@ class Phrasing:
                 scale = root.derivative(n) ** 2 / terms[2]
                 facing = op if scale.leading_coefficient() > 0 else MIRRORED[op]
                 rest = root**2 - scale * poly
-                worth = -2 if len(poly) <= 4 else 4 * len(pieces(rest))
+                worth = -2 if len(poly) <= 4 else 4 * len(profile(rest).factors)
                 yield Rel(facing, ring.term(root) ** 2, tidy(ring, rest)), worth
 
 
@@ -190,7 +197,7 @@ def tidy(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
         expanded = (_collected(ring, above) if max(above.coeffs()) > 0 else -_collected(ring, -above)) / ring.term(
             below
         )
-    if len(pieces(top)) == 1 == pieces(top)[0].power and len(pieces(bottom)) == 1 == pieces(bottom)[0].power:
+    if all([power for _, power in profile(side).factors] == [1] for side in (top, bottom)):
         return expanded
     factored = _factored(ring, top, bottom)
     return factored if printed_length(factored) <= printed_length(expanded) + 3 else expanded
@@ -203,8 +210,9 @@ def _factored(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
         if not isinstance(term, Mul):
             return term.map(neater) if isinstance(term, Neg | Div) else term
         factors = list(term.factors)
-        for p, q in combinations([f for f in factors if isinstance(f, Add) and len(f.terms) == 2], 2):
-            if p in factors and q in factors and len(both := ring.ratio(p * q)[0]) == 2:
+        binomials = {f: ring.ratio(f)[0] for f in factors if isinstance(f, Add) and len(f.terms) == 2}
+        for (p, one), (q, other) in combinations(binomials.items(), 2):
+            if len(both := one * other) == 2 and p in factors and q in factors:
                 factors[factors.index(p)] = ring.term(both)
                 factors.remove(q)
         if any(isinstance(f, Add) and isinstance(f.terms[0], Num) for f in factors):
@@ -218,7 +226,7 @@ def _factored(ring: Ring, top: Poly, bottom: Poly | None = None) -> Expr:
 def _collected(ring: Ring, poly: Poly) -> Expr:
     """Expanded or, if that is much shorter, in powers of one variable with factored coefficients."""
     options = [ring.term(poly)]
-    for n in variables_of(poly) if len(poly) > 4 and len(variables_of(poly)) > 1 else ():
+    for n in variables_of(poly) if len(poly) > 4 and 1 < len(variables_of(poly)) <= _MOST_TO_COLLECT else ():
         options.append(sum_of(sorted(_by_powers(ring, poly, n), key=lambda term: isinstance(term, Neg))))
     best = min(options, key=printed_length)
     return best if printed_length(best) < 0.8 * printed_length(options[0]) else options[0]

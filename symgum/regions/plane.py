@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from itertools import combinations, pairwise
 
 from symgum.algebra.blocks import is_quantified, signs_in
-from symgum.algebra.claims import decided
-from symgum.algebra.covering import End
-from symgum.algebra.decomposition import Decomposition
+from symgum.algebra.cells import End
+from symgum.algebra.claims import Placed
+from symgum.algebra.covering import between
 from symgum.algebra.first_order import FirstOrder
-from symgum.algebra.reals import Real, between
+from symgum.algebra.reals import Real
 from symgum.algebra.work import Work
 from symgum.errors import InputError
 from symgum.proof.elimination import Elimination
@@ -27,9 +27,9 @@ class Plane:
             raise InputError(f"a plane set has two variables, but this one also has {others}", "give them values")
         if is_quantified(problem.node):
             problem = FirstOrder(shortest(Elimination(formula, work), work)[0], (x, y))
-        self._cells = Decomposition(problem.node, (0, 1), 2, work)
-        self.space, self.origin = self._cells.space, self._cells.origin
-        polys = [self._cells.moved(leaf.poly, self._cells.levels) for leaf in signs_in(problem.node)]
+        self._placed = Placed(problem.node, (0, 1), 2, work)
+        self.space, self.origin = self._placed.space, self._placed.origin
+        polys = [self._placed.moved(leaf.poly, self._placed.levels) for leaf in signs_in(problem.node)]
         self.factors = list(dict.fromkeys(factor for poly in polys for factor in self.space.factors(poly)))
 
     def cuts(self) -> list[Real]:
@@ -48,7 +48,7 @@ class Plane:
         return [ends[root] for root in sorted(ends)]
 
     def holds(self, x: Real, y: Real) -> bool:
-        return decided(self._cells.claim, self.origin.at(x).at(y), 0)[0]
+        return self._placed.claim.decided(self.origin.at(x).at(y))[0]
 
 
 def middles(values: Iterable[Real]) -> list[Real]:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from symgum.algebra.decomposition import bounds_in
 from symgum.algebra.points import Point
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError, SymgumError
@@ -14,11 +15,9 @@ from symgum.proof.elimination import Elimination, valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block
 from symgum.regions.area import Area, area
-from symgum.regions.describing import bounds_in
 from symgum.regions.eliminate import Region, region, why_open
 from symgum.regions.values import number_term
 from symgum.terms import (
-    FALSE,
     ZERO,
     Eq,
     Expr,
@@ -114,18 +113,18 @@ class RealSet:
                 raise InputError(f"{symbol.name} is not a real variable, so a real point is no witness")
         with self._working() as work:
             elimination = Elimination(self.formula, work)
-            cells = elimination.cells()
-            bounds = set(bounds_in(cells.tree or False))
+            cells = elimination.cells
+            bounds = set(bounds_in(cells.tree))
 
             def awkwardness(point: Point) -> tuple[int, ...]:
                 on = sum(factor.level < point.depth and not point.sign(factor) for factor in bounds)
                 size = sum(abs(c) for value in point.values for c in value.key[0])
                 return sum(v.degree - 1 for v in point.values), on, size, *(v.high < 0 for v in point.values)
 
-            inside = [point for point in elimination.check(FALSE, _SAMPLES)[1] if cells.holds(point)]
+            inside = [point for point in cells.compare(False, _SAMPLES)[1] if cells.holds(point)]
             if not inside:
                 return None
-            values = zip(cells.order, min(inside, key=awkwardness).values, strict=False)
+            values = zip(cells.placed.order, min(inside, key=awkwardness).values, strict=False)
             found = {elimination.problem.free[n]: number_term(value) for n, value in values}
             point = {symbol: found.get(symbol, ZERO) for symbol in (*self.variables, *free_symbols(self.formula))}
             if fact := valid(substitute(self.formula, point), work):

@@ -1,8 +1,9 @@
 """Short equivalents of formulas, by a decomposition or, where that is too large, by dropping what is implied."""
 
-from symgum.algebra.blocks import is_quantified, signs_in, simplify, variables_in
+from symgum.algebra.blocks import is_quantified, signs_in, variables_in
 from symgum.algebra.decision import is_satisfiable
 from symgum.algebra.signs import Join, Node, join, negate, required
+from symgum.algebra.simplifying import simplify
 from symgum.algebra.work import OutOfWork, Work
 from symgum.proof.elimination import Elimination, valid
 from symgum.proof.kernel import Fact
@@ -17,21 +18,32 @@ _FEW_VARIABLES = 3
 
 def shortest(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
     """A formula without quantifiers, and the fact that it is equivalent."""
-    node, problem = elimination.node, elimination.problem
-    if not problem.free:
+    if not elimination.problem.free:
         return elimination.truth()
+    answer, by_cells = _proposal(elimination, work)
+    if fact := elimination.check(answer) if by_cells else valid(Iff(elimination.formula, answer), work):
+        return answer, fact
+    raise OutOfWork
+
+
+def shorter(formula: Formula, work: Work) -> Formula:
+    """The same without its proof, for a search whose outcome is checked as a whole."""
+    elimination = Elimination(formula, work)
+    return _proposal(elimination, work)[0] if elimination.problem.free else elimination.truth()[0]
+
+
+def _proposal(elimination: Elimination, work: Work) -> tuple[Formula, bool]:
+    """An answer, and whether it was found by a decomposition."""
+    node, problem = elimination.node, elimination.problem
     if is_quantified(node):
-        return describe(elimination, work)
+        return describe(elimination, work), True
     size = len(problem.ring.atoms)
     if len(variables_in(node)) > _FEW_VARIABLES:
         node = pruned(node, size, work)
     if len(variables_in(node)) <= _FEW_VARIABLES or any(isinstance(part, Join) for part in required(node)):
         with work.attempt(_WITH_A_FALLBACK):
-            return describe(elimination, work)
-    answer = Phrasing(names_in(problem)).formula(pruned(node, size, work))
-    if fact := valid(Iff(elimination.formula, answer), work):
-        return answer, fact
-    raise OutOfWork
+            return describe(elimination, work), True
+    return Phrasing(names_in(problem)).formula(pruned(node, size, work)), False
 
 
 def pruned(node: Node, size: int, work: Work, context: Node = True) -> Node:

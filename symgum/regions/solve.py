@@ -5,23 +5,24 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from symgum.algebra.blocks import is_quantified, pieces, signs_in, variables_in, variables_of
-from symgum.algebra.decision import is_satisfiable
+from symgum.algebra.blocks import is_quantified, signs_in, variables_in
+from symgum.algebra.decision import is_satisfiable, presolve
 from symgum.algebra.first_order import FirstOrder
-from symgum.algebra.presolve import presolve
+from symgum.algebra.polynomials import profile, variables_of
 from symgum.algebra.projection import coefficients
 from symgum.algebra.signs import NULL, Join, Node, join, required, sign
-from symgum.algebra.splitting import LINEAR_RULES, Branch, solve_quadratic, split, split_any_equation
+from symgum.algebra.splitting import equations_in
+from symgum.algebra.steps import Branch
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError
-from symgum.proof.elimination import Elimination, valid
+from symgum.proof.elimination import valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
-from symgum.regions.cramer import by_determinant
+from symgum.regions.branching import branches
 from symgum.regions.eliminate import given, why_open
 from symgum.regions.merging import merged
 from symgum.regions.phrasing import Phrasing, names_in, printed_length
-from symgum.regions.shortening import pruned, shortest
+from symgum.regions.shortening import pruned, shorter
 from symgum.regions.values import explicit, interval_note, root_term, simplest
 from symgum.terms import (
     FALSE,
@@ -44,7 +45,6 @@ from symgum.terms import (
     walk,
 )
 
-_RULES = (*LINEAR_RULES, split_any_equation, solve_quadratic)
 _FOR_TIDINESS = 60_000
 _WORTH_OF_BOUNDS = 8  # characters: -1 <= x <= 1 reads better than x**2 <= 1
 
@@ -114,11 +114,10 @@ def _cases(formula: Formula, unknowns: tuple[Sym, ...], work: Work) -> Iterator[
     problem = FirstOrder(all_of([substitute(formula, constants), *defined]), unknowns)
     node = presolve(problem.node, work)
     if is_quantified(node):
-        node = problem.polynomial(shortest(Elimination(Phrasing(names_in(problem)).formula(node), work), work)[0])
+        node = problem.polynomial(shorter(Phrasing(names_in(problem)).formula(node), work))
     phrasing, size = Phrasing(names_in(problem)), len(problem.ring.atoms)
-    starts = by_determinant(Branch(tuple(range(len(unknowns))), node))
-    branches = [branch for start in starts for branch in split(start, _RULES, work)]
-    for branch in sorted(branches, key=lambda branch: (len(branch.unknowns), len(branch.equations()))):
+    found = branches(Branch(tuple(range(len(unknowns))), node), work)
+    for branch in sorted(found, key=lambda branch: (len(branch.unknowns), len(equations_in(branch)))):
         if not is_satisfiable(branch.body, size, work):
             continue
         branch = branch._replace(body=pruned(branch.body, size, work))
@@ -172,17 +171,17 @@ def _condition(body: Node, phrasing: Phrasing, restore: dict[Sym, Call], work: W
     """The body in few comparisons."""
     when = substitute(phrasing.formula(body), restore)
     plain_enough = not any(isinstance(part, Join) for part in required(body)) and len(variables_in(body)) > 3
-    if restore or not plain_enough and sum(len(pieces(leaf.poly)) for leaf in signs_in(body)) > 1:
+    if restore or not plain_enough and sum(len(profile(leaf.poly).factors) for leaf in signs_in(body)) > 1:
         with work.attempt(_FOR_TIDINESS):
-            shorter = shortest(Elimination(when, work), work)[0]
-            if restore or printed_length(shorter) <= printed_length(when) + _WORTH_OF_BOUNDS:
-                return shorter
+            other = shorter(when, work)
+            if restore or printed_length(other) <= printed_length(when) + _WORTH_OF_BOUNDS:
+                return other
     return when
 
 
 def _remaining(case: Case, branch: Branch, phrasing: Phrasing, work: Work) -> Iterator[Case]:
     """Name the roots of an equation of higher degree, if one is left."""
-    options = [(equation, n) for equation in branch.equations() for n in branch.unknowns if equation.degrees()[n] > 0]
+    options = [(equation, n) for equation in equations_in(branch) for n in branch.unknowns if equation.degrees()[n] > 0]
     if not options:
         yield case
         return
@@ -195,7 +194,7 @@ def _remaining(case: Case, branch: Branch, phrasing: Phrasing, work: Work) -> It
     parts: list[tuple[Formula, dict[Sym, Expr], tuple[Sym, ...]]] = []
     for index in range(len(terms) - 1):
         root = root_term(equation, n, index, phrasing)
-        when = shortest(Elimination(exists(unknown, Eq(unknown, root) & case.when), work), work)[0]
+        when = shorter(exists(unknown, Eq(unknown, root) & case.when), work)
         parts.append((when, {unknown: root}, others))
     vanishing = join(True, [sign(term, NULL) for term in terms])
     parts.append((all_of([phrasing.formula(vanishing), case.when]), {}, (unknown, *others)))

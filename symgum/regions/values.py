@@ -4,13 +4,14 @@ from fractions import Fraction
 
 from flint import fmpz
 
-from symgum.algebra.blocks import pieces
 from symgum.algebra.points import univariate
+from symgum.algebra.polynomials import profile
 from symgum.algebra.projection import coefficients
 from symgum.algebra.reals import Real, real_roots
 from symgum.algebra.ring import Poly, Ring, atoms_of, fraction, primitive
-from symgum.algebra.splitting import Branch, shortened
-from symgum.algebra.virtual import Value
+from symgum.algebra.splitting import equations_in, shortened
+from symgum.algebra.steps import Branch, Value
+from symgum.algebra.virtual import with_root
 from symgum.proof.record import Prose
 from symgum.regions.phrasing import Phrasing, tidy
 from symgum.syntax.plain_printer import plain
@@ -36,7 +37,8 @@ def simplest(term: Expr) -> Expr:
 
 
 def _without_squares(poly: Poly, variable: int, gen: Poly, square: Poly) -> Poly:
-    return sum((c * square ** (k // 2) * gen ** (k % 2) for k, c in enumerate(coefficients(poly, variable))), gen * 0)
+    plain_part, surd = with_root(poly, variable, square)
+    return plain_part + surd * gen
 
 
 def value_term(value: Value, phrasing: Phrasing) -> Expr:
@@ -48,7 +50,11 @@ def value_term(value: Value, phrasing: Phrasing) -> Expr:
     for prime, power in fmpz(whole).factor(trial_limit=_TRIAL_PRIMES):
         outside *= int(prime) ** (power // 2)
     radical = sqrt(phrasing.expression(inside * (whole // outside**2)))
-    if whole == outside**2 and inside.leading_coefficient() > 0 and not any(p.power % 2 for p in pieces(inside)):
+    if (
+        whole == outside**2
+        and inside.leading_coefficient() > 0
+        and not any(power % 2 for _, power in profile(inside).factors)
+    ):
         radical = abs(phrasing.expression(inside.sqrt()))
     radical *= Fraction(outside, content.denominator)
     top, side, bottom = (phrasing.expression(inside**0 * poly) for poly in (value.top, value.side, value.bottom))
@@ -59,7 +65,7 @@ def explicit(branch: Branch, phrasing: Phrasing) -> dict[Sym, Expr]:
     """The values, shortened by the equations that hold. No solved variable is left in them."""
     values: dict[Sym, Expr] = {}
     for variable, value in reversed(branch.solved):
-        for equation in branch.equations():
+        for equation in equations_in(branch):
             value = Value(*(shortened(part, equation, ()) if isinstance(part, Poly) else part for part in value))  # type: ignore[arg-type]
         term, name = value_term(value, phrasing), phrasing.names[variable]
         if isinstance(name, Sym):

@@ -4,6 +4,7 @@ from itertools import product
 
 from flint import fmpq
 
+from symgum.algebra.claims import Placed
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.points import Point
 from symgum.algebra.projection import Space
@@ -57,6 +58,10 @@ def holds(formula, values):
             return (all if every else any)(holds(part, values) for part in parts)
     assert isinstance(formula, bool)
     return formula
+
+
+def is_equivalent(one, other):
+    return Placed(one, range(3), 8, Work()).is_equivalent(other)
 
 
 def grid(dimension):

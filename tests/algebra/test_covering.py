@@ -1,136 +1,36 @@
-"""The projection, polynomial by polynomial. A reason ends in `!` if its order is needed, and in `!!` for its roots."""
+"""The search for samples, and for a short chain of the cells around them."""
+
+from itertools import pairwise
 
 import pytest
+from flint import fmpq, fmpz_poly
 
-from symgum.algebra.covering import ORDER, ROOTS, SIGN, Axis, End, Memory, Sample, add, merge
+from symgum.algebra.covering import Covering, between
+from symgum.algebra.reals import Real, rational, real_roots
 
-from .sign_formulas import factor, point, rows
+from .test_cells import cells_over
 
-
-def reasons_from(space, text):
-    return {factor(space, part.rstrip("!")): (SIGN, ORDER, ROOTS)[part.count("!")] for part in text.split(",") if part}
-
-
-def end_from(base, text):
-    if not text:
-        return None
-    equation, index = text.split("@")
-    return End(point(text, base).values[-1], factor(base.space, equation), int(index))
+x = fmpz_poly([0, 1])
 
 
-def cell_at(where, text, pinned=0):
-    there = point(where)
-    axis = Axis(there.prefixes[-2], pinned)
-    return axis, axis.cell(Sample(there.values[-1], None), reasons_from(there.space, text))
-
-
-# point; reasons; lower end; upper end; what the reasons project to
-SECTORS = """
-1, 0; a; ; ; a
-1, 0; b^2 + a; ; ; a!
-1, 0; b^2 - a; b^2 - a @ 0; b^2 - a @ 1; a!
-1, 2; b^2 - a, a + 5!!; b^2 - a @ 1; ; a!, a + 5!!
-1, 0; a*b - 1; ; a*b - 1 @ 0; a
-0, 0; a*b - 1; ; ; a
-0, 0; a*b^3 + (a - 1)*b + 1; ; a*b^3 + (a - 1)*b + 1 @ 0; a!, a - 1, 4*(a - 1)^3 + 27*a!
-0, 0; a*(a + 5)*b^2 + a*b + (a + 1)*(a + 2); ; ; a, a + 1, a + 2
-1, 0; b - a, b + a + 2; b + a + 2 @ 0; b - a @ 0; a + 1!
-1, 0; b - a, b - 2*a - 1, b - 5; ; b - a @ 0; a + 1!, a - 5!
-1, 9; b - a, b - 2*a - 1, b - 5; b - 5 @ 0; ; a - 2!, a - 5!
-1, 2; b - a, b + a, b - 3, b - 5*a; b - a @ 0; b - 3 @ 0; a!, a - 3!, 5*a - 3!
-1, 0; b - a, b + 1, b - 5*a; b + 1 @ 0; b - a @ 0; a + 1!, a!
-1, 0; b - a, b + 1, b^2 + a + 3; b + 1 @ 0; b - a @ 0; a + 1!, a + 3!
-1, 0; b - a, b + 1, b^2 - a - 3; b + 1 @ 0; b - a @ 0; a + 1!, a + 3!, a + 2!, a^2 - a - 3!
-1, 0; b^2 - a, b - 1; b^2 - a @ 0; b - 1 @ 0; a!, a - 1!
-0, 0, 5; a*c - b; ; ; a, b
-0, 0, 5; a*c - b!; c @ 0; ; a!, b
-0, 0, 5; a^2*c - a*c + b^2!, c; c @ 0; ; a, b!, 2*a - 1!, a - 1!, a!
-"""
-SECTIONS = """
-1, 1; b - a, a*b^2 - 7; b - a @ 0; a^3 - 7!
-1, 1; b - a, a*b^2 - 7!; b - a @ 0; a^3 - 7!
-1, 1; b - a, a*b^2 - 7!!; b - a @ 0; a^3 - 7!, a!
-1, 1; b - a, b^2 + a - 2; b - a @ 0; a - 1!, a + 2!
-1, 1; b - a, b^2 + a - 2!; b - a @ 0; a - 1!, a + 2!, a - 2!
-1, 1; b^2 - a, b - 5, a - 7; b^2 - a @ 1; a!, a - 25!, a - 7
-1, 1; a*b - 1, b^3 - 5; a*b - 1 @ 0; a, 5*a^3 - 1!
-0, 0, 0; a*c - b!; c @ 0; a!, b!
-0, 0, 1; a*c - b, c - 1; c - 1 @ 0; a - b!
-"""
-
-
-@pytest.mark.parametrize(("where", "reasons", "low", "high", "projected"), rows(SECTORS))
-def test_a_sector_keeps_every_root_outside_its_ends(where, reasons, low, high, projected):
-    axis, cell = cell_at(where, reasons)
-    assert (cell.low, cell.high, cell.is_section) == (end_from(axis.base, low), end_from(axis.base, high), False)
-    assert axis.project(cell) == reasons_from(axis.base.space, projected)
-
-
-@pytest.mark.parametrize(("where", "reasons", "root", "projected"), rows(SECTIONS))
-def test_a_section_needs_only_resultants_with_its_own_polynomial(where, reasons, root, projected):
-    axis, cell = cell_at(where, reasons)
-    assert cell.is_section and cell.low == end_from(axis.base, root)
-    assert axis.project(cell) == reasons_from(axis.base.space, projected)
-
-
-def test_derivatives_are_taken_until_one_does_not_vanish_on_the_line():
-    axis, cell = cell_at("0, 0, 5", "(a^2 + b^2)*(c - 1) + a*b!, 2*a*c - 2*a + b")
-    assert cell.low == end_from(axis.base, "c - 1 @ 0") and cell.high is None
-    assert cell.reasons[factor(axis.base.space, "2*a*c - 2*a + b")] == ORDER
-
-
-def test_nothing_is_projected_onto_a_single_point():
-    axis, cell = cell_at("1, 0", "b^2 - a, b - 2*a + 3/2, a", pinned=1)
-    assert axis.project(cell) == axis.project_all([cell, cell]) == axis.delineation(cell.low.factor) == {}
-
-
-@pytest.mark.parametrize(("pinned", "is_root", "after"), [(1, True, 2), (1, False, 1), (0, True, 0), (0, False, 0)])
-def test_only_a_root_over_a_single_point_is_a_single_point(pinned, is_root, after):
-    base = point("1")
-    end = end_from(base, "b - a @ 0")
-    assert Axis(base, pinned).lift(Sample(end.value, end if is_root else None)) == (base.at(end.value), after)
-
-
-def test_a_sample_that_was_left_between_cells_stays_a_section():
-    base = point("1")
-    end = end_from(base, "b^2 - a @ 1")
-    for reasons, root in [("", "b^2 - a @ 1"), ("b - 2, b^3 - a", "b^2 - a @ 1"), ("b - a", "b - a @ 0")]:
-        cell = Axis(base, 0).cell(Sample(end.value, end), reasons_from(base.space, reasons))
-        assert cell.is_section and cell.low == end_from(base, root)
-
-
-def test_the_stronger_need_wins():
-    reasons = {"f": SIGN, "g": ROOTS}
-    merge(reasons, {"f": ORDER, "g": ORDER, "h": SIGN})
-    assert reasons == {"f": ORDER, "g": ROOTS, "h": SIGN}
-    add(reasons, "gh", ORDER)
-    assert reasons == {"f": ORDER, "g": ROOTS, "h": ORDER}
-
-
-def covered(cells):
-    """Over a = 1, the cells of these reasons around these values of b."""
-    axis = Axis(base := point("1"), 0)
-    for value, reasons in cells:
-        axis.cover(Sample(point(value, base).values[-1], None), reasons_from(base.space, reasons))
-    return axis
+def covered(samples):
+    search = Covering()
+    for cell in cells_over(samples):
+        search.add(cell)
+    return search
 
 
 @pytest.mark.parametrize(
-    ("cells", "chain", "projected"),
+    ("cells", "chain"),
     [
-        ([("0", "")], [0], ""),
-        ([("0", "b - 3*a"), ("5", "b - 2")], [0, 1], "3*a - 2!"),
-        ([("0", "b - a"), ("1", "b - 2*a + 1"), ("2", "b + a - 2")], [0, 1, 2], "a - 1!"),
-        ([("0", "b - 1"), ("1", "b - 1"), ("2", "b - 1, b - 9*a"), ("9", "b - 7")], [0, 1, 2, 3], "9*a - 1!, 9*a - 7!"),
-        ([("0", "b - 1"), ("-1", "b - 4*a"), ("3", "b - 2, b - 5"), ("9", "b - 3")], [1, 3], "4*a - 3!"),
-        ([("0", "b - 2"), ("3", "b - 2"), ("2", "b - a, b - 3"), ("2", "b - 2")], [0, 2, 1], "a - 2!, a - 3!"),
+        ([("0", "")], [0]),
+        ([("0", "b - a"), ("1", "b - 2*a + 1"), ("2", "b + a - 2")], [0, 1, 2]),
+        ([("0", "b - 1"), ("-1", "b - 4*a"), ("3", "b - 2, b - 5"), ("9", "b - 3")], [1, 3]),
+        ([("0", "b - 2"), ("3", "b - 2"), ("2", "b - a, b - 3"), ("2", "b - 2")], [0, 2, 1]),
     ],
 )
-def test_the_cells_of_a_chain_keep_overlapping(cells, chain, projected):
-    axis = covered(cells)
-    assert axis.uncovered() is None
-    assert axis.chain() == [axis.cells[n] for n in chain]
-    assert axis.project_all(axis.chain()) == reasons_from(axis.base.space, projected)
+def test_a_chain_has_few_cells(cells, chain):
+    assert covered(cells).uncovered() is None and covered(cells).chain() == chain
 
 
 @pytest.mark.parametrize(
@@ -147,34 +47,19 @@ def test_the_cells_of_a_chain_keep_overlapping(cells, chain, projected):
         ([("-2", "b^2 - 2"), ("0", "b^2 - 2"), ("2", "b^2 - 2, b - 3"), ("4", "b - 3")], 3),
     ],
 )
-def test_cells_that_leave_something_out_make_no_chain(cells, missing):
-    axis = covered(cells)
-    assert float(axis.uncovered().value) == missing
-    with pytest.raises(ValueError):
-        axis.chain()
+def test_the_next_sample_is_one_that_the_cells_leave_out(cells, missing):
+    assert float(covered(cells).uncovered().value) == missing
 
 
-@pytest.mark.parametrize(
-    ("first", "reasons", "same", "different"),
-    [
-        ("0, 0", "a^2 + b^2 - 2", ["1, 0", "1/2, -1"], ["1, 1", "1, -1", "0, 2", "0, -2", "2, 0", "-2, 0"]),
-        ("1, 1", "a^2 + b^2 - 2", ["-1, 1"], ["1, -1", "1, 0", "1, 2", "5, 1"]),
-        ("0, 2", "a^2 + b^2 - 2", ["1, 7"], ["1, 1", "0, -2", "3, 3"]),
-        ("0, 1", "a, b", ["0, 2"], ["1, 1", "-1, 1", "0, 0"]),
-        ("1, 1, 0", "b*c - a", ["5, 2, 2", "-1, 1, -2"], ["1, -1, 0", "1, 0, 0", "1, 1, 1"]),
-        ("1, 2, 0", "b - a, c - 1, a", ["2, 3, -4"], ["-1, 2, 0", "3, 2, 0", "1, 2, 2"]),
-    ],
-)
-def test_a_finding_is_recalled_in_its_cell_alone(first, reasons, same, different):
-    origin = point("")
-    for other in same + different:
-        memory = Memory(lambda there, _: (there, reasons_from(origin.space, reasons)))
-        assert memory.at(point(first, origin), 0)[0] is point(first, origin)
-        assert memory.at(point(other, origin), 0)[0] is point(first if other in same else other, origin)
+def test_between_is_the_simplest_rational():
+    _, root = real_roots(x**2 - 2)
+    assert between(root, rational(fmpq(3, 2))).low == fmpq(10, 7)
+    assert [between(*ends).low for ends in [(None, None), (root, None), (None, rational(fmpq(0)))]] == [0, 2, -1]
+    ends = [rational(fmpq(n, 2)) for n in (-8, -2, -1, 0, 1, 2, 6)]
+    assert [str(between(*pair).low) for pair in pairwise(ends)] == ["-2", "-2/3", "-1/3", "1/3", "2/3", "2"]
+    assert between(ends[2], ends[4]).low == between(ends[2], None).low == between(None, ends[4]).low == 0
 
 
-def test_a_finding_without_reasons_for_a_single_point_serves_nowhere_else():
-    origin, memory = point(""), Memory(lambda there, pinned: ((there, pinned), {}))
-    first, second = point("0, 0", origin), point("1, 1", origin)
-    assert memory.at(first, 2)[0] == (first, 2)
-    assert memory.at(first, 1)[0] == memory.at(second, 0)[0] == (first, 1)
+def test_between_looks_past_the_slack_of_an_interval():
+    assert between(Real((-7, 0, 1), 1, fmpq(0), fmpq(8)), None).low == 3
+    assert between(None, Real((-7, 0, 1), 0, fmpq(-8), fmpq(0))).low == -3

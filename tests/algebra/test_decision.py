@@ -2,6 +2,7 @@ import pytest
 
 from symgum.algebra import decision
 from symgum.algebra.work import OutOfWork, Work
+from symgum.errors import RuleError
 
 from .sign_formulas import node, rows
 
@@ -40,3 +41,10 @@ def test_z3_is_not_asked_once_the_work_is_spent():
     work.limit = 20
     with pytest.raises(OutOfWork):
         decision.is_true(node("exists(y, y^3 > 2 and y^2 < 2)"), 7, work)
+
+
+def test_the_cells_of_another_formula_decide_nothing(monkeypatch):
+    other = decision.decompose([True], (), 1, Work())
+    monkeypatch.setattr(decision, "decompose", lambda *_: other)
+    with pytest.raises(RuleError):
+        decision.is_true(node("exists(y, y^2 < 0)"), 7, Work())

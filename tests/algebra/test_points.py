@@ -47,7 +47,7 @@ a^2 - 2 @ 1, b^5 - 10^60*b + a @ 1, c^2 - 3 @ 1; b^20 + c^2 - 3; 1
 @pytest.mark.parametrize(("where", "text", "expected"), rows(SIGNS))
 def test_signs_are_exact(where, text, expected):
     there = point(where)
-    stranger = Point(there.space)  # it knows of no equation that its coordinates meet
+    stranger = Point(there.space)  # it has found no roots that would give the sign away
     for value in there.values:
         stranger = stranger.at(value)
     negative, ((found, _),) = there.space.factorization(poly(text))
@@ -126,7 +126,7 @@ def test_a_sign_agrees_with_roots_that_are_known():
     ("where", "text", "field"),
     [
         ("a^2 - 2 @ 1, b^2 - 3 @ 1", "1000*a*b - 2449", 4),
-        ("a^3 - 200 @ 0, b^2 - a @ 1", "a^4*b - 77*b^2", 6),
+        ("a^3 - 200 @ 0, b^2 - a @ 1", "a^4*b - 77*b^2", 18),
         ("a^3 - 200 @ 0, 1, c^2 - 300 @ 1", "c^5 - 9", 2),
     ],
 )

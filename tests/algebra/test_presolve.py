@@ -3,19 +3,12 @@ from random import Random
 import pytest
 
 from symgum.algebra.blocks import Block, is_quantified
-from symgum.algebra.decomposition import Decomposition
-from symgum.algebra.presolve import presolve
+from symgum.algebra.decision import presolve
 from symgum.algebra.signs import Flag, join
 from symgum.algebra.work import Work
 from symgum.syntax.plain_reader import read_formula
 
-from .sign_formulas import node, problem, random_formula, rows, spelled
-
-
-def is_equivalent(one, other):
-    cells = Decomposition(one, range(3), 8, Work())
-    cells.build()
-    return cells.compare(other)[0]
+from .sign_formulas import is_equivalent, node, problem, random_formula, rows, spelled
 
 
 @pytest.mark.parametrize(
@@ -32,9 +25,7 @@ def is_equivalent(one, other):
     exists(y, y^4 < a and y^4 > b); a > 0 and a > b
     exists(y, y^2 = a and y != 0); a > 0
     exists(y, y >= 0 and y^2 = a and y^2 < b); a >= 0 and a < b
-    exists(y, b = 1 and y^2 = a and y > c); b = 1 and a >= 0 and (c < 0 or c^2 < a)
     exists(y, y > 0 and y^2 = a); a > 0
-    exists(y, y < 0 and y^2 = a); a > 0
     """),
 )
 def test_algebra_removes_quantifiers(formula, expected):
@@ -51,8 +42,7 @@ def test_algebra_removes_quantifiers(formula, expected):
         ("exists(y, y != 0 and y^6 + y^2 < a)", True, "exists(y, y > 0 and y^3 + y < a)"),
         ("exists(y, z, a > 0)", True, "a > 0"),
         ("exists(y, y^2 = a and forall(z, z^4 + z > y))", False, "exists(y, y^2 = a and forall(z, z^4 + z > y))"),
-        ("exists(y, a*y > 1)", True, "exists(y, a*y > 1)"),
-        ("exists(y, a*y = 1)", True, "exists(y, a*y = 1)"),
+        ("exists(y, a*y = 1 and y > b)", True, "exists(y, a*y = 1 and y > b)"),
         ("exists(y, y^2 + y < a)", True, "exists(y, y^2 + y < a)"),
         ("exists(y, a < y < b)", True, "a < b"),
         ("exists(y, y^2 + y = a and y^3 > b)", False, "exists(y, y^2 + y = a and a*y + y - a > b)"),
@@ -107,5 +97,6 @@ def test_copies_of_a_block_keep_their_variables_apart():
 def test_past_its_budget_presolve_takes_the_light_steps_alone(monkeypatch):
     formula = node("exists(y, a*y = 1 and y^3 > b)")
     assert not is_quantified(presolve(formula, Work()))
-    monkeypatch.setattr("symgum.algebra.presolve._FOR_FULL_PRESOLVE", 1)
+    monkeypatch.setattr("symgum.algebra.decision._FOR_FULL_PRESOLVE", 1)
+    monkeypatch.setattr("symgum.algebra.decision._FOR_A_PAIR", 0)
     assert spelled(presolve(formula, Work())) == spelled(formula)

@@ -1,10 +1,10 @@
-from itertools import pairwise, product
+from itertools import product
 from random import Random
 
 import pytest
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from symgum.algebra.reals import Real, between, rational, real_roots
+from symgum.algebra.reals import Real, rational, real_roots
 
 x = fmpz_poly([0, 1])
 
@@ -80,7 +80,7 @@ def test_a_number_is_not_below_itself_and_is_told_from_an_end_of_its_interval():
 
 def test_close_roots_are_told_apart():
     _, low, high, _ = real_roots(x**20 - 2 * (100 * x - 1) ** 2)
-    assert low < between(low, high) < high and float(low) == float(high)
+    assert low.high < high.low and float(low) == float(high)
 
 
 @pytest.mark.parametrize("bits", [30, 200, 5000])
@@ -90,17 +90,3 @@ def test_a_ball_holds_the_number_to_the_bits_asked_for(scale, degree, value, bit
     with ctx.workprec(30_000):
         assert ball.contains((arb(value) / scale).root(degree))
     assert ball.rel_accuracy_bits() >= bits - 2
-
-
-def test_between_is_the_simplest_rational():
-    _, root = real_roots(x**2 - 2)
-    assert between(root, rational(fmpq(3, 2))).low == fmpq(10, 7)
-    assert [between(*ends).low for ends in [(None, None), (root, None), (None, rational(fmpq(0)))]] == [0, 2, -1]
-    ends = [rational(fmpq(n, 2)) for n in (-8, -2, -1, 0, 1, 2, 6)]
-    assert [str(between(*pair).low) for pair in pairwise(ends)] == ["-2", "-2/3", "-1/3", "1/3", "2/3", "2"]
-    assert between(ends[2], ends[4]).low == between(ends[2], None).low == between(None, ends[4]).low == 0
-
-
-def test_between_looks_past_the_slack_of_an_interval():
-    assert between(Real((-7, 0, 1), 1, fmpq(0), fmpq(8)), None).low == 3
-    assert between(None, Real((-7, 0, 1), 0, fmpq(-8), fmpq(0))).low == -3

@@ -11,14 +11,15 @@ from symgum.algebra.blocks import Block
 from symgum.algebra.encoding import compared, connected
 from symgum.algebra.ring import Ring
 from symgum.algebra.signs import Flag, Join, Sign, join
-from symgum.algebra.splitting import LINEAR_RULES, Branch, shortened, split
-from symgum.algebra.work import OutOfWork, Work
+from symgum.algebra.splitting import equations_in, shortened
+from symgum.algebra.steps import Branch, taken
+from symgum.algebra.work import Work
+from symgum.regions.branching import branches
 from symgum.terms import Sym
 
 RING = Ring(map(Sym, "xya"))
 x, y, a = RING.context.gens()
 POINTS = list(product(map(fmpq, range(-2, 3)), repeat=3))
-ALL_RULES = (*LINEAR_RULES, splitting.solve_quadratic, splitting.split_any_equation)
 
 
 def formula(text):
@@ -52,6 +53,12 @@ def members(branch):
                 yield point
 
 
+def first_step(rule, text):
+    start = Branch((0, 1), formula(text))
+    cases = next(filter(None, (taken(step, start) for step in rule(start))), None)
+    return cases and [case for case in cases if case.body is not False]
+
+
 def assert_partition(cases, body):
     assert sorted(point for case in cases for point in members(case)) == [p for p in POINTS if holds(body, p)]
 
@@ -81,15 +88,10 @@ def assert_partition(cases, body):
         ("combine_equations", "a*x + y == 1 and x**2 == y**2", 2),
         ("combine_equations", "y**2 == a and y**3 == 1 and x > 0", 1),
         ("combine_equations", "y**2 == a and x**2 == y", None),
-        ("solve_quadratic", "a*x**2 + y*x + 1 == 0 and x > -2", 4),
-        ("solve_quadratic", "x**2 == a**2*y**3 and x <= y", 4),
-        ("solve_quadratic", "x**2 - x*a == 2*a**2", 4),
-        ("solve_quadratic", "x**2 - 2*x*a + a**3*y == 0", 4),
-        ("solve_quadratic", "x**3 == a**2", None),
     ],
 )
 def test_a_rule_makes_a_partition(rule, text, count):
-    cases = getattr(splitting, rule)(Branch((0, 1), formula(text)))
+    cases = first_step(getattr(splitting, rule), text)
     assert (cases and len(cases)) == count
     if cases:
         assert_partition(cases, formula(text))
@@ -102,37 +104,27 @@ def test_a_rule_makes_a_partition(rule, text, count):
         ("x*y == 0 and x + y == a", [2, 2]),
         ("a*x == y and a*y == x", [2, 1, 1]),
         ("x**2 + y**2 == 2 and x*y == 1", [2, 2]),
+        ("x**2 == a**2*y**3 and x <= y", [2, 1, 1, 1]),
+        ("x**2 - x*a == 2*a**2", [1, 1]),
         ("x > y", [0]),
         ("x == y and x > y", []),
     ],
 )
 def test_splitting_goes_on_until_no_equation_is_left(text, solved):
-    cases = list(split(Branch((0, 1), formula(text)), ALL_RULES, Work()))
+    cases = list(branches(Branch((0, 1), formula(text)), Work()))
     assert sorted((len(case.solved) for case in cases), reverse=True) == solved
     assert all(sorted([*case.unknowns, *dict(case.solved)]) == [0, 1] for case in cases)
     assert_partition(cases, formula(text))
 
 
 def test_a_vanishing_lead_lowers_the_degree():
-    _, flat = splitting.combine_equations(Branch((0, 1), formula("a*x**2 + x == y and x**3 == y**2")))
-    assert x - y in flat.equations()
+    _, flat = first_step(splitting.combine_equations, "a*x**2 + x == y and x**3 == y**2")
+    assert x - y in equations_in(flat)
 
 
 def test_a_quantified_alternative_is_no_equation():
     body = join(False, [Flag(Block([1], formula("x == y")), True), formula("x > 0")])
-    assert splitting.split_any_equation(Branch((0,), body)) is None
-
-
-def test_splitting_spends_work():
-    work = Work()
-    work.limit = 5
-    with pytest.raises(OutOfWork):
-        list(split(Branch((0,), formula("x == a")), ALL_RULES, work))
-
-
-def test_what_is_known_not_to_vanish():
-    branch = Branch((0,), formula("a > 0 and y >= 0"))
-    assert [branch.is_nonzero(p) for p in (a**0, a, a + y, y, 0 * a)] == [True, True, True, False, False]
+    assert not list(splitting.split_any_equation(Branch((0,), body)))
 
 
 def test_a_remainder_is_taken_only_if_it_is_smaller():

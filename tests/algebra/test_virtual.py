@@ -4,12 +4,12 @@ import pytest
 from flint import fmpq
 
 from symgum.algebra.signs import RELATIONS
-from symgum.algebra.virtual import Value, at_value, just_past
+from symgum.algebra.steps import Value
+from symgum.algebra.virtual import at_value
 
 from .sign_formulas import X, grid, holds, node, poly
 
 POLYNOMIALS = ["x", "x - 1", "a*x + b", "x^2 - a", "b*x^2 - 2*x + a", "(x - 1)^3", "x^3 + a*x^2 - b", "a - b"]
-TINY = fmpq(1, 10**6)
 comparisons = pytest.mark.parametrize("op", RELATIONS.values())
 
 
@@ -36,19 +36,5 @@ def test_at_a_square_root(op, top, bottom, side):
                 assert holds(there, (a, b, root**2)) == holds(formula, (a, b, a, (above + beside * root) / below)), text
 
 
-@comparisons
-@pytest.mark.parametrize("direction", [1, -1])
-def test_just_past_a_quotient_and_at_infinity(op, direction):
-    for text in POLYNOMIALS:
-        formula = node(f"{text} {op} 0")
-        near, far = (just_past(formula, X, value, direction) for value in (Value(poly("a"), poly("b")), None))
-        for a, b in grid(2):
-            assert holds(far, (a, b)) == holds(formula, (a, b, a, -direction / TINY)), text
-            assert not b or holds(near, (a, b)) == holds(formula, (a, b, a, a / b + direction * TINY)), text
-
-
-def test_no_needless_factor_of_the_divisor_is_brought_in():
-    value = Value(poly("a"), poly("b"))
-    for before, after in [("x = 1", "a = b"), ("x != 1", "a != b"), ("x^2 > 1", "a^2 > b^2"), ("c > 0", "c > 0")]:
-        assert at_value(node(before), X, value) == node(after)
+def test_an_even_polynomial_needs_no_cases():
     assert at_value(node("x^2 > 1"), X, Value(poly("0"), poly("1"), 1, poly("c"))) == node("c > 1")

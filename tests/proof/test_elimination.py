@@ -1,6 +1,7 @@
 import pytest
 
 from symgum.algebra.blocks import is_quantified
+from symgum.algebra.race import decompose
 from symgum.algebra.work import Work
 from symgum.errors import RuleError
 from symgum.proof.elimination import Elimination, valid
@@ -41,13 +42,30 @@ def test_a_formula_with_a_free_variable_has_no_truth_value():
 def test_one_decomposition_checks_many_answers():
     formula, right = read_formula("exists(y, y^4 + y^2 + a^2 <= b)"), read_formula("b >= a^2")
     rule = Elimination(formula, Work())
-    assert rule.check(read_formula("b > a^2"), 1)[0] is None
-    assert rule.check(right, 1)[0].claim == Iff(formula, right)
-    assert rule.cells() is rule.cells()
+    assert rule.check(read_formula("b > a^2")) is None
+    assert rule.check(right).claim == Iff(formula, right)
 
 
 def test_a_slow_decomposition_also_tries_the_lightly_presolved_formula(monkeypatch):
     tried = []
     monkeypatch.setattr("symgum.proof.elimination.decompose", lambda forms, *_: tried.extend(forms))
-    Elimination(read_formula("exists(y, a*y = 1)"), Work()).cells()
+    assert Elimination(read_formula("exists(y, a*y = 1 and y^3 > a)"), Work()).cells is None
     assert list(map(is_quantified, tried)) == [False, True]
+
+
+def test_the_cells_of_another_formula_prove_nothing(monkeypatch):
+    other = Elimination(read_formula("a > 0"), Work()).cells
+    monkeypatch.setattr("symgum.proof.elimination.decompose", lambda *_: other)
+    with pytest.raises(RuleError):
+        Elimination(read_formula("a >= 0"), Work()).check(read_formula("a > 0"))
+
+
+def test_any_form_that_was_offered_may_win(monkeypatch):
+    monkeypatch.setattr("symgum.proof.elimination.decompose", lambda forms, *rest: decompose([*forms][1:], *rest))
+    assert Elimination(read_formula("exists(y, a*y = 1 and y^3 > 0)"), Work()).check(read_formula("a > 0"))
+
+
+def test_a_wrong_tree_of_cells_proves_nothing():
+    rule = Elimination(read_formula("exists(y, y^4 + y^2 < a)"), Work())
+    rule.cells.tree = True
+    assert rule.check(TRUE) is None

@@ -78,8 +78,8 @@ def test_random_problems_agree_with_z3(maker, judge, seeds, presolved, monkeypat
 def test_the_rule_rejects_a_nearly_right_answer(wrong):
     problem = read_formula("exists(z, u^2 + v^2 + z^4 + z^2 = 2)")
     rule = elimination.Elimination(problem, Work())
-    assert rule.check(read_formula("u^2 + v^2 <= 2"), 1)[0]
-    assert rule.check(read_formula(wrong), 1)[0] is None
+    assert rule.check(read_formula("u^2 + v^2 <= 2"))
+    assert rule.check(read_formula(wrong)) is None
     assert elimination.valid(Iff(problem, read_formula(wrong)), Work()) is None
 
 

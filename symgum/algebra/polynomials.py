@@ -1,0 +1,58 @@
+"""The variables and factors of a polynomial, each found once: FLINT's polynomials have no hash, and print slowly."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from symgum.algebra.ring import Poly, primitive
+
+_MOST_REMEMBERED = 20_000
+_MANY_VARIABLES = 5
+
+
+def variables_of(poly: Poly) -> list[int]:
+    return [n for n, degree in enumerate(poly.degrees()) if degree > 0]
+
+
+class Profile:
+    """What is known of one polynomial. Equal polynomials have the same `text`."""
+
+    def __init__(self, poly: Poly, text: str) -> None:
+        self.poly, self.text = poly, text
+        self.degrees = {n: int(degree) for n, degree in enumerate(poly.degrees()) if degree > 0}
+
+    @cached_property
+    def factors(self) -> list[tuple[Profile, int]]:
+        """The irreducible ones, with their powers. Each is primitive with a positive leading coefficient."""
+        poly, linear = self.poly, next((n for n, degree in self.degrees.items() if degree == 1), None)
+        if linear is None or poly.context().nvars() < _MANY_VARIABLES:
+            return [(profile(factor), int(power)) for factor, power in poly.factor()[1]]
+        # FLINT is slow in many variables, and a linear polynomial with coprime coefficients is irreducible.
+        common = poly.gcd(poly.derivative(linear))
+        rest = primitive(poly / common)
+        return [*profile(common).factors, (profile(rest if rest.leading_coefficient() > 0 else -rest), 1)]
+
+    @cached_property
+    def shape(self) -> list[tuple[bool, list[tuple[str, bool]]]]:
+        """For each term, whether it is negative and which of its powers are odd. Long polynomials have none."""
+        if len(self.poly) == 1 or len(self.poly) > 12 and self.poly.total_degree() > 1:
+            return []
+        names = self.poly.context().names()
+        return [
+            (coefficient < 0, [(names[n], powers[n] % 2 == 1) for n in self.degrees if powers[n]])
+            for powers, coefficient in self.poly.terms()
+        ]
+
+
+_by_text: dict[tuple[int, str], Profile] = {}
+_by_address: dict[int, tuple[Poly, Profile]] = {}  # each entry keeps its polynomial alive, so no other gets the address
+
+
+def profile(poly: Poly) -> Profile:
+    if (entry := _by_address.get(id(poly))) is None:
+        if len(_by_address) > _MOST_REMEMBERED:
+            _by_address.clear()
+            _by_text.clear()
+        key = poly.context().nvars(), str(poly)
+        entry = _by_address[id(poly)] = poly, _by_text.get(key) or _by_text.setdefault(key, Profile(poly, key[1]))
+    return entry[1]

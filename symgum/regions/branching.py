@@ -1,0 +1,108 @@
+"""Splits a system into disjoint branches, in each of which the equations of degree 1 and 2 are solved."""
+
+from collections.abc import Iterator
+from math import prod
+from operator import mul
+
+from symgum.algebra.blocks import apart
+from symgum.algebra.decision import is_satisfiable
+from symgum.algebra.polynomials import profile, variables_of
+from symgum.algebra.projection import coefficients
+from symgum.algebra.ring import Poly
+from symgum.algebra.signs import NULL, POSITIVE, Node, Sign, join, required, sign
+from symgum.algebra.simplifying import NONZERO
+from symgum.algebra.splitting import LINEAR_RULES, equations_in, in_turn, split_any_equation
+from symgum.algebra.steps import Branch, Value, split
+from symgum.algebra.virtual import at_value
+from symgum.algebra.work import Work
+
+_RULES = in_turn(LINEAR_RULES, split_any_equation)
+_FOR_THE_SINGULAR_CASE = 30_000
+_WORTH_A_DETERMINANT = 3  # two equations come out well by pivoting
+
+
+def branches(start: Branch, work: Work) -> Iterator[Branch]:
+    return (branch for part in _by_determinant(start, work) for branch in _with_roots(part, work))
+
+
+def _with_roots(start: Branch, work: Work) -> Iterator[Branch]:
+    for branch in split(start, _RULES, work):
+        cases = _by_quadratic(branch)
+        yield from (end for case in cases for end in _with_roots(case, work)) if cases else [branch]
+
+
+def _by_quadratic(branch: Branch) -> list[Branch]:
+    """The two simple roots of a quadratic equation, the double one, and a case for a lower degree."""
+    options = [(eq, n) for eq in equations_in(branch) for n in branch.unknowns if eq.degrees()[n] == 2]
+    if not options:
+        return []
+    equation, n = min(options, key=lambda o: (len(set(variables_of(o[0])).intersection(branch.unknowns)), len(o[0])))
+    c, b, a = coefficients(equation, n)
+    discriminant, proper = b * b - 4 * a * c, _assuming(_replacing(branch, [equation]), sign(a, NONZERO))
+    outside = prod((factor.poly ** (power // 2) for factor, power in profile(discriminant).factors), start=a**0)
+    roots = [Value(-b, 2 * a, side * outside, discriminant / outside**2) for side in (1, -1)]
+    return [
+        *(_solving(_assuming(proper, sign(discriminant, POSITIVE)), n, root) for root in roots),
+        _solving(_assuming(proper, sign(discriminant, NULL)), n, Value(-b, 2 * a)),
+        _assuming(_replacing(branch, [equation], b * equation.context().gen(n) + c), sign(a, NULL)),
+    ]
+
+
+def _by_determinant(branch: Branch, work: Work) -> list[Branch]:
+    """Cramer's rule, so that a square linear system with a nonzero determinant is one case, not one for each pivot."""
+    unknowns = branch.unknowns
+    system = [poly for poly in equations_in(branch) if not profile(poly).degrees.keys().isdisjoint(unknowns)]
+    if not len(system) == len(unknowns) >= _WORTH_A_DETERMINANT:
+        return [branch]
+    rows = [[*map(poly.derivative, unknowns), -poly.subs(dict.fromkeys(unknowns, 0))] for poly in system]
+    if any(set(variables_of(entry)).intersection(unknowns) for row in rows for entry in row if not entry.is_constant()):
+        return [branch]
+    if (found := _cramer(rows, work)) is None or found[0].is_constant():
+        return [branch]
+    (determinant, tops), regular = found, _replacing(branch, system)
+    for n, top in zip(unknowns, tops, strict=True):
+        regular = _solving(regular, n, Value(top, determinant))
+    regular, singular = _assuming(regular, sign(determinant, NONZERO)), _assuming(branch, sign(determinant, NULL))
+    needed = join(True, [apart(singular.body, unknowns)[0], *(sign(top, NULL) for top in tops)])
+    with work.attempt(_FOR_THE_SINGULAR_CASE):
+        if not is_satisfiable(needed, determinant.context().nvars(), work):
+            return [regular]
+    return [regular, singular]
+
+
+def _cramer(rows: list[list[Poly]], work: Work) -> tuple[Poly, list[Poly]] | None:
+    """The determinant and the numerators of the solution, by Bareiss's elimination; None if the determinant is zero."""
+    done, before = [], rows[0][0] ** 0
+    while rows:
+        if (pivot := min((row for row in rows if row[0]), key=lambda row: len(row[0]), default=None)) is None:
+            return None
+        work.spend(sum(1 + len(entry) * len(pivot[0]) / 100 for row in rows for entry in row if entry))
+        rows = [
+            [
+                (pivot[0] * entry - row[0] * above) / before if entry or above else entry
+                for entry, above in zip(row[1:], pivot[1:], strict=True)
+            ]
+            for row in rows
+            if row is not pivot
+        ]
+        done.append(pivot)
+        before = pivot[0]
+    tops: list[Poly] = []
+    for lead, *others, right in reversed(done):
+        tops.insert(0, (right * before - sum(map(mul, others, tops))) / lead)
+    return before, tops
+
+
+def _assuming(branch: Branch, condition: Node) -> Branch:
+    return branch._replace(body=join(True, [condition, branch.body]), assumed=(*branch.assumed, condition))
+
+
+def _solving(branch: Branch, variable: int, value: Value) -> Branch:
+    unknowns = tuple(n for n in branch.unknowns if n != variable)
+    return Branch(unknowns, at_value(branch.body, variable, value), (*branch.solved, (variable, value)), branch.assumed)
+
+
+def _replacing(branch: Branch, old: list[Poly], *new: Poly) -> Branch:
+    """With other equations in place of some."""
+    rest = [p for p in required(branch.body) if not (isinstance(p, Sign) and p.signs == NULL and p.poly in old)]
+    return branch._replace(body=join(True, [*(sign(poly, NULL) for poly in new), *rest]))
