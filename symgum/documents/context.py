@@ -118,6 +118,7 @@ class Context:
     def read_all(self) -> None:
         """Do now what would otherwise be done for the first step."""
         _ = self._sides, self._mentions, self._ranges, self._ordered, self._displayed, self._labelled
+        _ = self.senses, self.roles.commuting, self.roles.noncommuting
 
     def hypotheses(self, chain: Chain) -> list[Hypothesis]:
         """What the chain states, as far as it can be read."""

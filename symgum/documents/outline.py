@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from symgum.documents import wording
 from symgum.documents.chains import Chain, chains
@@ -80,8 +81,13 @@ class Outline:
     described: dict[str, Place] = field(default_factory=dict)  # symbols said to be of a kind with laws of its own
     said: dict[str, set[str]] = field(default_factory=dict)  # for each kind in `wording`, the names called so
     varying: list[tuple[str, str]] = field(default_factory=list)  # y and x, from "y depends on x"
-    topics: set[str] = field(default_factory=set)  # what the prose speaks of, where that changes what notation means
+    prose: list[str] = field(default_factory=list)  # in small letters
     problems: list[Problem] = field(default_factory=list)
+
+    @cached_property
+    def topics(self) -> set[str]:
+        """What the prose speaks of, where that changes what notation means."""
+        return wording.topics("\n".join(self.prose))
 
 
 def outline(pieces: Iterable[Piece]) -> Outline:
@@ -124,7 +130,7 @@ class _Outliner:
         lowered = text.lower()
         if (listed := _LISTED.search(self.sentence[-40:])) and (kinds := wording.kinds_after(lowered[:100])):
             self.declare(kinds, list(self.mentioned)[-listed[0].count("_") :])
-        self.found.topics |= wording.topics(lowered)
+        self.found.prose.append(lowered)
         self.cites += _REFERENCE.findall(text)
         *done, self.sentence = _SENTENCE_END.split(self.sentence[-300:] + re.sub(r"\]\([^)]*\)", "", lowered))
         if self.follows_display and (loosened := _LOOSENS.search(done[0] if done else self.sentence)):

@@ -69,4 +69,5 @@ def kinds_after(words: str) -> set[str]:
 
 
 def topics(words: str) -> set[str]:
-    return {topic for topic, phrase in _TOPICS.items() for said in _TOPIC.findall(words) if re.match(phrase, said)}
+    found = set(_TOPIC.findall(words))
+    return {topic for topic, phrase in _TOPICS.items() if any(re.match(phrase, said) for said in found)}
