@@ -1,5 +1,6 @@
 """What the benchmarks share: timing a call or a process, and one row of the table."""
 
+import compileall
 import subprocess
 import sys
 import time
@@ -7,6 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+import symgum
 
 SYMGUM = str(Path(sys.executable).with_name("symgum"))
 # A process's peak memory starts at that of its parent, so a small one stands between.
@@ -64,6 +67,7 @@ def time_process(
     command: Sequence[str | Path], repeat: int = 3, cwd: Path | None = None, statuses: Sequence[int] = (0,)
 ) -> Timing:
     """The best of `repeat` runs of a whole process, which must end with one of `statuses`."""
+    _compile_package()
     runs = []
     for _ in range(repeat):
         measured = subprocess.check_output([sys.executable, "-IS", "-c", _LAUNCHER, *command], cwd=cwd)
@@ -72,6 +76,12 @@ def time_process(
             raise subprocess.CalledProcessError(int(status), command)
         runs.append(Timing(seconds, kilobytes / 1024))
     return min(runs, key=lambda run: run.seconds)
+
+
+@cache
+def _compile_package() -> None:
+    """As pip does on installing. An editable install may have no bytecode, while every peer has."""
+    compileall.compile_dir(Path(symgum.__file__).parent, quiet=1)
 
 
 @cache

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _CALLS_A_PROCESS = 1_500  # then a new one takes over, so that caches cannot fill the memory
 _pool: "ContextVar[ProcessPoolExecutor | None]" = ContextVar("pool", default=None)
+_newest: "ContextVar[Later[Any] | None]" = ContextVar("newest", default=None)
 _allowance = ContextVar("allowance", default=0.0)
 _GRACE_SECONDS = 0.5
 
@@ -36,6 +37,7 @@ def worker(*modules: str) -> Iterator[None]:
         yield
     finally:
         _pool.reset(token)
+        _newest.set(None)
         for process in set(active_children()) - others:
             process.kill()
         pool.shutdown(cancel_futures=True)
@@ -63,28 +65,41 @@ def _follow_parent() -> None:
 
 
 class Later(Generic[T]):
-    """A call that starts on the worker if there is one. Otherwise, or if the worker dies, it is made when needed."""
+    """A call that the worker makes, if there is one. Otherwise, or if the worker dies, it is made when needed.
+
+    The newest is held back until there is another or a result is needed, so that it can still be withdrawn. Cancelling
+    its future would not do: Python 3.11 hangs if a worker dies while one is cancelled.
+    """
 
     def __init__(self, function: Callable[..., T], *args: Any) -> None:
-        self._here = cache(partial(function, *args))
+        self._call = partial(function, *args)
+        self._here = cache(self._call)
         self._future: Future[T] | None = None
-        if pool := _pool.get():
-            from concurrent.futures import BrokenExecutor
-
-            with suppress(BrokenExecutor):
-                self._future = pool.submit(function, *args)
+        if _pool.get():
+            Later._submit_newest()
+            _newest.set(self)
 
     def __call__(self) -> T:
-        if self._future is None or self._future.cancelled():
+        Later._submit_newest()
+        if self._future is None:
             return self._here()
         from concurrent.futures import BrokenExecutor
 
         return self._here() if isinstance(self._future.exception(), BrokenExecutor) else self._future.result()
 
-    def cancel(self) -> None:
-        """Spare the worker a call whose result is no longer wanted."""
-        if self._future:
-            self._future.cancel()
+    def withdraw(self) -> None:
+        """Spare the worker a call whose result is no longer wanted, if there is still time."""
+        if _newest.get() is self:
+            _newest.set(None)
+
+    @staticmethod
+    def _submit_newest() -> None:
+        if (pool := _pool.get()) and (held := _newest.get()):
+            from concurrent.futures import BrokenExecutor
+
+            _newest.set(None)
+            with suppress(BrokenExecutor):
+                held._future = pool.submit(held._call)
 
 
 def cores() -> int:

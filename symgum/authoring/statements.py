@@ -71,7 +71,7 @@ class Statement:
                 reason="; ".join(fact.holes),
             )
             if self.cross_check:
-                self.cross_check.cancel()  # of a shorter chain, or of an answer that is now restated
+                self.cross_check.withdraw()  # of a shorter chain, or of an answer that is now restated
             self.cross_check = Later(check_claim, fact.claim, fact.hyps + fact.given)
 
     def set_answer(self, answer: Term) -> None:

@@ -86,9 +86,10 @@ def test_ctrl_c_ends_a_build_quietly(script):
     assert not Path("reports").exists()
 
 
-def test_a_hole_is_reported_and_gives_status_1(script):
+def test_a_hole_is_reported_and_gives_status_1(script, capsys):
     script.write_text(SCRIPT + "d.hole(p**4 >= 0, label='later')")
     assert main(["build"]) == 1 and b"[open]" in reports()["squares.tex"]
+    assert "open later: left to be proved" in capsys.readouterr().out
 
 
 def test_a_script_may_import_a_neighbour_whose_derivation_is_not_built_twice(script):
