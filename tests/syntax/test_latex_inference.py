@@ -9,8 +9,8 @@ from symgum.terms import Sym, is_matrix
 
 
 def test_a_law_has_parameters():
-    table = infer([r"y \sim \mathcal{N}(\mu, 2s)", r"z \sim N s", "x = u v"])
-    assert table.parameters == {"y": {r"\mu", "s"}, "z": {"s"}}
+    table = infer([r"y \sim \mathcal{N}(\mu, 2s)", r"z \sim p_\theta", "x = u v"])
+    assert table.parameters == {"y": {r"\mu", "s"}, "z": {r"\theta"}}
 
 
 def test_a_function_has_the_arguments_that_it_is_seen_with():

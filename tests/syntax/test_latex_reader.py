@@ -1,5 +1,8 @@
 """What holds of every reading, and the limits. `readings/` has what each notation means."""
 
+import inspect
+import sys
+
 import pytest
 
 from symgum import limits
@@ -114,6 +117,7 @@ DEEPEST = {
     "quotients": (lambda n: "u" + "/u" * n, 50),
     "marks": (lambda n: "u" + r"\%" * n, 49),
     "negations": (lambda n: r"\lnot " * n + "u > 0", 48),
+    "negations of no value": (lambda n: r"\lnot " * n + r"\text{true}", 49),
     "opaque brackets": (lambda n: r"\max_u" + "(" * n + "u" + ")" * n, 50),
     "opaque brackets in a script": (lambda n: r"{\max_{" + "(" * n + "u" + ")" * n + "} u}", 49),
     "opaque bars": (lambda n: r"\max_u ((" + r"\lvert " * n + "u" + r"\rvert" * n + "))", 49),
@@ -145,6 +149,16 @@ def test_conditions_side_by_side_are_not_nested():
     assert len(read_latex(r" \lor ".join(["u > 0"] * 51), infer([])).parts) == 51
     with pytest.raises(LimitError):
         read_latex(r"u > 0 \lor " * 3 + r"\lnot " * 48 + "u > 0", infer([]))
+
+
+def test_a_stack_that_runs_out_is_a_limit_too():
+    table, most = infer([]), sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 60)
+    try:
+        with pytest.raises(LimitError, match="too deeply"):
+            read_latex(r"\log " * 30 + "u", table)
+    finally:
+        sys.setrecursionlimit(most)
 
 
 def test_failed_attempts_cannot_multiply_without_end():

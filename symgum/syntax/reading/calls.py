@@ -56,7 +56,8 @@ BRACKETS = ("(", "[", r"\{", "{")
 _USUAL_FUNCTIONS = frozenset("fghFG") | known.commands("phi varphi psi Phi Psi ell")
 # Letters that name a particular function, so that an arbitrary function is no model of them.
 _SPECIAL_FUNCTIONS = frozenset("PHIOo") | known.commands("Phi phi varphi sigma delta zeta psi Psi Gamma Theta")
-_ORDERS, _GROWTHS = ("O", "o", r"\mathcal{O}"), (r"\Theta", r"\Omega")
+_ORDERS = ("O", "o", r"\mathcal{O}", r"\mathrm{O}", r"\tilde{O}", r"\tilde{\mathcal{O}}")
+_GROWTHS = (r"\Theta", r"\Omega")
 _MATRIX_WORDS = frozenset(["diag", "Diag", "vec", "adj", "chol", "blkdiag"])
 _NAME = re.compile(r"[\w.*'\\-]+")
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
@@ -233,7 +234,7 @@ def call(context: Context, atom: Atom, name: Name, fence: Atom) -> Expr:
     # O(h) - O(h) is not zero, so each one in a formula is a function of its own.
     if atom.text in _ORDERS or (text in _GROWTHS and any(a.text == "n" for a in every_atom(fence.parts[0]))):
         earlier = context.text.count(context.text[atom.start : fence.start + 1], 0, atom.start)
-        name = name._replace(text=text + "{}" * earlier)
+        return applied(context, name._replace(text=text + "{}" * earlier), fence, shape)
     special = atom.form is WORD or atom.text in _SPECIAL_FUNCTIONS or atom.text.startswith(r"\math") or "^{(" in text
     ordinary = text in table.functions or not (special or text in table.bare or text in table.overloaded)
     if (

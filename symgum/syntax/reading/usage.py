@@ -226,7 +226,7 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
             table.complexes.add(subject.text)
         if sign.sign == r"\sim":
             with suppress(InputError):
-                letters = (source([atom]) for atom in every_atom(right[1:]) if atom.form is LETTER)
+                letters = (source([atom]) for atom in every_atom([*right[0].sub, *right[1:]]) if atom.form is LETTER)
                 table.parameters.setdefault(name_of(Arithmetic(table), subject).text, set()).update(letters)
         if sign.sign == "=" and _CARTESIAN.fullmatch(source(right)):
             table.complexes.add(subject.text)
