@@ -24,8 +24,8 @@ _GRACE_SECONDS = 0.5
 
 
 @contextmanager
-def worker(*modules: str) -> Iterator[None]:
-    """Within the block, `Later` hands its work to another process, which starts at once by importing the modules."""
+def worker(module: str) -> Iterator[None]:
+    """Within the block, `Later` hands its work to another process, which starts at once by importing the module."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children
 
@@ -33,7 +33,7 @@ def worker(*modules: str) -> Iterator[None]:
     pool = ProcessPoolExecutor(1, initializer=_follow_parent)
     token = _pool.set(pool)
     try:
-        pool.submit(_import_all, modules)
+        pool.submit(_load, module)
         yield
     finally:
         _pool.reset(token)
@@ -43,9 +43,8 @@ def worker(*modules: str) -> Iterator[None]:
         pool.shutdown(cancel_futures=True)
 
 
-def _import_all(modules: Sequence[str]) -> None:
-    for module in modules:
-        import_module(module)
+def _load(module: str) -> None:
+    import_module(module)  # and not returned, since a module cannot be pickled
 
 
 def _follow_parent() -> None:

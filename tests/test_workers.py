@@ -6,18 +6,18 @@ from symgum.workers import Later, worker
 
 
 def test_a_call_goes_to_the_worker_only_within_its_block():
-    with worker():
+    with worker("os"):
         assert Later(os.getpid)() != os.getpid()
     assert Later(os.getpid)() == os.getpid()
 
 
 def test_a_withdrawn_call_is_made_here_if_it_is_wanted_after_all():
-    with worker():
+    with worker("os"):
         (call := Later(os.getpid)).withdraw()
         assert call() == os.getpid()
 
 
-def test_a_call_outlives_the_worker():
-    with worker():
+def test_a_call_outlives_the_worker("os"):
+    with worker("os"):
         Later(os._exit, 1)
         assert Later(os.getpid)() == os.getpid()

@@ -65,8 +65,8 @@ class Sets(Solving):
             raise located(SymgumError(f"open: {plain(claim)}: {found.reason}"))
         statement = self._new_result(Statement(), label, **options)
         lead = self._reason(note, by)
-        steps = Later(getattr, replace(found, fact=None), "steps")
-        statement.proof = [Paragraph(sentence(lead)), steps] if lead else [steps]
+        statement.proof = [Paragraph(sentence(lead))] if lead else []
+        statement.proof.append(lambda: found.steps)  # slow, so left until the worker is drawing
         statement.establish(self._prove(Iff(claim, found.answer), [found.fact, *facts]))
 
         statement.as_derived = statement.fact

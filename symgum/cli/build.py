@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     formats = tuple(dict.fromkeys(arguments.format or settings.formats))
     settings = replace(settings, formats=formats, export=(*settings.export, *(arguments.export or ())))
     options = {name: getattr(arguments, name) for name in ("output", "pdf", "check", "timeout")}
-    with worker("symgum.numeric.crosscheck", "symgum.regions.explaining"):
+    with worker("symgum.numeric.crosscheck"):
         from symgum.authoring.building import build  # the engine, which --help and the worker do without
 
         built = build(*arguments.targets, settings=settings, **options)
