@@ -37,9 +37,11 @@ from symgum.terms.tidy import product, shifted
 
 LINEAR_RECURRENCES = "the general solution of a linear recurrence"
 cos, sin, _PI, _I = builtin("cos"), builtin("sin"), Const("pi"), sqrt(-1)
-_ACUTE = {3: ONE / 2, 4: sqrt(2) / 2, 6: sqrt(3) / 2}  # cos(pi/n)
-SEASONS: dict[Expr, Expr] = {_PI / 2: ZERO} | {_PI / n: c for n, c in _ACUTE.items()}
-SEASONS |= {(n - 1) * _PI / n: -c for n, c in _ACUTE.items()}
+SEASONS: dict[Expr, Expr] = {_PI / 2: ZERO} | {  # angles with their cosines
+    angle: value
+    for n, cosine in ((3, ONE / 2), (4, sqrt(2) / 2), (6, sqrt(3) / 2))
+    for angle, value in ((_PI / n, cosine), ((n - 1) * _PI / n, -cosine))
+}
 
 
 @dataclass(frozen=True, eq=False)

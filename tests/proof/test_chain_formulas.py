@@ -7,6 +7,7 @@ import pytest
 
 from symgum import markov_chain, plain, read
 from symgum.errors import RuleError
+from symgum.markov.formulas import as_terms
 from symgum.markov.powers import closed_form
 from symgum.numeric.evaluate import evaluate
 from symgum.proof import kernel
@@ -14,7 +15,7 @@ from symgum.proof.chain_families import Family
 from symgum.proof.chain_formulas import Formulas, Pattern, admissible, by_cases, conclusion, product_bound
 from symgum.proof.chain_powers import powers
 from symgum.proof.sequences import ClosedForm
-from symgum.terms import TRUE, ZERO, Implies, Kind, Sym
+from symgum.terms import ONE, TRUE, ZERO, Implies, Kind, Matrix, Sym
 
 t = Sym("t", Kind.NATURAL)
 SWITCH, LEAK = "[[1 - a, a], [b, 1 - b]]", "[[1, 0], [a, 1 - a]]"
@@ -116,9 +117,31 @@ def test_dobrushins_coefficient_of_a_stochastic_matrix(matrix, when, value):
     assert list(map(plain, fact.hyps)) == [f"A == {matrix}"]
 
 
-def test_a_matrix_of_formulas_is_square():
+def test_the_largest_of_many_numbers_is_one_number():
+    rows = [[F(i, 10), 1 - F(i, 10), *[0] * 6] for i in (0, 1, 3, 7)] + [
+        [F(i, 97), 1 - F(i, 97), *[0] * 6] for i in (1, 5, 11, 23)
+    ]
+    assert plain(Formulas(as_terms(rows), TRUE).coefficient) == "7/10"
+
+
+def test_what_no_term_always_beats_is_kept():
+    value, _ = pattern("0 < a < 1 and 0 < b < 1", POSITIVE).birkhoff
+    assert (
+        evaluate(value, {Sym("a"): 0.2, Sym("b"): 0.5})
+        == evaluate(value, {Sym("a"): 0.5, Sym("b"): 0.8})
+        == pytest.approx(1 / 3)
+    )
+    assert "min" not in plain(pattern("0 < a <= 1/2", POSITIVE, "[[1 - a, a], [1/2, 1/2]]").birkhoff[0])
+
+
+def test_one_state_has_no_cross_ratio():
+    assert evaluate(pattern("a > 0", [[1]], "[[1]]").birkhoff[0], {}) == 0
+
+
+@pytest.mark.parametrize("rows", [((ONE, ZERO),), ((ONE, ZERO), (ONE,))])
+def test_a_matrix_of_formulas_is_square(rows):
     with pytest.raises(RuleError):
-        Formulas(read("[[a, 1 - a]]"), TRUE)
+        Formulas(Matrix(rows), TRUE)
 
 
 def test_a_product_is_bounded_only_where_each_factor_is_stochastic():
@@ -271,6 +294,18 @@ def test_the_coefficient_of_a_product_its_bound_and_its_limit():
     assert not fading.bound(term("1/(t + 2)"))
     assert said(fading.limit(exact, value, F(0), 1)) == "limit(tau_1(P[t]), t, inf) == 0"
     assert not fading.limit(exact, value, F(1, 100), 2) and not fading.limit(exact, value, F(-1, 100), 2)
+
+
+def test_a_limit_that_is_not_zero():
+    leak, value = "2/((t + 1)*(t + 2))", term("(t + 3)/(3*(t + 1))")
+    found = family(f"[[1, 0], [{leak}, 1 - {leak}]]")
+    exact = found.bound(value, True)
+    assert said(found.limit(exact, value, F(1, 3), 2)) == "limit(tau_1(P[t]), t, inf) == 1/3"
+    assert not found.limit(exact, value, F(-1, 3), 2)
+
+
+def test_more_than_two_states_still_have_a_bound():
+    assert said(family("[[1, 0, 0], [0, 1, 0], [0, 0, 1]]").bound(term("1"))) == "implies(t >= 1, tau_1(P[t]) <= 1)"
 
 
 @pytest.mark.parametrize(

@@ -5,19 +5,21 @@ from dataclasses import replace
 import pytest
 
 from symgum import Sym, linear_model, plain, read, substitute
+from symgum.algebra.grids import Field
 from symgum.algebra.surds import square_root
 from symgum.errors import RuleError
 from symgum.gaussian.closed_forms import closed_forms
 from symgum.gaussian.layout import shares
 from symgum.gaussian.moments import state_covariance, stationary_means
+from symgum.numeric.evaluate import evaluate
 from symgum.proof import kernel
 from symgum.proof.linear.riccati import Solution, certify, definitions
-from symgum.proof.linear.stability import restated, stability
+from symgum.proof.linear.stability import inside_unit_circle, restated, stability
 from symgum.proof.linear.stationary import Part, Stationary
 from symgum.proof.linear.systems import System
 from symgum.proof.sequences import ClosedForm, Series
 from symgum.syntax.plain_reader import read_expr
-from symgum.terms import FALSE, TRUE
+from symgum.terms import FALSE, TRUE, all_of
 
 NOISY = "h[t] = a*h[t-1] + u[t]; x[t] = h[t] + v[t]; u, v ~ N(0, 1); observe x"
 
@@ -190,6 +192,28 @@ def test_a_gain_over_a_denominator_of_unknown_sign_has_the_same_stability_condit
         assert all(kernel.decide(substitute(condition, values)) for condition in given) == stable
 
 
+def test_a_denominator_that_is_zero_in_disguise_is_refused():
+    system = linear_model("x[t] = e[t] + (sqrt(a) + sqrt(b))*e[t-1]; e ~ N(0, 1)").system
+    field = system.field
+    first, second = (field.values[read_expr(name)] - field.ring.gens[read_expr(f"sqrt({name})")] ** 2 for name in "ab")
+    with pytest.raises(RuleError, match="does not solve"):
+        certify(system, Solution(system.W * 0, field.one, system.advance.loading * first, second))
+
+
+@pytest.mark.parametrize(
+    "coefficients, points",
+    [
+        ("a, 1, 1/2", {"2": True, "-2": True, "1/4": False, "-1": False, "1": True}),
+        ("2*a, a**2", {"1": True, "-1": True, "3": False}),
+        ("1, a, 0, 0, 9/10", {"1/20": True, "1/2": False}),
+    ],
+)
+def test_the_roots_are_tested_whatever_the_sign_of_the_constant_term(coefficients, points):
+    field = Field(terms := list(map(read_expr, coefficients.split(","))))
+    condition = all_of(inside_unit_circle(field, field.in_z(field.values[term] for term in terms)))
+    assert {a: bool(evaluate(substitute(condition, {Sym("a"): read_expr(a)}), {})) for a in points} == points
+
+
 def test_a_scalar_margin_is_checked_and_must_be_positive():
     system = linear_model("x[t] = e[t] + m*e[t-1]; e ~ N(0, s)").system
     one, m, s = system.field.one, system.H[0, 0], system.Q[0, 0]
@@ -212,6 +236,7 @@ def laid_out(text, ranks=None, shifts=(), only=None):
     [
         (NOISY, {"shifts": "h"}, "future"),
         (NOISY, {"shifts": "hxuv"}, "observed"),
+        (NOISY + ", h", {"shifts": "hu"}, "observed"),
         (NOISY, {"ranks": (1, 0)}, "order"),
         (NOISY, {"only": "uh"}, "left out"),
         (NOISY + "; Cov(u, v) = 1/2", {"shifts": "hu"}, "together"),

@@ -9,8 +9,9 @@ from symgum import plain, read
 from symgum.algebra.grids import Field
 from symgum.errors import RuleError
 from symgum.numeric.evaluate import evaluate
+from symgum.proof import sequences
 from symgum.proof.identities import Identities
-from symgum.proof.sequences import SEASONS, ClosedForm, Series
+from symgum.proof.sequences import ClosedForm, Series
 from symgum.terms import Call, Kind, Sym, substitute
 from symgum.terms.tidy import product
 
@@ -61,6 +62,7 @@ RIGHT = [
     (("1", "1, -a, b"), form("0", "a == 0 and a**2 == 4*b", 1), "a == 0 and a**2 == 4*b"),
     (("1", "1, -a", "a + b"), form("a**k/(2*a)", "a == b", nonzero="2*a"), "a == b"),
     (("1", "1, 0, -a"), form("(sqrt(a)**k + (-sqrt(a))**k)/2", roots="a"), "a > 0"),
+    (("1", "1, 0, -1/2"), form("(sqrt(1/2)**k + (-sqrt(1/2))**k)/2", roots="1/2"), "True"),
     (("1", "1, 0, -1/a"), form("(sqrt(1/a)**k + (-sqrt(1/a))**k)/2", roots="1/a"), "1/a > 0"),
     (("1", "1, 0, 1"), form("COS", angle="pi/2", sine="1"), "True"),
     (("1", "1, 0, 1", "1", 1), form("COS", start=1, origin=1, angle="pi/2", sine="1"), "True"),
@@ -76,7 +78,7 @@ WRONG = [
     (("1", "1, -a"), form("b**k")),
     (("1", "1, -a"), form("(-a)**k")),
     (("1", "1, -a", "2"), form("a**k")),
-    (("1", "1, -a", "1", 3), form("a**(k - 2)", start=2)),
+    (("1", "1, -1", "1", 3), form("1", start=2)),
     # These agree on all but the last of the terms that must be compared.
     (("1", "1, -1"), form("1 + k*(k - 1)*(k - 2)")),
     (("1", "1, -1"), form("2**k - k")),
@@ -116,10 +118,11 @@ WRONG = [
     (("0, 2", "1, 0, 4"), form("SIN", angle="pi/2", sine="2")),
     (("0, 1", "1, 0, 1"), form("SIN", angle="pi/5", sine="1")),
     (("0, 1", "1, 0, 1"), form("SIN", angle="asin(0)", sine="1")),
-    (("0, cos(w)", "1, 0, 1"), form("SIN*cos(w)", "cos(w)**2 == 1", angle="pi/2", sine="cos(w)")),
+    (("0, cos(w)", "1, 0, 1"), form("SIN", "cos(w)**2 == 1", angle="pi/2", sine="cos(w)")),
     # The index is not free to range.
     (("1", "1, -1"), form("k", "k == 1")),
     (("1", "1, -1"), form("1 + 0*sqrt(k)", roots="k")),
+    (("a", "1, -1"), form("a", "k > 5")),
     (("k", "1, -1"), form("k")),
 ]
 
@@ -152,10 +155,10 @@ def test_a_series_goes_on_by_its_annihilator():
     assert (found.first, found.numerators(6)) == (2, [7, 1, 1, 2, 3, 5])
 
 
-@pytest.mark.parametrize("angle", SEASONS)
-def test_the_cosines_of_the_seasons(angle):
-    assert 0 < evaluate(angle, {}) < math.pi
-    assert evaluate(SEASONS[angle], {}) == pytest.approx(math.cos(evaluate(angle, {})))
+def test_the_seasons_and_their_cosines():
+    angles, cosines = ([evaluate(term, {}) for term in side] for side in zip(*sequences.SEASONS.items(), strict=True))
+    assert sorted(map(math.degrees, angles)) == pytest.approx([30, 45, 60, 90, 120, 135, 150])
+    assert cosines == pytest.approx(list(map(math.cos, angles)))
 
 
 @pytest.mark.parametrize(
