@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from symgum.errors import InputError
-from symgum.terms import Bind, Call, Const, Expr, Matrix, Sym, builtin, expr
+from symgum.terms import Call, Const, Expr, Matrix, Sym, binder, builtin, expr
 
 pi, inf = Const("pi"), Const("inf")
 sin, cos, tan, tanh, erf = map(builtin, ("sin", "cos", "tan", "tanh", "erf"))
@@ -12,27 +12,20 @@ Gamma, Beta, factorial, binomial = map(builtin, ("gamma", "beta", "factorial", "
 Min, Max, trace, det = map(builtin, ("min", "max", "trace", "det"))
 
 
-def _bind(op: Any, variable: Sym, body: Any, *args: Any) -> Expr:
-    if not isinstance(variable, Sym):
-        remedy = "name it with a symbol of its own; for every entry at once, declare a vector with matrices"
-        raise InputError(f"the variable of this {op} must be a declared symbol, not {variable}", remedy)
-    return Bind(op, variable, expr(body), tuple(map(expr, args)))
-
-
 def Product(body: Any, variable: Sym, lower: Any, upper: Any) -> Expr:
-    return _bind("product", variable, body, lower, upper)
+    return binder("product", variable, body, lower, upper)
 
 
 def Integral(body: Any, variable: Sym, lower: Any, upper: Any) -> Expr:
-    return _bind("integral", variable, body, lower, upper)
+    return binder("integral", variable, body, lower, upper)
 
 
 def Derivative(body: Any, variable: Sym, at: Any = None) -> Expr:
-    return _bind("derivative", variable, body, variable if at is None else at)
+    return binder("derivative", variable, body, variable if at is None else at)
 
 
 def Limit(body: Any, variable: Sym, to: Any) -> Expr:
-    return _bind("limit", variable, body, to)
+    return binder("limit", variable, body, to)
 
 
 def matrix(rows: Iterable[Iterable[Any]]) -> Matrix:

@@ -15,6 +15,7 @@ from symgum.terms.functions import (
     Var,
     all_of,
     any_of,
+    binder,
     builtin,
     conjuncts,
     exists,

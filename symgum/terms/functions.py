@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from symgum.errors import InputError
 from symgum.terms.nodes import (
     FALSE,
     ONE,
@@ -60,8 +61,15 @@ def Ne(left: Any, right: Any) -> Rel:
     return Rel("!=", expr(left), expr(right))
 
 
+def binder(op: str, variable: Any, body: Any, *args: Any) -> Expr:
+    if isinstance(variable, str) or not isinstance(bound := expr(variable), Sym):
+        remedy = "name it with a symbol of its own; for every entry at once, declare a vector with matrices"
+        raise InputError(f"the variable of this {op} must be a declared symbol, not {variable}", remedy)
+    return Bind(op, bound, expr(body), tuple(map(expr, args)))
+
+
 def Sum(body: Any, variable: Sym, lower: Any, upper: Any) -> Expr:
-    return Bind("sum", variable, expr(body), (expr(lower), expr(upper)))
+    return binder("sum", variable, body, lower, upper)
 
 
 def exists(variables: Sym | Iterable[Sym], body: Any) -> Formula:

@@ -283,7 +283,7 @@ class Formula(Term):
     def __bool__(self) -> NoReturn:
         raise InputError(
             "a formula has no Python truth value, so `and`, `or`, `not` and `a <= b <= c` would lose part of it",
-            "write (a <= b) & (b <= c), p | q and ~p",
+            "write (a <= b) & (b <= c), p | q and ~p; for max and min, take Max and Min from symgum",
         )
 
     def __and__(self, other: Any) -> Formula:
@@ -394,7 +394,7 @@ def expr(value: Any) -> Expr:
         return Neg(size) if top < 0 else size
     if isinstance(found := _from_sympy(value), Expr):
         return found
-    raise InputError(f"expected an expression, got {type(value).__name__}", "use numbers, symbols and operators")
+    raise InputError(f"expected an expression, got {_described(value)}", "use numbers, symbols and operators")
 
 
 def formula(value: Any) -> Formula:
@@ -408,7 +408,12 @@ def formula(value: Any) -> Formula:
         )
     if isinstance(found := _from_sympy(value), Formula):
         return found
-    raise InputError(f"expected a formula, got {type(value).__name__}", "write Eq(left, right) or an inequality")
+    raise InputError(f"expected a formula, got {_described(value)}", "write Eq(left, right) or an inequality")
+
+
+def _described(value: Any) -> str:
+    kinds = {Formula: "a claim", Expr: "an expression", tuple: "a tuple, which needs unpacking"}
+    return next((words for kind, words in kinds.items() if isinstance(value, kind)), type(value).__name__)
 
 
 def _from_sympy(value: Any) -> Term | None:

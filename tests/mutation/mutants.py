@@ -31,12 +31,15 @@ class Mutant:
         """Change the imported module in place. Call it in a forked process."""
         module = importlib.import_module(".".join(self.path.with_suffix("").parts))
         parent, field, index = self.place
+        had_super = "super()" in ast.unparse(self.statement)
         if index is None:
             setattr(parent, field, self.replacement)
         else:
             getattr(parent, field)[index] = self.replacement
         body = [self.statement]
         if "." in self.owner:
+            if had_super:  # the name alone keeps the method's closure as it was
+                self.statement.body.append(ast.Expr(ast.Name("super", ast.Load())))
             body = [ast.ClassDef(self.owner.partition(".")[0], [], [], body, [])]
         tree = ast.fix_missing_locations(ast.Module(body, []))
         code = compile(tree, module.__file__, "exec")

@@ -24,6 +24,7 @@ from symgum.terms import (
     Num,
     Or,
     Pow,
+    Sum,
     Sym,
     expr,
     formula,
@@ -169,6 +170,26 @@ def test_only_a_formula_is_a_formula():
     for value in (x, 1, None):
         with pytest.raises(InputError, match="expected a formula"):
             formula(value)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: x + (y > 0), "got a claim"),
+        (lambda: formula(x + y), "got an expression"),
+        (lambda: x + (y,), "got a tuple"),  # noqa: RUF005
+        (lambda: x + "y", "got str"),
+        (lambda: Sum(x, "i", 1, y), "must be a declared symbol"),
+        (lambda: Sum(x, x + 1, 1, y), "must be a declared symbol"),
+    ],
+)
+def test_a_wrong_kind_of_value_is_named(mistake, message):
+    with pytest.raises(InputError, match=message):
+        mistake()
+
+
+def test_a_sympy_symbol_can_be_bound():
+    assert Sum(x, sympy.Symbol("x"), 1, y) == Sum(x, x, 1, y)
 
 
 def test_sympy_objects_are_taken_as_they_are_meant():
