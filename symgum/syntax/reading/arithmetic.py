@@ -111,7 +111,7 @@ class Arithmetic(Context):
                 value = Neg(value)
             elif sign.sign != "+":
                 template = Template(self, sign)
-                value = template.term(f"{sign.sign} {template.place(value)}")
+                value = template.array_or_number(f"{sign.sign} {template.place(value)}")
         return value
 
     def plain(self, sign: Atom) -> Atom:

@@ -289,7 +289,7 @@ def gradient(context: Context, cursor: Cursor) -> Expr:
     row, last = cursor.since(start), cursor.ahead(-1)
     transposed = head.sign == r"\nabla" and len(last.sup) == 1 and last.sup[0].text in ("T", r"\top", r"\mathrm{T}")
     row = [*row[:-1], last.with_scripts(last.sub, (), last.primes)] if transposed else row
-    shape = unknown_shape(source(row), not head.sup) if head.sign == r"\nabla" else ()
+    shape = unknown_shape(source(row), not head.sup) if head.sign == r"\nabla" else None
     value = _plain_gradient(context, row) or as_written(context, row, shape)
     return value.T if transposed else value
 
@@ -322,7 +322,7 @@ def evaluated(context: Context, body: Row, mark: Atom) -> Expr:
     if variable in free_symbols(value) or context.table.declared is not None:
         return substitute(value, {variable: points[0]})
     template = Template(context, mark)
-    return template.term(rf"\left.{template.place(value)}\right|_{{{name}={template.place(points[0])}}}")
+    return template.array_or_number(rf"\left.{template.place(value)}\right|_{{{name}={template.place(points[0])}}}")
 
 
 def _evaluated_variable(context: Context, body: Row, mark: Atom) -> str:

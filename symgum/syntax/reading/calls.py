@@ -91,7 +91,7 @@ def named(context: Context, cursor: Cursor) -> Expr:
     if (moment := moment_name(atom)) and not declared and _is_moment(context, atom, cursor.next):
         return _moment(context, moment, atom, cursor)
     if atom.text in ONES and (has(atom.sub, known.COMPARISONS) or any(a.form is FENCE for a in atom.sub)):
-        return as_written(context, [atom, cursor.take()] if cursor.next.text == "(" else [atom])
+        return as_written(context, [atom, cursor.take()] if cursor.next.text == "(" else [atom], shape=())
     fence = cursor.next
     if atom.primes and (transposed := _primed_letter(context, atom, fence)) is not None:
         return transposed

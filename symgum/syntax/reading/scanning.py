@@ -102,7 +102,7 @@ class _Scanner:
                 new[0].spaced, spaced = spaced, False
                 row += new
                 if len(row) > 1 and not row[-2].scripted and (word := _SPLIT_WORDS.get((row[-2].text, row[-1].text))):
-                    row[-2:] = [row[-1].renamed(WORD, word)]
+                    row[-2:] = [row[-2].renamed(WORD, word)]
         return row
 
     def starts_value(self, gap: Token) -> bool:

@@ -63,10 +63,15 @@ class Template:
             return Apply(Sym(text, Kind.FUNCTION, shape), tuple(args))
         return Sym(text + OPAQUE, Kind.REAL, shape)
 
+    def array_or_number(self, text: str) -> Expr:
+        """What is made of arrays may be one, and must not commute."""
+        return self.term(text, unknown_shape(text, vector=False) if any(map(is_matrix, self.args)) else ())
 
-def as_written(context: Context, row: Row, shape: Shape = ()) -> Expr:
+
+def as_written(context: Context, row: Row, shape: Shape | None = None) -> Expr:
     template = Template(context, row[0])
-    return template.term(template.letters(row), shape)
+    text = template.letters(row)
+    return template.array_or_number(text) if shape is None else template.term(text, shape)
 
 
 def with_gap(context: Context, row: Row) -> Expr:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple
 
+from symgum.syntax.latex_symbols import is_opaque
 from symgum.syntax.reading import vocabulary as known
 from symgum.syntax.reading.atoms import FENCE, LETTER, Atom, Row, every_atom, fail, source, split
 from symgum.syntax.reading.calls import arguments, is_bracket, scripted
@@ -12,10 +13,11 @@ from symgum.syntax.reading.context import END, Context, Cursor
 from symgum.syntax.reading.names import shape_of
 from symgum.syntax.reading.scanning import scan
 from symgum.syntax.reading.stand_ins import Template, as_written
-from symgum.terms import ONE, Add, Bind, Call, Expr, Kind, Neg, Sym
+from symgum.terms import ONE, Add, Bind, Call, Expr, Index, Kind, Neg, Sym
 
 _OPERATIONS = {r"\sum": "sum", r"\prod": "product"}
 _ONE_RANGE = "sums with no bounds share a range"
+_MEMBERS = Sym("#1")  # a sequence that prints as its index
 _ONE_SIDED = re.compile(r"[-+]\}?$")  # a+, a^+ or a_+
 _WITHIN = {"<", r"\leq"}
 
@@ -200,13 +202,21 @@ def big_operator(context: Context, cursor: Cursor) -> Expr:
         binders = []
         for name, bounds in ranges:
             variable = bound_symbol(context, name, Kind.INTEGER)
-            binders.append((variable, bounds()))
-            stack.enter_context(context.binding(name, variable, counts=True))
+            binders.append((variable, limits := bounds()))
+            value = Index(_MEMBERS, (variable,)) if _runs_over_a_set(context, variable, limits[0]) else variable
+            stack.enter_context(context.binding(name, value, counts=True))
         body = context.value(row[cursor.position : end], atom)
     cursor.move(end)
     for variable, limits in reversed(binders):
         body = Bind(_OPERATIONS[atom.sign], variable, body, limits)
     return body
+
+
+def _runs_over_a_set(context: Context, variable: Sym, low: Expr) -> bool:
+    """The x of a sum over S, or over all x, need not be whole. The variable then counts the members."""
+    table = context.table
+    is_count = table.declared is not None or variable.name in table.indices or variable.shape
+    return not is_count and is_opaque(low)
 
 
 def _has_no_rule(atom: Atom) -> bool:
@@ -277,4 +287,4 @@ def limit(context: Context, cursor: Cursor) -> Expr:
     if not atom.sub and is_bracket(cursor.next):
         end = cursor.position + 1
     cursor.move(end)
-    return as_written(context, row[start:end])
+    return as_written(context, row[start:end], () if atom.text in ("min", "max", "sup", "inf") else None)
