@@ -168,7 +168,7 @@ def last_in_time(stages: Iterator[T], seconds: float) -> T | None:
     """The last of these ever fuller outputs that is ready in time. They are made in a process that ends itself."""
     import pickle
 
-    if not hasattr(os, "fork"):
+    if _allowance.get() or not hasattr(os, "fork"):  # a process that is timed already needs no second one
         return [None, *stages][-1]
     reading, writing = os.pipe()
     if not (child := os.fork()):

@@ -17,7 +17,7 @@ def test_a_withdrawn_call_is_made_here_if_it_is_wanted_after_all():
         assert call() == os.getpid()
 
 
-def test_a_call_outlives_the_worker("os"):
+def test_a_call_outlives_the_worker():
     with worker("os"):
         Later(os._exit, 1)
         assert Later(os.getpid)() == os.getpid()
