@@ -106,13 +106,13 @@ class Field:
         for term, (top, bottom) in ratios.items():
             value = self.ring.ratio(base.term(top))[0]
             self.values[term] = value if bottom.is_one() else value * self.ring.gens[inverses[base.term(bottom)]]
-        self._squares: list[tuple[Poly, Scalar]] = []
+        self.squares: list[tuple[Poly, Scalar]] = []
         for atom in sorted(self.atoms, key=lambda atom: -len(spelling(atom))):  # a root before the roots in it
             match atom:
                 case Call("sqrt", (radicand,)):
-                    self._squares.append((self.ring.gens[atom] ** 2, self.values[radicand]))
+                    self.squares.append((self.ring.gens[atom] ** 2, self.values[radicand]))
                 case Call("sin", angle) if Call("cos", angle) in self.atoms:
-                    self._squares.append((self.ring.gens[atom] ** 2, 1 - self.ring.gens[Call("cos", angle)] ** 2))
+                    self.squares.append((self.ring.gens[atom] ** 2, 1 - self.ring.gens[Call("cos", angle)] ** 2))
 
     def times(self, left: Scalar, right: Scalar) -> Scalar:
         """The product, charged to the budget."""
@@ -128,7 +128,7 @@ class Field:
 
     def reduced(self, value: Scalar) -> Scalar:
         """Without squares of square roots, or of a sine beside its cosine."""
-        for square, replacement in self._squares:
+        for square, replacement in self.squares:
             while (parts := divmod(value, square))[0]:
                 value = parts[0] * replacement + parts[1]
         return value
@@ -165,7 +165,7 @@ class Field:
         if self.numeric:
             return number(top / bottom)
         top, bottom = self.lowest(top, bottom)
-        if self._squares:
+        if self.squares:
             top, bottom = self.lowest(self.reduced(top), self.reduced(bottom))
         if len(top) + len(bottom) > _PRINTABLE_TERMS:
             raise OutOfWork
@@ -175,7 +175,7 @@ class Field:
 
     def expanded(self, value: Scalar) -> Expr:
         """As a term for a check, and not for reading. It may hold the lag variable `Z`."""
-        return substitute(self.ring.term(self.reduced(value * self.ring.one)), self._inverses)
+        return substitute(self.ring.term(value * self.ring.one), self._inverses)
 
     def matrix(self, top: Grid, bottom: Scalar | None = None) -> Matrix:
         columns = range(top.ncols())

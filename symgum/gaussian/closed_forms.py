@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product as combinations
 
 from symgum.algebra.grids import Field, Scalar
 from symgum.algebra.ring import Poly, constant_value, factor, normal, primitive
 from symgum.algebra.surds import radicands, square_root
 from symgum.gaussian.polynomials import common_factor, lag_factors, solve
+from symgum.proof.linear.riccati import nonzero
 from symgum.proof.sequences import SEASONS, ClosedForm, Series, cos, sin
-from symgum.terms import ONE, TRUE, ZERO, Add, Call, Eq, Expr, Ne, Sym, all_of, expr, free_symbols, walk
+from symgum.terms import ONE, TRUE, ZERO, Add, Call, Eq, Expr, Ne, Sym, all_of, expr, walk
 from symgum.terms.tidy import product, shifted, total
 
 _MOST_MODES, _DEEPEST_COINCIDENCE = 12, 2
@@ -28,13 +30,13 @@ def closed_forms(series: Series, index: Sym, depth: int = 0) -> Iterator[ClosedF
     rows = [list(row) for row in zip(*columns, strict=True)]
     tops, bottom = solve(field, rows, series.numerators(series.transient + order)[series.transient :])
 
-    scale = field.reduced(series.scale)
-    substituted = [field.term(scale)] if depth else []
     coincidences = [] if field.numeric else _divisors(field, tops, bottom, series.scale)
+    # A report shows these with their squares reduced, or after a substitution, so the rule needs to be told of them.
+    rewritten = [*[series.scale] * bool(depth), *(one for one in coincidences if field.reduced(one) != one)]
     apart = [Ne(field.term(divisor), 0) for divisor in coincidences]
     weights, k = iter(tops), shifted(index, -origin)
     groups = [(a, [[next(weights) for _ in a[1:]] for _ in range(power)]) for a, power in factors]
-    for choice in combinations(*(list(_mode(field, a, w, bottom * scale, k)) for a, w in groups)):
+    for choice in combinations(*(list(_mode(field, a, w, bottom * series.scale, k)) for a, w in groups)):
         yield ClosedForm(
             all_of([*apart, *(mode.when for mode in choice)]),
             origin + max((mode.start for mode in choice), default=0),
@@ -42,7 +44,7 @@ def closed_forms(series: Series, index: Sym, depth: int = 0) -> Iterator[ClosedF
             origin,
             [radicand for mode in choice for radicand in mode.radicands],
             {angle: sine for mode in choice for angle, sine in mode.sines.items()},
-            [*substituted, *(term for mode in choice for term in mode.nonzero)],
+            [*map(field.expanded, rewritten), *(term for mode in choice for term in mode.nonzero)],
         )
     for n, divisor in enumerate(coincidences if depth < _DEEPEST_COINCIDENCE else ()):
         if special := _where_zero(series, divisor):
@@ -88,16 +90,16 @@ def _mode(
     common = common_factor(field, flat) if flat[1:] else flat[0]
     rest = field.in_z(weight / common for weight in flat)
     common = common * rest.leading_coefficient() / primitive(rest).leading_coefficient()
-    outside = field.term(common, bottom)
+    outside, divisor = field.term(common, bottom), field.lowest(common, bottom)[1] if field.squares else bottom
+    hints = [field.expanded(divisor)] if field.reduced(divisor) != divisor else []
+    case = partial(ClosedForm, nonzero=hints)
 
     def polynomial(n: int, scale: int = 1) -> Expr:
         return total(product(field.term(w[n] * scale, common), _power(k, expr(j))) for j, w in enumerate(weights))
 
     first = polynomial(0)
     if len(a) == 2:
-        yield ClosedForm(
-            TRUE, 0, product(outside, normal(first) if weights[1:] else first, _power(field.term(-a[1]), k))
-        )
+        yield case(TRUE, 0, product(outside, normal(first) if weights[1:] else first, _power(field.term(-a[1]), k)))
         return
     second, trace, square = polynomial(1, 2), field.term(-a[1]), a[1] * a[1] - 4 * a[2]
     gap = field.term(square)  # the poles are (trace +- sqrt(gap))/2
@@ -109,22 +111,22 @@ def _mode(
             for s in _SIGNS
         ]
         value = total(product(weight, _power(pole, k)) for weight, pole in ends)
-        yield ClosedForm(
-            TRUE if sign else gap > 0, 0, product(field.term(common, 2 * bottom), value), 0, radicands(root)
-        )
+        yield case(TRUE if sign else gap > 0, 0, product(field.term(common, 2 * bottom), value), 0, radicands(root))
     if sign is None or sign < 0:
         radius, angle, spread = _polar(field, a, square)
         wave = total([product(first, cos(product(k, angle))), product(_over(second, spread), sin(product(k, angle)))])
         when, value = TRUE if sign else gap < 0, product(outside, _power(radius, k), wave)
         if cos(angle) in field.atoms:
-            yield ClosedForm(when, 0, value, sines={angle: sin(angle)}, nonzero=[-(spread**2)] * (not sign))
+            yield case(when, 0, value, sines={angle: sin(angle)}, nonzero=[*hints, *[-(spread**2)] * (not sign)])
         else:
-            yield ClosedForm(when, 0, value, 0, radicands(radius, spread), {angle: spread / (2 * radius)})
+            yield case(when, 0, value, 0, radicands(radius, spread), {angle: spread / (2 * radius)})
     if not sign:
         if trace != ZERO:
             line = _plus(first, product(_over(second, trace), k))
-            yield ClosedForm(Eq(gap, 0) & Ne(trace, 0), 0, product(outside, line, _power(field.term(-a[1] / 2), k)))
-        yield ClosedForm(all_of([Eq(gap, 0), TRUE if trace == ZERO else Eq(trace, 0)]), 2, ZERO)
+            yield case(
+                all_of([Eq(gap, 0), nonzero(trace)]), 0, product(outside, line, _power(field.term(-a[1] / 2), k))
+            )
+        yield case(all_of([Eq(gap, 0), TRUE if trace == ZERO else Eq(trace, 0)]), 2, ZERO)
 
 
 def _polar(field: Field, a: Sequence[Scalar], discriminant: Scalar) -> tuple[Expr, Expr, Expr]:
@@ -156,5 +158,5 @@ def _power(base: Expr, exponent: Expr) -> Expr:
 def _over(top: Expr, bottom: Expr) -> Expr:
     if top == ZERO or bottom == ONE:
         return top
-    has_root = any(isinstance(node, Call) and free_symbols(node) for node in walk(top / bottom))
+    has_root = any(isinstance(node, Call) and constant_value(node.args[0]) is None for node in walk(top / bottom))
     return top / bottom if has_root else factor(top / bottom)

@@ -1,6 +1,7 @@
 """Proposes the eigenvalues of a small matrix and a closed form of its powers."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -10,6 +11,7 @@ from symgum.algebra.domain import defined
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly, constant_value, factor
 from symgum.algebra.surds import radicands, square_root
+from symgum.algebra.work import OutOfWork
 from symgum.markov.quotients import Field, Grid, Quotient, combined, is_zero, solved
 from symgum.proof.chain_powers import powers
 from symgum.proof.kernel import Fact
@@ -120,7 +122,9 @@ def closed_form(matrix: Matrix) -> Fact | None:
             weights = [] if vanishes else [_binomial_term(mode.centre, t, k) for k in range(len(chain))]
         terms += zip(weights, map(field.matrix, chain), strict=False)
     when = all_of(defined(entry) for _, part in terms for row in part.rows for entry in row)
-    return powers(matrix, t, terms, ClosedForm(when, start, ZERO, 0, radicands(*roots), sines))
+    with suppress(OutOfWork):
+        return powers(matrix, t, terms, ClosedForm(when, start, ZERO, 0, radicands(*roots), sines))
+    return None
 
 
 def _binomial_term(centre: Expr, t: Sym, k: int) -> Expr:

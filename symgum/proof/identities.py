@@ -27,9 +27,11 @@ class Identities:
         self._whole = fmpz_mpoly_ctx.get(self._wide.ring.context.names(), "degrevlex")
         signed = [*field.divisors, *(gap for op, gap in gaps if op in ("!=", "<", ">"))]
         self._nonzero = [(self._lifted(scale), self._one), *map(self._ratio, signed)]
-        self._factors = [self._cleared(self._lifted(scale)), *(top for top, _ in self._nonzero)]
-        zeros = [self._integral(self._stripped(self._ratio(gap)[0])) for op, gap in gaps if op == "=="]
-        self._ideal = fmpz_mpoly_vec([*filter(None, zeros)], self._whole).buchberger_naive(_BASIS_LIMITS)[0]
+        self._factors = [self._numerator(self._lifted(scale)), *(top for top, _ in self._nonzero[1:])]
+        zeros = [self._stripped(self._ratio(gap)[0]) for op, gap in gaps if op == "=="]
+        zeros += [self._numerator(square - value) for square, value in self._wide.squares if zeros]
+        basis = fmpz_mpoly_vec([self._integral(zero) for zero in zeros if zero], self._whole)
+        self._ideal = basis.buchberger_naive(_BASIS_LIMITS)[0]
 
     def equal(self, term: Expr, top: Scalar, bottom: Scalar = 1) -> bool:
         """Whether term*bottom == top, where the term is defined."""
@@ -43,18 +45,21 @@ class Identities:
             for part in term.children():
                 self.require_defined(part, atoms)
             if isinstance(term, Div):
-                rest = self._stripped(self._ratio(term.bottom)[0])
-                require(bool(rest) and rest.is_constant(), "a divisor may be zero")
+                require(self._is_nonzero(term.bottom), "a divisor may be zero")
 
     def note_nonzero(self, term: Expr) -> None:
-        """A defined term that is another way to write what is not zero."""
-        require(any(self._same(term, known) for known in self._nonzero), "a divisor may be zero")
-        self._factors.append(self._ratio(term)[0])
+        """A defined term that is made of factors that are not zero, or is another way to write one."""
+        known = self._is_nonzero(term) or any(self._same(term, other) for other in self._nonzero)
+        require(known, "a divisor may be zero")
+        self._factors += [top := self._ratio(term)[0], self._reduced(top)]
+
+    def _is_nonzero(self, term: Expr) -> bool:
+        return bool(rest := self._stripped(self._ratio(term)[0])) and rest.is_constant()
 
     def _same(self, term: Expr, other: Ratio) -> bool:
         top, bottom = self._ratio(term)
         difference = self._field.times(top, other[1]) - self._field.times(bottom, other[0])
-        return not self._integral(difference).reduction_primitive_part(self._ideal)
+        return not self._integral(self._reduced(difference)).reduction_primitive_part(self._ideal)
 
     def _lifted(self, value: Scalar) -> Scalar:
         images = [self._wide.values[variable] for variable in self._field.variables]
@@ -67,9 +72,13 @@ class Identities:
                 poly = poly / common
         return poly
 
-    def _cleared(self, poly: Poly) -> Scalar:
+    def _numerator(self, poly: Poly) -> Poly:
+        """Without the variables that stand for divisions."""
+        return self._ratio(self._wide.expanded(poly))[0] if self._wide.divisors else poly
+
+    def _reduced(self, poly: Poly) -> Scalar:
         """A nonzero multiple, without the squares of roots and without divisions."""
-        return self._wide.reduced(self._ratio(self._wide.expanded(poly))[0] if self._wide.divisors else poly)
+        return self._wide.reduced(self._numerator(self._wide.reduced(poly)))
 
     def _integral(self, poly: Poly) -> Any:
-        return self._whole.from_dict({powers: c.p for powers, c in primitive(self._cleared(poly)).terms()})
+        return self._whole.from_dict({powers: c.p for powers, c in primitive(poly).terms()})

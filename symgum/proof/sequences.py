@@ -50,7 +50,7 @@ class ClosedForm:
 
     The value is a polynomial in the index k, in powers p**(k - m), and in the cosines and sines of (k - origin)*angle
     for the angles that `sines` lists. It may hold the square roots of `radicands`.
-    Each of `nonzero` is another way to write a term that is known not to be zero.
+    It may divide by each of `nonzero`, which must be shown not to be zero by what is known.
     """
 
     when: Formula

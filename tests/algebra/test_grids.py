@@ -106,6 +106,6 @@ def test_only_what_every_entry_shares_with_the_bottom_is_cancelled():
     assert (top.entries(), bottom) == ([b, 0, 1], a * b)
 
 
-def test_an_expanded_value_has_its_divisions_back_and_no_squared_root():
-    field, (ratio, root) = field_of("a/(1 - b)", "sqrt(b)")
-    assert same(field.expanded(ratio * root**2), "a*b/(1 - b)")
+def test_an_expanded_value_has_its_divisions_back():
+    field, (ratio, b) = field_of("a/(1 - b)", "b")
+    assert same(field.expanded(ratio * b), "a*b/(1 - b)")

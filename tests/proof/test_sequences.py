@@ -61,6 +61,7 @@ RIGHT = [
     (("1", "1, -a - b, a*b"), form("(k + 1)*a**k", "a == b"), "a == b"),
     (("1", "1, -a, b"), form("0", "a == 0 and a**2 == 4*b", 1), "a == 0 and a**2 == 4*b"),
     (("1", "1, -a", "a + b"), form("a**k/(2*a)", "a == b", nonzero="2*a"), "a == b"),
+    (("1", "1, -a", "1 - sqrt(a)**2"), form("a**k/(1 - a)", nonzero="1 - sqrt(a)**2"), "True"),
     (("1", "1, 0, -a"), form("(sqrt(a)**k + (-sqrt(a))**k)/2", roots="a"), "a > 0"),
     (("1", "1, 0, -1/2"), form("(sqrt(1/2)**k + (-sqrt(1/2))**k)/2", roots="1/2"), "True"),
     (("1", "1, 0, -1/a"), form("(sqrt(1/a)**k + (-sqrt(1/a))**k)/2", roots="1/a"), "1/a > 0"),
@@ -176,6 +177,8 @@ def test_the_seasons_and_their_cosines():
         ("a/2 - b/3", "a == b", False),
         ("sqrt(a/b)**2*b - a", "True", True),
         ("sqrt(a/sqrt(b))**4*b - a**2", "True", True),
+        ("a - 1", "sqrt(a) == 1", True),
+        ("a + 1", "sqrt(a) == 1", False),
         ("sqrt(a**2) - a", "True", False),
     ],
 )

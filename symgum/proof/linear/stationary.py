@@ -218,9 +218,11 @@ def same_law(laws: tuple[Stationary, Stationary], means: Sequence[tuple[Sequence
 
 def _signature(law: Stationary, means: dict[Sym, Expr]) -> list[Expr]:
     """The observed means, and the spectra as rational functions of Z, whose denominators are never zero polynomials."""
-    term = law.field.expanded
-    spectra = ([part.spectrum((i, j)) for part in law.parts] for i, j in law.pairs if i <= j)
-    return [*(means[x] for x in law.equations.observed), *(total(term(p) / term(q) for p, q in s) for s in spectra)]
+    field, found = law.field, [means[x] for x in law.equations.observed]
+    for pair in ((i, j) for i, j in law.pairs if i <= j):
+        quotients = (map(field.expanded, map(field.reduced, part.spectrum(pair))) for part in law.parts)
+        found.append(total(top / bottom for top, bottom in quotients))
+    return found
 
 
 def mirrored(field: Field, poly: Poly, degree: int) -> Poly:
