@@ -1,15 +1,33 @@
-"""Guesses at solutions and quotients. Any may be wrong or incomplete: the checker has the last word.
-
-SymPy takes longer to import than most scripts take to run, so it gets only what is not linear or not rational.
-"""
+"""What SymPy proposes. Any of it may be wrong or incomplete: the checker has the last word."""
 
 from collections.abc import Sequence
-from functools import reduce
+from typing import Any, cast
 
-from symgum.algebra.ring import Poly, Ring, factor, fraction, normal
+import sympy
+
+from symgum.algebra.ring import Ring, factor, fraction, normal
 from symgum.errors import RuleError
+from symgum.gaussian.unrolling import moments_in
 from symgum.syntax.plain_printer import plain
-from symgum.terms import MOMENTS, Bind, Call, Div, Expr, Formula, Index, Ne, Sym, expr, walk
+from symgum.terms import Bind, Div, Expr, Formula, Ne, Sym, expr, free_symbols, substitute, sum_of, walk
+from symgum.terms.sympy_bridge import from_sympy, to_sympy
+
+
+class _Translation:
+    """To SymPy and back, with each moment, sum and integral as a plain symbol."""
+
+    def __init__(self, terms: Sequence[Expr]) -> None:
+        whole = sum_of(terms)
+        whole_parts = [*moments_in(whole), *(node for node in walk(whole) if isinstance(node, Bind))]
+        self.names = {moment: Sym(f"moment {n}") for n, moment in enumerate(whole_parts)}
+        self.symbols = free_symbols(whole)
+
+    def out(self, term: Expr) -> Any:
+        return to_sympy(substitute(term, self.names))
+
+    def back(self, value: Any) -> Expr:
+        term = cast(Expr, from_sympy(value, self.symbols))
+        return substitute(term, {name: moment for moment, name in self.names.items()})
 
 
 def tidy(term: Expr) -> Expr:
@@ -20,48 +38,23 @@ def tidy(term: Expr) -> Expr:
 
 def solutions(zeros: Sequence[Expr], unknowns: Sequence[Expr], hidden: Sequence[Expr]) -> list[dict[Expr, Expr]]:
     """Values of the unknowns that make every term zero, with the `hidden` ones eliminated if they can be."""
-    every = list(dict.fromkeys([*unknowns, *hidden]))
-    if (found := _linear_solution(zeros, every)) is None:
-        from symgum.authoring.sympy_algebra import solved
-
-        found = solved(zeros, every)
-    branches = [{u: tidy(branch[u]) for u in unknowns} for branch in found if branch.keys() >= set(unknowns)]
+    translation = _Translation([*zeros, *unknowns])
+    wanted = [translation.out(unknown) for unknown in unknowns]
+    every = [*wanted, *(translation.out(term) for term in hidden if term not in unknowns)]
+    try:
+        found = sympy.solve([translation.out(zero) for zero in zeros], every, dict=True, simplify=False, check=False)
+    except NotImplementedError:
+        found = []
+    branches = [
+        {unknown: tidy(translation.back(branch[symbol])) for unknown, symbol in zip(unknowns, wanted, strict=True)}
+        for branch in found
+        if all(symbol in branch and not branch[symbol].has(sympy.I) for symbol in wanted)
+    ]
     if not branches and hidden:
         return solutions(zeros, unknowns, ())
     if not branches:
-        raise RuleError(f"no solution was found for {', '.join(map(plain, unknowns))}", "try solve_cases")
+        raise RuleError(f"SymPy finds no solution for {', '.join(map(plain, unknowns))}", "try solve_cases")
     return branches
-
-
-def _is_rational(ring: Ring) -> bool:
-    """Whether no law ties its atoms together, as one does sqrt(x) and x."""
-    return all(isinstance(a, Sym | Index | Bind) or (isinstance(a, Call) and a.name in MOMENTS) for a in ring.atoms)
-
-
-def _linear_solution(zeros: Sequence[Expr], unknowns: Sequence[Expr]) -> list[dict[Expr, Expr]] | None:
-    """By Gauss-Jordan elimination, for the earliest unknowns in terms of the rest. None unless the system is linear."""
-    ring = Ring.ordered(*zeros, *unknowns)
-    places = [ring.atoms.index(unknown) for unknown in unknowns]
-    ratios = [ring.ratio(zero) for zero in zeros]
-    constant = [*(bottom for _, bottom in ratios), *(top.derivative(n) for top, _ in ratios for n in places)]
-    nested = {node for atom in ring.atoms if isinstance(atom, Index) for node in walk(atom) if node != atom}
-    if not _is_rational(ring) or not nested.union(*map(ring.used, constant)).isdisjoint(unknowns):
-        return None
-
-    def without(n: int, pivot: Poly, row: Poly) -> Poly:
-        row = row * pivot.derivative(n) - pivot * row.derivative(n)
-        return row if row.is_zero() else row / reduce(Poly.gcd, [row.derivative(k) for k in places], row)
-
-    rows = [top for top, _ in ratios]
-    pivots: dict[int, Poly] = {}
-    for n in places:
-        if (pivot := next((row for row in rows if row.degrees()[n] > 0), None)) is not None:
-            rows = [without(n, pivot, row) for row in rows]
-            pivots = {k: without(n, pivot, row) for k, row in pivots.items()} | {n: pivot}
-    if not all(row.is_zero() for row in rows):
-        return []
-    solved = {ring.atoms[n]: (row, row.derivative(n)) for n, row in pivots.items()}
-    return [{u: ring.factored(slope * ring.gens[u] - row, slope) for u, (row, slope) in solved.items()}]
 
 
 def divisors(zeros: Sequence[Expr], unknowns: Sequence[Expr], values: Sequence[Expr]) -> list[Formula]:
@@ -77,8 +70,5 @@ def divisors(zeros: Sequence[Expr], unknowns: Sequence[Expr], values: Sequence[E
 
 
 def quotient(top: Expr, bottom: Expr) -> Expr:
-    if _is_rational(Ring.over(top, bottom)):
-        return tidy(top / bottom)
-    from symgum.authoring.sympy_algebra import cancelled
-
-    return tidy(cancelled(top, bottom))
+    translation = _Translation([top, bottom])
+    return tidy(translation.back(sympy.cancel(translation.out(top) / translation.out(bottom))))

@@ -1,10 +1,10 @@
-"""Steps whose answer is searched for, and then certified."""
+"""Steps whose answer SymPy finds and the checker certifies."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from symgum.algebra.ring import canonical, normal
-from symgum.authoring import matrix_forms, proposals, rewriting
+from symgum.authoring import matrix_forms, rewriting
 from symgum.authoring.narrative import enumeration
 from symgum.authoring.places import located
 from symgum.authoring.processes import Processes
@@ -69,6 +69,8 @@ class Solving(Processes):
         self, equations: Sequence[Rel], wanted: Sequence[Expr], facts: Sequence[Fact], by: By
     ) -> tuple[Formula, list[Formula]]:
         """The proposed claim, and the conditions that it may need."""
+        from symgum.authoring import proposals  # imports SymPy
+
         if any(map(is_matrix, wanted)):
             if len(wanted) != 1 or len(equations) != 1 or not isinstance(wanted[0], Sym):
                 raise located(InputError("solve takes one equation for one matrix", "solve for them in turn"))
@@ -112,6 +114,8 @@ class Solving(Processes):
 
     def ratio(self, top: Any, bottom: Any, note: str = "", **options: Any) -> Statement:
         """Find the factor that turns `bottom` into `top`. The claim has no division, so `bottom` may be zero."""
+        from symgum.authoring import proposals
+
         top, bottom, facts = self.expr(top), self.expr(bottom), self._facts()
         unroll = Unroller(tactics.split(facts))
         answer = proposals.quotient(unroll(top), unroll(bottom))
