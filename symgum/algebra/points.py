@@ -190,9 +190,14 @@ class Point:
                 # Conjugate points at which `poly` vanishes identically put this factor in; our point's share stays.
                 while (division := divmod(poly, minimal))[1].is_zero():
                     poly = division[0]
-                self.space.work.spend(resultant_cost(poly, minimal, n))
+                bits = _height(poly) * minimal.degrees()[n] + _height(minimal) * poly.degrees()[n]
+                self.space.work.spend(resultant_cost(poly, minimal, n) * (1 + int(bits) / 300))
                 poly = poly.resultant(minimal, n)
         return poly
+
+
+def _height(poly: Poly) -> int:
+    return max(coefficient.height_bits() for coefficient in poly.coeffs())
 
 
 def _at_ball(poly: fmpq_poly, value: Real, bits: int) -> arb:

@@ -7,7 +7,7 @@ from functools import cached_property
 from symgum.algebra.ring import Poly, primitive
 
 _MOST_REMEMBERED = 20_000
-_MANY_VARIABLES = 5
+_MANY_VARIABLES = 10
 
 
 def variables_of(poly: Poly) -> list[int]:

@@ -60,7 +60,7 @@ def _simplify_all(node: Node, known: Known) -> Node:
             own, inner[text] = inner[text], known.get(text, EVERY)
             found = _simplify_sign(unit, inner)
             inner[text] = own
-            if isinstance(found, Sign) and found.poly == unit.poly:
+            if isinstance(found, Sign):
                 found = _narrowed(found, inner)
                 news |= found != Sign(unit.poly, own)
             else:

@@ -1,22 +1,40 @@
 """The rules that rest on deciding the first-order theory of the reals. They raise `OutOfWork` or `OutOfTime`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 from symgum.algebra.decision import is_satisfiable, is_true, presolve
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.race import decompose
 from symgum.algebra.signs import Node, negate
-from symgum.algebra.work import Work
+from symgum.algebra.work import OutOfTime, Work
 from symgum.proof.kernel import Fact, derive, require
 from symgum.terms import FALSE, TRUE, Formula, Iff
+from symgum.workers import last_in_time
+
+T = TypeVar("T")
 
 
 def valid(claim: Formula, work: Work) -> Fact | None:
     """The claim, or None if it is false for some real values of its free symbols."""
     problem = FirstOrder(claim)
     return None if is_satisfiable(negate(problem.node), len(problem.ring.atoms), work) else derive(claim)
+
+
+def in_time(search: Callable[[], tuple[T, Sequence[Fact]]], seconds: float | None) -> tuple[T, Sequence[Fact]]:
+    """What a search finds and proves. With a limit it runs in a copy of this process, as FLINT ignores signals."""
+
+    def sent() -> Iterator[tuple[T, list[dict[str, Any]]]]:
+        found, facts = search()
+        yield found, [{name: getattr(fact, name) for name in Fact.__slots__} for fact in facts]
+
+    if seconds is None:
+        return search()
+    if (received := last_in_time(sent(), seconds)) is None:
+        raise OutOfTime
+    return received[0], [derive(**fields) for fields in received[1]]
 
 
 class Elimination:

@@ -10,7 +10,7 @@ from symgum.algebra.polynomials import profile, variables_of
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import NULL, POSITIVE, Node, Sign, join, required, sign
-from symgum.algebra.simplifying import NONZERO
+from symgum.algebra.simplifying import NONZERO, simplify
 from symgum.algebra.splitting import LINEAR_RULES, equations_in, in_turn, split_any_equation
 from symgum.algebra.steps import Branch, Value, split
 from symgum.algebra.virtual import at_value
@@ -61,8 +61,12 @@ def _by_determinant(branch: Branch, work: Work) -> list[Branch]:
         return [branch]
     (determinant, tops), regular = found, _replacing(branch, system)
     for n, top in zip(unknowns, tops, strict=True):
-        regular = _solving(regular, n, Value(top, determinant))
-    regular, singular = _assuming(regular, sign(determinant, NONZERO)), _assuming(branch, sign(determinant, NULL))
+        common = top.gcd(determinant)
+        regular = _solving(regular, n, Value(top / common, determinant / common))
+    regular, singular = (
+        _assuming(regular, simplify(sign(determinant, NONZERO))),
+        _assuming(branch, sign(determinant, NULL)),
+    )
     needed = join(True, [apart(singular.body, unknowns)[0], *(sign(top, NULL) for top in tops)])
     with work.attempt(_FOR_THE_SINGULAR_CASE):
         if not is_satisfiable(needed, determinant.context().nvars(), work):

@@ -7,7 +7,7 @@ from typing import Any
 from symgum import terms
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError
-from symgum.proof.elimination import Elimination
+from symgum.proof.elimination import Elimination, in_time
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Verdict
 from symgum.regions.shortening import shortest
@@ -33,14 +33,19 @@ class Region:
         """The case split that leads to the answer. It is worked out when first asked for."""
         from symgum.regions.explaining import explain
 
-        return () if self.answer is None else explain(self.formula, self.answer, Work(self.timeout))
+        return () if self.answer is None else explain(self.formula, self.answer, self.timeout)
 
 
 def region(claim: Any, timeout: float | None = None) -> Region:
     """Eliminate the quantifiers of a first-order formula over the reals, or shorten one that has none."""
     formula, work = given(claim), Work(timeout)
-    try:
+
+    def search() -> tuple[Formula, list[Fact]]:
         answer, fact = shortest(Elimination(formula, work), work)
+        return answer, [fact]
+
+    try:
+        answer, (fact,) = in_time(search, timeout)
     except (OutOfWork, OutOfTime) as stop:
         return Region(formula, Verdict.OPEN, reason=why_open(stop, timeout))
     return Region(formula, Verdict.PROVED, answer, fact, timeout=timeout)

@@ -17,7 +17,7 @@ from symgum.algebra.splitting import LINEAR_RULES
 from symgum.algebra.steps import Branch, Value, split
 from symgum.algebra.virtual import at_value
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
-from symgum.proof.elimination import Elimination, valid
+from symgum.proof.elimination import Elimination, in_time, valid
 from symgum.proof.record import Block, Case, Cases, Display, Paragraph, Prose
 from symgum.regions.describing import restored
 from symgum.regions.phrasing import Phrasing, names_in
@@ -32,12 +32,17 @@ _MOST_LISTED_TERMS = 30
 _FOR_A_CASE_SPLIT = 600_000
 
 
-def explain(formula: Formula, answer: Formula, work: Work) -> tuple[Block, ...]:
-    try:
+def explain(formula: Formula, answer: Formula, timeout: float | None) -> tuple[Block, ...]:
+    work = Work(timeout)
+
+    def search() -> tuple[tuple[Block, ...], tuple[()]]:
         with work.attempt(_FOR_A_CASE_SPLIT):
             if steps := _by_equations(FirstOrder(formula), answer, work):
-                return steps
-        return _by_cells(Elimination(formula, work), answer)
+                return steps, ()
+        return _by_cells(Elimination(formula, work), answer, work), ()
+
+    try:
+        return in_time(search, timeout)[0]
     except (OutOfWork, OutOfTime):
         return (Paragraph(("The equivalence was decided exactly, in too many cases to list.",)),)
 
@@ -81,8 +86,8 @@ def _case(branch: Branch, names: Sequence[Expr], work: Work) -> tuple[Case, Form
         gen, taken = scale.context().gen(variable), set(map(plain, names))
         product = fresh(Sym("s"), taken) if "s" in taken else Sym("s")
         said = ("With ", Eq(product, phrasing.expression(scale * gen)), ", what")
-        changed = [at_value(part, variable, Value(gen, scale)) for part in (standing, rest)]
-        standing, rest = (simplify(part, known_from(standing)) for part in changed)
+        standing, rest = (at_value(part, variable, Value(gen, scale)) for part in (standing, rest))
+        rest = simplify(rest, known_from(standing := simplify(standing)))
         names = [product if n == variable else other for n, other in enumerate(names)]
     whole, active = simplify(join(True, [standing, rest])), variables_in(rest).intersection(branch.unknowns)
     inner = Phrasing(names, min(active) if len(active) == 1 else None)
@@ -136,7 +141,7 @@ def _in_one_variable(node: Node, names: Sequence[Expr]) -> list[Block]:
     return [Paragraph(prose) for prose in dict.fromkeys(said) if prose]
 
 
-def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
+def _by_cells(elimination: Elimination, answer: Formula, work: Work) -> tuple[Block, ...]:
     problem, node = elimination.problem, elimination.node
     phrasing, steps = Phrasing(names_in(problem)), _in_one_variable(problem.node, names_in(problem))
     if isinstance(node, bool) and not is_quantified(problem.node):
@@ -145,7 +150,8 @@ def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
         if isinstance(node, bool) or phrasing.formula(node) == answer:
             return (Paragraph(("Factoring, and removing the variables one at a time, leaves ", answer, ".")),)
         if sum(len(leaf.poly) for leaf in signs_in(node)) <= _MOST_LISTED_TERMS:
-            steps += [Paragraph(("Algebra reduces the formula to",)), Display((phrasing.formula(node),))]
+            shown = node if is_quantified(node) else pruned(node, len(problem.ring.atoms), work)
+            steps += [Paragraph(("Algebra reduces the formula to",)), Display((phrasing.formula(shown),))]
         steps += _in_one_variable(node, names_in(problem))
     method = (
         "The truth can change only where roots of the polynomials appear or meet, that is, at a zero of a leading "
@@ -156,11 +162,12 @@ def _by_cells(elimination: Elimination, answer: Formula) -> tuple[Block, ...]:
         return (*steps, Paragraph((method,)))
     inside = list(islice(_true_cells(cells.tree, cells, elimination, phrasing), _MOST_CASES + 1))
     if len(inside) <= _MOST_CASES:
-        return (*steps, Paragraph((method, " The formula holds in these.")), Cases(tuple(map(Case, inside))))
+        which = "just this one." if len(inside) == 1 else "these."
+        return (*steps, Paragraph((method, f" The formula holds in {which}")), Cases(tuple(map(Case, inside))))
     bounds = [restored(factor.poly, elimination) for factor in dict.fromkeys(bounds_in(cells.tree))]
-    shown = [phrasing.expression(poly) for poly in bounds if len(poly) <= _MOST_LISTED_TERMS][:_MOST_CASES]
-    more = " and others." if len(shown) < len(bounds) else "."
-    return (*steps, Paragraph((method, " The set is bounded by zeros of ", *_with_commas(shown), more)))
+    named = [phrasing.expression(poly) for poly in bounds if len(poly) <= _MOST_LISTED_TERMS][:_MOST_CASES]
+    more = " and others." if len(named) < len(bounds) else "."
+    return (*steps, Paragraph((method, " The set is bounded by zeros of ", *_with_commas(named), more)))
 
 
 def _with_commas(terms: Iterable[Expr]) -> Prose:

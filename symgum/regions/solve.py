@@ -15,7 +15,7 @@ from symgum.algebra.splitting import equations_in
 from symgum.algebra.steps import Branch
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError
-from symgum.proof.elimination import valid
+from symgum.proof.elimination import in_time, valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
 from symgum.regions.branching import branches
@@ -68,17 +68,21 @@ def solve(system: Any, unknowns: Iterable[Any], timeout: float | None = None) ->
     formula, work = given(system), Work(timeout)
     unknowns = _symbols(unknowns, formula)
     FirstOrder(formula)  # refuses what is not algebraic
-    try:
+
+    def search() -> tuple[tuple[tuple[Case, ...], list[Case]], list[Fact]]:
         found = list(_cases(formula, unknowns, work))
         cases = tuple(merged([case for case, _ in found], work))
         claims = [as_formula(case) for case in cases]
-        fact = valid(Iff(formula, any_of(claims)), work)
-        disjoint = valid(all_of(Not(p & q) for p, q in combinations(claims, 2)), work)
+        union, disjoint = Iff(formula, any_of(claims)), all_of(Not(p & q) for p, q in combinations(claims, 2))
+        return (cases, [route for _, route in found]), [f for claim in (union, disjoint) if (f := valid(claim, work))]
+
+    try:
+        (cases, routes), facts = in_time(search, timeout)
     except (OutOfWork, OutOfTime) as stop:
         return Solution(formula, unknowns, Verdict.OPEN, reason=why_open(stop, timeout))
-    if not (fact and disjoint):
+    if len(facts) < 2:
         return Solution(formula, unknowns, Verdict.OPEN, reason="the cases that were found could not be certified")
-    return Solution(formula, unknowns, Verdict.PROVED, cases, fact, disjoint, _steps([step for _, step in found]))
+    return Solution(formula, unknowns, Verdict.PROVED, cases, facts[0], facts[1], _steps(routes))
 
 
 def _symbols(unknowns: Iterable[Any], formula: Formula) -> tuple[Sym, ...]:

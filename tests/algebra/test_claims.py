@@ -152,3 +152,8 @@ def test_a_search_that_skips_samples_proves_nothing(fault, monkeypatch):
     placed = Placed(problem("forall(y, y^2 != 2)").node, (), 1, Work())
     with pytest.raises(RuleError):
         placed.truth()
+
+
+@pytest.mark.parametrize(("formula", "truth"), [("exists(y, y^2 = 2)", True), ("exists(y, y^2 = -2)", False)])
+def test_a_closed_formula_has_a_truth_value(formula, truth):
+    assert Placed(problem(formula).node, (), 1, Work()).truth() is truth

@@ -10,7 +10,7 @@ from symgum.terms import Sym
 
 from .sign_formulas import poly, random_polynomial
 
-WIDE = Ring(map(Sym, "abcxyz"))
+WIDE = Ring(map(Sym, "abcxyzuvwst"))
 
 
 def test_the_variables_and_their_degrees():

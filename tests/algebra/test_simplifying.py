@@ -79,3 +79,9 @@ def test_only_what_must_hold_is_known():
 def test_what_is_known_not_to_vanish():
     known = known_from(node("a >= 0 and b >= 0 and a != 0"))
     assert [always(poly(p), NONZERO, known) for p in ("1", "a", "a + b", "b", "0")] == [True, True, True, False, False]
+
+
+def test_a_long_sum_of_positive_variables_is_positive():
+    names = [f"p{n}" for n in range(20)]
+    positive = " and ".join(f"{name} > 0" for name in names)
+    assert simplify(node(f"{positive} and {' + '.join(names)} = 0")) is False

@@ -171,6 +171,7 @@ def test_a_parameter_is_not_treated_as_an_unknown(step, body):
     a^2 + b^2 = 1 and a*b > 0 and x > a;
     a^2 + b^2 = 1 and a*b > x^2 + 1;
     a^2 + b^2 = 1 and (a*b > 1 or x > a);
+    a^2 + b^2 = 1 and forall(y, y^2 > a*b);
     """),
 )
 def test_a_contradiction_in_a_few_variables_ends_a_branch(body, refuted):

@@ -101,6 +101,11 @@ def test_the_steps_name_the_discriminant():
     assert "has the discriminant p**2 - 4*q" in render(Record("", region("forall(x, x^2 + p*x + q > 0)").steps))
 
 
+def test_a_case_keeps_what_it_supposes_when_a_product_is_named():
+    steps = region("exists(y, w, z, z*(a - 1)*w = c and 1 < y*z^2 < b)").steps
+    assert "This case gives a == 1 and b > 1 and c == 0" in " ".join(render(Record("", steps)).split())
+
+
 def test_a_timeout_is_open():
     found = region("forall(x, x^4 + a*x^3 + b*x^2 + c*x + d > 0)", timeout=1e-6)
     assert (found.verdict, found.answer, found.fact, found.steps) == (Verdict.OPEN, None, None, ())

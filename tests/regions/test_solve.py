@@ -8,7 +8,7 @@ from symgum.regions import solve as module
 from symgum.regions.solve import as_formula, solve
 from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read_formula
-from symgum.terms import Iff, Not, any_of, expr, free_symbols, substitute
+from symgum.terms import Iff, Not, Sym, any_of, expr, free_symbols, substitute
 
 
 @pytest.mark.parametrize(
@@ -85,3 +85,28 @@ def test_a_sympy_symbol_brings_its_assumptions():
 
     x = sympy.Symbol("x", positive=True)
     assert [plain(as_formula(case)) for case in solve(sympy.Eq(x**2, 9), [x]).cases] == ["x == 3"]
+
+
+def test_a_large_linear_system_is_one_case():
+    v = [f"v{i}" for i in range(12)]
+    steps = [f"{v[i]} = {i % 2} + g*({v[i - 1]} + {v[(i + 1) % 12]})/2" for i in range(12)]
+    (case,) = solve(" and ".join([*steps, "0 <= g < 1"]), v).cases
+    assert plain(case.when) == "0 <= g < 1" and plain(case.values[Sym("v1")]) == "1/(1 - g**2)"
+
+
+@pytest.mark.parametrize(
+    ("system", "solved"),
+    [
+        ("a*x + y + z = 1 and x + a*y + z = 1 and x + y + a*z = 1", [3, 1]),
+        ("x + y = a and y + z = a and x + 2*y + z = 2*a", [2]),
+        ("y + a*z = 1 and x + y = 0 and x + z = 1", [3]),
+    ],
+)
+def test_a_singular_system_keeps_its_solutions(system, solved):
+    assert [len(case.values) for case in solve(system, "x y z").cases] == solved
+
+
+def test_with_a_timeout_the_solution_is_the_same():
+    plain_one, timed = solve("k*x = m", "x"), solve("k*x = m", "x", timeout=60)
+    assert (timed.cases, timed.steps) == (plain_one.cases, plain_one.steps)
+    assert (timed.fact.claim, timed.disjoint.claim) == (plain_one.fact.claim, plain_one.disjoint.claim)
