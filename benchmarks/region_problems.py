@@ -81,3 +81,44 @@ PROBLEMS = {
     "linear_system": "exists(x, y, a*x + b*y = 1 and c*x + d*y = 0)",
     "cauchy_schwarz": "forall(a, b, c, x, y, z, (a*x + b*y + c*z)^2 <= (a^2 + b^2 + c^2)*(x^2 + y^2 + z^2))",
 }
+
+
+def _margin(n: int) -> str:
+    """The weights with which some bias separates n labelled points."""
+    points = [((-1) ** i, (-1) ** i * (3 + i * 7 % 5), i * 11 % 13 - 6) for i in range(n)]
+    return f"exists(b, {' and '.join(f'({label})*(({x})*u + ({y})*v + b) >= 1' for label, x, y in points)})"
+
+
+def _minimax_fit(n: int) -> str:
+    """The slopes and errors at which a line passes near every observation."""
+    return f"exists(b, {' and '.join(f'-e <= {i + i * i % 7} - {i}*a - b <= e' for i in range(n // 2))})"
+
+
+def _ranging(n: int) -> str:
+    """The abscissas and ranges at which a receiver can hear n beacons."""
+    return f"exists(y, {' and '.join(f'(x - {i * 5 % 17})^2 + (y - {i * i % 11})^2 <= s' for i in range(n))})"
+
+
+def _heavy_ball(n: int) -> str:
+    """The steps at which some momentum contracts every mode of a quadratic loss."""
+    modes = (f"(1 + m - {i + 1}*s)^2 <= 4*m" for i in range(n - 1))
+    return f"exists(m, m <= q and {' and '.join(modes)})"
+
+
+def _mixture(n: int) -> str:
+    """The first two moments of a law on n - 1 points."""
+    weights = [f"w{i}" for i in range(n - 1)]
+    sums = [" + ".join(f"{i**power}*{w}" for i, w in enumerate(weights)) for power in range(3)]
+    signs = " and ".join(f"{w} >= 0" for w in weights)
+    return f"exists({', '.join(weights)}, {signs} and {sums[0]} = 1 and {sums[1]} = m1 and {sums[2]} = m2)"
+
+
+def _reachable(n: int) -> str:
+    """Where bounded inputs can take a leaky integrator in n/2 steps."""
+    inputs = [f"u{i}" for i in range(n // 2)]
+    state = " + ".join(f"(9/10)^{i}*{u}" for i, u in enumerate(inputs))
+    return f"exists({', '.join(inputs)}, {' and '.join(f'-c <= {u} <= c' for u in inputs)} and x = {state})"
+
+
+# Each takes about the number of inequalities that its problem is to have.
+FAMILIES = (_margin, _minimax_fit, _ranging, _heavy_ball, _mixture, _reachable)

@@ -1,4 +1,4 @@
-"""`symgum region` beside QEPCAD B (Debian's `qepcad`), each problem capped at 5 s.
+"""`symgum region` beside QEPCAD B (Debian's `qepcad`), each problem capped at 5 s, or at 2 s in the families by size.
 
 python -m benchmarks.regions [--problems FILE.jsonl] lists every problem too. Each line of the file has a "name" and
 a "problem" in plain syntax.
@@ -16,8 +16,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.capped import capped_row, time_capped
 from benchmarks.harness import SYMGUM, Row, Timing, table, time_process
-from benchmarks.region_problems import PROBLEMS
+from benchmarks.region_problems import FAMILIES, PROBLEMS
 from symgum.algebra.blocks import block_of
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.ordering import variable_order
@@ -26,6 +27,7 @@ from symgum.regions.eliminate import region
 from symgum.syntax.plain_reader import read_formula
 
 CAP = 5
+SIZES, FAMILY_CAP = (4, 40), 2
 MEMORY_SIZES = ("+N2000000", "+N100000000")  # the default starts quickest, but large problems need more
 
 
@@ -79,10 +81,15 @@ def time_qepcad(script: str, cap: float) -> float | None:
     return None
 
 
+def time_command(text: str, cap: float) -> Timing:
+    return time_process([SYMGUM, "region", text, "--timeout", str(cap), "--format", "json"], 1, statuses=(0, 1))
+
+
 def time_problem(text: str) -> Times:
-    command = time_process([SYMGUM, "region", text, "--timeout", str(CAP), "--format", "json"], 1, statuses=(0, 1))
+    command = time_command(text, CAP)
     start = time.perf_counter()
-    api = time.perf_counter() - start if region(text, CAP).fact else None
+    # A timeout costs a process, so the API has one only where the command came near the cap.
+    api = time.perf_counter() - start if region(text, None if command.seconds < CAP / 2 else CAP).fact else None
     written, reordered = qepcad_input(text, False), qepcad_input(text, True)
     first = time_qepcad(written, CAP)
     return Times(command, api, first, first if reordered == written else time_qepcad(reordered, first or CAP) or first)
@@ -113,7 +120,22 @@ def summary(times: Mapping[str, Times]) -> list[Row]:
     ]
 
 
-def measure(problems: Mapping[str, str] = PROBLEMS, listing: bool = False) -> list[Row]:
+def by_size(size: int) -> list[Row]:
+    texts = [family(size) for family in FAMILIES]
+    ours = [time_capped(lambda text=text: region(text).fact, FAMILY_CAP) for text in texts]
+    theirs = [Timing(t) if (t := time_qepcad(qepcad_input(text, True), FAMILY_CAP)) else None for text in texts]
+    command = time_command(texts[0], FAMILY_CAP)
+    return [
+        Row(f"a margin of {size} inequalities", "command", command, "QEPCAD", theirs[0] or Timing(FAMILY_CAP)),
+        capped_row(f"{len(texts)} problems of {size} inequalities", ours, theirs, "QEPCAD", FAMILY_CAP),
+    ]
+
+
+def measure() -> list[Row]:
+    return [*compared(PROBLEMS), *(row for size in SIZES for row in by_size(size))]
+
+
+def compared(problems: Mapping[str, str], listing: bool = False) -> list[Row]:
     times = {}
     for name, text in problems.items():
         found = times[name] = time_problem(text)
@@ -129,4 +151,4 @@ if __name__ == "__main__":
     file = parser.parse_args().problems
     lines = [json.loads(line) for line in file.read_text(encoding="utf-8-sig").splitlines() if line] if file else []
     print(f"{'milliseconds':24}   command       API    QEPCAD reordered", file=sys.stderr)
-    print(table(measure({line["name"]: line["problem"] for line in lines} or PROBLEMS, listing=True)))
+    print(table(compared({line["name"]: line["problem"] for line in lines} or PROBLEMS, listing=True)))
