@@ -30,7 +30,7 @@ class Identities:
         self._factors = [self._numerator(self._lifted(scale)), *(top for top, _ in self._nonzero[1:])]
         zeros = [self._stripped(self._ratio(gap)[0]) for op, gap in gaps if op == "=="]
         zeros += [self._numerator(square - value) for square, value in self._wide.squares if zeros]
-        basis = fmpz_mpoly_vec([self._integral(zero) for zero in zeros if zero], self._whole)
+        basis = fmpz_mpoly_vec(list(map(self._integral, zeros)), self._whole)
         self._ideal = basis.buchberger_naive(_BASIS_LIMITS)[0]
 
     def equal(self, term: Expr, top: Scalar, bottom: Scalar = 1) -> bool:
