@@ -153,6 +153,7 @@ def test_conditions_side_by_side_are_not_nested():
 
 def test_a_stack_that_runs_out_is_a_limit_too():
     table, most = infer([]), sys.getrecursionlimit()
+    assert read_latex(r"\log " * 30 + "v", table) is not None
     sys.setrecursionlimit(len(inspect.stack(0)) + 60)
     try:
         with pytest.raises(LimitError, match="too deeply"):
