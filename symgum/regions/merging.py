@@ -29,6 +29,8 @@ def merged(cases: list[Case], work: Work) -> list[Case]:
 
 def _either(keeper: Case, other: Case, work: Work) -> Formula | None:
     ours, theirs = conjuncts(keeper.when), conjuncts(other.when)
+    if ours == theirs:  # the cases are disjoint, so their values differ
+        return None
 
     def follows(claim: Formula) -> bool:
         return claim in theirs or valid(implies(other.when, claim), work) is not None

@@ -8,8 +8,10 @@ from typing import Any
 from symgum.algebra.blocks import is_quantified, signs_in, variables_in
 from symgum.algebra.decision import is_satisfiable, presolve
 from symgum.algebra.first_order import FirstOrder
+from symgum.algebra.points import univariate
 from symgum.algebra.polynomials import profile, variables_of
 from symgum.algebra.projection import coefficients
+from symgum.algebra.reals import real_roots
 from symgum.algebra.signs import NULL, Join, Node, join, required, sign
 from symgum.algebra.splitting import equations_in
 from symgum.algebra.steps import Branch
@@ -196,7 +198,8 @@ def _remaining(case: Case, branch: Branch, phrasing: Phrasing, work: Work) -> It
     unknown, others = symbols[n], tuple(symbols[m] for m in branch.unknowns if m != n)
     terms = coefficients(equation, n)
     parts: list[tuple[Formula, dict[Sym, Expr], tuple[Sym, ...]]] = []
-    for index in range(len(terms) - 1):
+    is_numeric = variables_of(equation) == [n]
+    for index in range(len(real_roots(univariate(equation, n))) if is_numeric else len(terms) - 1):
         root = root_term(equation, n, index, phrasing)
         when = shorter(exists(unknown, Eq(unknown, root) & case.when), work)
         parts.append((when, {unknown: root}, others))

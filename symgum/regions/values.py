@@ -31,14 +31,9 @@ def simplest(term: Expr) -> Expr:
         if isinstance(atom, Call) and atom.name == "sqrt":
             (above, below), gen = ring.ratio(atom.args[0]), ring.gens[atom]
             if below.is_one():
-                top, bottom = (_without_squares(poly, n, gen, above) for poly in (top, bottom))
+                top, bottom = (even + odd * gen for even, odd in (with_root(p, n, above) for p in (top, bottom)))
                 tidied[atom] = sqrt(tidy(ring, above))
     return term if bottom.is_zero() else substitute(tidy(ring, top, bottom), tidied)
-
-
-def _without_squares(poly: Poly, variable: int, gen: Poly, square: Poly) -> Poly:
-    plain_part, surd = with_root(poly, variable, square)
-    return plain_part + surd * gen
 
 
 def value_term(value: Value, phrasing: Phrasing) -> Expr:

@@ -41,6 +41,11 @@ def test_a_named_root_comes_with_its_interval():
     assert plain(case.note[1]) == "-1.132998 <= x < -1.132997"
 
 
+def test_a_value_may_be_a_polynomial_in_a_named_root():
+    (case,) = solve("x^3 = 2 and y^3 = x + 1", "x y").cases
+    assert case.values[Sym("x")] == case.values[Sym("y")] ** 3 - 1
+
+
 def test_a_regular_linear_system_is_one_case():
     cases = solve("a*x + y = 1 and b*y + z = 1 and c*z + x = 1", "x y z").cases
     assert [plain(case.when) for case in cases if len(case.values) == 3] == ["a*b*c != -1"]
