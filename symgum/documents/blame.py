@@ -8,6 +8,7 @@ from itertools import islice
 
 from symgum.documents.complexes import judge, looks_equal
 from symgum.documents.context import Equation, is_name
+from symgum.documents.doubts import limits
 from symgum.documents.edits import Edit, edits
 from symgum.documents.excuses import (
     customary_fact,
@@ -167,9 +168,7 @@ def _same_quantities(link: Link) -> bool:
                 continue
             if not isinstance(extra, Sym) or extra.kind is not Kind.REAL:
                 return False
-            if not looks_equal(
-                side, substitute(side, {extra: replace(extra, name=f"{extra.name}''")}), link.assumptions
-            ):
+            if not looks_equal(side, substitute(side, {extra: replace(extra, name="other")}), link.assumptions):
                 return False
     return True
 
@@ -213,8 +212,10 @@ def _false_substitution(link: Link) -> Finding | None:
         return None
     if doubt := said_in_words(link, fix):
         return doubt
-    substituted = replace(link, claim=state.claim)
-    found = None if customary_fact(substituted) or sign_condition(substituted) else _counterexample(substituted)
+    substituted, needs = replace(link, claim=state.claim), limits(link, state, link.assumptions)
+    if needs is None or customary_fact(substituted) or sign_condition(substituted):
+        return None
+    found = _counterexample(substituted, needs)
     return found and replace(refuted(link, found, fix), claim=link.claim, uses=state.uses)
 
 

@@ -109,7 +109,7 @@ def _parts(term: Expr) -> _Parts:
             real, angle = _parts(exponent)
             size = ONE if real == ZERO else Call("exp", (real,))
             return _Parts(_product(size, Call("cos", (angle,))), _product(size, Call("sin", (angle,))))
-        case Pow(Pow(Const("euler") as base, inner), exponent) if _is_whole(exponent):
+        case Pow(Pow(Const("euler") as base, inner), exponent) if is_whole(exponent):
             return _parts(Pow(base, Mul((inner, exponent))))
         case Pow(base, Neg(exponent)):
             return _over(_Parts(ONE, ZERO), _parts(Pow(base, exponent)))
@@ -128,7 +128,7 @@ def _parts(term: Expr) -> _Parts:
     raise NotImplementedError
 
 
-def _is_whole(term: Expr) -> bool:
+def is_whole(term: Expr) -> bool:
     return all(
         isinstance(node, Add | Mul | Neg)
         or (isinstance(node, Num) and not node.places)

@@ -35,23 +35,25 @@ from symgum.terms import (
     Term,
     conjuncts,
     free_symbols,
+    is_matrix,
     walk,
 )
 
 V = TypeVar("V")
 _NEAREST = 12  # how many statements about one thing are looked at, so that time stays linear
-_WAVE = re.compile(r"\\(sin|cos|pi|omega|theta|phi|varphi|hbar|mathbb\{C\}|sqrt\{-1\})|[ij]\^\{?2\}? ?= ?-1(?![\w.])")
 _INEXACT = re.compile(r"up to .*|to .* order|modulo|in distribution|line to line")
 _SENSE = re.compile(r"\+?[cC]|\\?\w*\{const\.?\}")
+_MOMENT = re.compile(r"\\mathrm\{(E|Var|Cov)\}")
 EQUALS = ("==", ":=")
 
 
 @dataclass(frozen=True)
 class Use:
-    """A statement of the document that a verdict rests on."""
+    """A statement of the document that a verdict rests on. It is stated only within its `limits`."""
 
     place: Place
     latex: str
+    limits: tuple[Formula, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,11 @@ class Equation:
     sides: tuple[Expr, ...]
     texts: tuple[str, ...]
     places: tuple[Place, ...]
-    conditions: tuple[Chain, ...]
+    limits: tuple[Formula, ...]
 
     def use(self, first: int, second: int) -> Use:
         first, second = sorted((first, second))
-        return Use(self.places[second], f"{self.texts[first]} = {self.texts[second]}")
+        return Use(self.places[second], f"{self.texts[first]} = {self.texts[second]}", self.limits)
 
 
 def is_name(term: Expr) -> bool:
@@ -92,7 +94,7 @@ class Context:
         hints = declared["matrix"], declared["function"], declared["random"], declared["complex"]
         self.table = infer(outline.formulas, *hints, reads_complex=True, constants=outline.said.get("constant", ()))
         self._terms: dict[str, Term | None] = {}
-        self.topics, self._formulas = outline.topics, outline.formulas
+        self.topics = outline.topics
         self.roles = Roles(outline, self.table, self._statements)
         for quantity, variables in outline.varying:
             for name in self._names(quantity)[:1]:
@@ -129,6 +131,11 @@ class Context:
                 found += [Hypothesis(part, Use(relation.place, latex)) for part in conjuncts(formula)]
         return found
 
+    def limits(self, entry: Entry) -> tuple[Formula, ...]:
+        """The conditions beside it and in its sentence, but for definitions such as "where u = 2x"."""
+        found = (h.formula for chain in (*entry.chain.conditions, *entry.limits) for h in self.hypotheses(chain))
+        return tuple(formula for formula in found if not _is_definition(formula))
+
     def ordered(self, entry: Entry, symbols: Iterable[Sym]) -> list[Hypothesis]:
         """The assumptions of the directives in force that bear on these symbols."""
         found: dict[Hypothesis, None] = {}
@@ -143,30 +150,31 @@ class Context:
         """The latest statement in scope about the range of each symbol."""
         found: dict[Hypothesis, None] = {}
         for symbol in symbols:
-            bounds = [pair for pair in _around(self._ranges.get(symbol, []), entry) if _is_known(pair[0], entry)]
+            bounds = [pair for pair in _around(self._ranges.get(symbol, []), entry) if is_known(pair[0], entry)]
             found |= {h: None for known, h in bounds if known is bounds[0][0]}
         return list(found)
 
     def rules(self, entry: Entry, term: Expr, anywhere: bool) -> Iterator[tuple[Rule, Use]]:
         """Ways to replace the term. A name means what it was last defined as, unless `anywhere` will do."""
-        defined = False
+        latest: Equation | None = None
         for known, (equation, n) in _around(self._sides.get(head(term), []), entry):
-            if known is entry or not (anywhere or _is_known(known, entry)):
+            if known is entry or not (anywhere or is_known(known, entry)):
                 continue
-            if defined and n == 0 and not anywhere and not set(known.chain.labels) & set(entry.cites):
+            is_piece = latest and latest.limits and equation.limits and latest.entry.number - known.number <= 3
+            if latest and n == 0 and not (anywhere or is_piece or set(known.chain.labels) & set(entry.cites)):
                 continue
             others = [m for m in range(len(equation.sides)) if m != n]
             for m in dict.fromkeys([*others[-1:], *others[:2]] if n == 0 else [0, others[-1]]):
                 rule = Rule(equation.sides[n], equation.sides[m], self._parameters(equation, n, m))
                 # A special value from elsewhere explains nothing about a step that keeps the symbol on both sides.
                 if rule.at(term) not in (None, term) and not (anywhere and not free_symbols(rule.new)):
-                    defined |= n == 0
+                    latest = latest or (equation if n == 0 else None)
                     yield rule, equation.use(n, m)
 
     def determinants(self, entry: Entry, term: Term) -> list[Expr]:
         """What the quantity was last defined as, or else the sides of an equation that ties it to one other symbol."""
         for known, (equation, n) in _around(self._sides.get(head(term), []), entry):
-            if n == 0 and _is_known(known, entry):
+            if n == 0 and is_known(known, entry):
                 first, *others = equation.sides
                 rules = (Rule(first, other, self._parameters(equation, 0, m)) for m, other in enumerate(others, 1))
                 if values := [value for rule in rules if (value := rule.at(term)) is not None]:
@@ -174,18 +182,14 @@ class Context:
                 if isinstance(term, Index) and head(term) in free_symbols(others[0]):  # an earlier turn of a recursion
                     return others
         for known, equation in _around(self._mentions.get(term, []), entry) if isinstance(term, Sym) else ():
-            if _is_known(known, entry) and _ties(equation, term):
+            if is_known(known, entry) and _ties(equation, term):
                 return list(equation.sides)
         return []
 
     def may_be_real(self, unit: Sym) -> bool:
         """An italic i in an exponent may be a rate, if it is given a range or if nothing else speaks of waves."""
         letter = unit.name[1:-1]
-        return letter in self.table.plain or (letter in ("i", "j") and not self._has_waves)
-
-    @cached_property
-    def _has_waves(self) -> bool:
-        return "complex" in self.topics or any(map(_WAVE.search, self._formulas))
+        return letter in self.table.plain or (letter in ("i", "j") and "complex" not in self.topics)
 
     @cached_property
     def senses(self) -> dict[Place, str]:
@@ -202,7 +206,7 @@ class Context:
     def is_mentioned(self, entry: Entry, symbol: Sym, anywhere: bool) -> bool:
         """Whether another equation has the symbol in it."""
         nearby = _around(self._mentions.get(symbol, []), entry)
-        return len(nearby) >= _NEAREST or any(_is_known(e, entry) or (anywhere and e is not entry) for e, _ in nearby)
+        return len(nearby) >= _NEAREST or any(is_known(e, entry) or (anywhere and e is not entry) for e, _ in nearby)
 
     def recent(self, entry: Entry, count: int) -> list[Equation]:
         """The equations that the text cites, and the nearest ones that are still in force."""
@@ -210,10 +214,10 @@ class Context:
         nearby = [equation for _, equation in _around(self._equations, entry)]
         found, defined = [], set()
         for equation in nearby:
-            if _is_known(equation.entry, entry) and equation.sides[0] not in defined:
+            if is_known(equation.entry, entry) and equation.sides[0] not in defined:
                 found.append(equation)
                 defined |= {equation.sides[0]} if is_name(equation.sides[0]) else set()
-        known = [equation for group in cited for equation in group if _is_known(equation.entry, entry)]
+        known = [equation for group in cited for equation in group if is_known(equation.entry, entry)]
         return list(dict.fromkeys([*found[:count], *known[:_NEAREST]]))
 
     def equation(self, number: int) -> Equation | None:
@@ -221,12 +225,15 @@ class Context:
         return self._displayed.get(number)
 
     def _parameters(self, equation: Equation, n: int, m: int) -> tuple[Sym, ...]:
-        """`f(x) = x^2` holds for every x; `f(x) = 0`, or a formula for x > 0 alone, does not."""
+        """`f(x) = x^2` holds for every x; `f(x) = 0`, or `f(x) = u^2` where u = 2x, does not."""
         old, new = equation.sides[n], equation.sides[m]
-        limited = [h.formula for chain in equation.conditions for h in self.hypotheses(chain)]
-        fixed = {s for formula in limited for s in free_symbols(formula)} if isinstance(old, Apply) else set()
+        beside = (h.formula for chain in equation.entry.chain.conditions for h in self.hypotheses(chain))
+        fixed = {
+            s for formula in beside if isinstance(old, Apply) and _is_definition(formula) for s in free_symbols(formula)
+        }
         plain = [part for part in arguments(old) if isinstance(part, Sym)]
         general = n == 0 and head(old) not in free_symbols(new) and any(part in free_symbols(new) for part in plain)
+        general &= not (isinstance(old, Apply) and _MOMENT.match(old.function.name))  # E[x | y] is about x and y
         return tuple(part for part in plain if general and part not in fixed)
 
     @cached_property
@@ -234,25 +241,36 @@ class Context:
         found = []
         for entry in self.entries:
             if not (entry.denied or entry.chain.hedged):
-                main = entry.chain
-                found += [(entry, equation) for equation in self._runs(entry, main, tuple(main.conditions))]
-                for condition in main.conditions if entry.display is not None else ():
+                found += [(entry, equation) for equation in self._runs(entry)]
+                for condition in entry.chain.conditions if entry.display is not None else ():
                     within = Entry(condition, entry.number, None, entry.number, entry.number + 1)
-                    found += [(within, equation) for equation in self._runs(within, condition, ())]
+                    found += [(within, equation) for equation in self._runs(within)]
         return found
 
-    def _runs(self, entry: Entry, chain: Chain, conditions: tuple[Chain, ...]) -> Iterator[Equation]:
-        run: list[tuple[Expr, str, Place]] = []
+    def _runs(self, entry: Entry) -> Iterator[Equation]:
+        chain, run = entry.chain, list[tuple[Expr, str, Place]]()
         for side, relation in zip([*chain.sides, ""], [chain.relations[0], *chain.relations, None], strict=True):
             if relation is None or relation.op not in EQUALS:
                 if len(run) > 1:
                     terms, texts, places = zip(*run, strict=True)
-                    yield Equation(entry, terms, texts, places, conditions)
+                    yield Equation(entry, terms, texts, places, self.limits(entry))
                 run = []
             if relation and relation.op != "declares" and isinstance(term := self.term(side), Expr):
-                if len(run) == 1 and _is_update(run[0][0], relation.op == ":=" or "updates" in self.topics, term):
+                if len(run) == 1 and self.is_update(entry, run[0][0], term):
                     run = []
                 run.append((term, side, relation.place))
+
+    def is_update(self, entry: Entry, name: Term, value: Term) -> bool:
+        """`v = av + g` changes v, as a program does, unless the text or a neighbouring row shows it being solved."""
+        is_written = entry.chain.sides[0] in entry.chain.sides[1]  # and no hidden argument of a function
+        if not (is_written and isinstance(name, Sym | Index | Apply) and name in walk(value)):
+            return False
+        if entry.chain.relations[0].op == ":=" or (isinstance(value, Add) and name in value.terms):
+            return True
+        near = self.entries[max(entry.number - 1, 0) : entry.number + 2] if entry.display is not None else ()
+        rows = (self.hypotheses(row.chain) for row in near if row is not entry and row.display == entry.display)
+        is_row = any(set(free_symbols(h.formula)) == set(free_symbols(value)) for row in rows for h in row)
+        return not (is_row or (entry.balances and "updates" not in self.topics))
 
     @cached_property
     def _displayed(self) -> dict[int, Equation]:
@@ -294,6 +312,7 @@ class Context:
         for entry in self.entries:
             for chain in (entry.chain, *entry.chain.conditions):
                 is_range = all(relation.op not in (*EQUALS, "approx") for relation in chain.relations)
+                is_range |= chain.sides[0] == rf"{chain.sides[-1]}^\top"
                 if is_range and not (entry.ordered or entry.denied or entry.chain.hedged):
                     found += [(entry, h) for h in self.hypotheses(chain) if _is_simple(h.formula)]
         return _by_symbol(found)
@@ -310,20 +329,14 @@ def _ties(equation: Equation, symbol: Term) -> bool:
     return len(left | right) == 2 and left != right and is_algebra
 
 
-def _is_update(name: Expr, assigns: bool, value: Expr) -> bool:
-    """`w = w - g` and `w := w/2` change w, as a program does. As equations they would say that g or w is zero."""
-    if not isinstance(name, Sym | Index):
-        return False
-    return name in walk(value) if assigns else isinstance(value, Add) and name in value.terms
+def _is_definition(formula: Formula) -> bool:
+    return isinstance(formula, Rel) and formula.op == "==" and all(map(free_symbols, formula.children()))
 
 
 def _is_simple(formula: Formula) -> bool:
-    """A range of one symbol. Wider conditions usually belong to one case of several."""
-    return (
-        len(free_symbols(formula)) == 1
-        and sum(1 for _ in walk(formula)) <= 8
-        and not (isinstance(formula, Rel) and formula.op == "==")
-    )
+    """A range of one symbol, or its symmetry. Wider conditions usually belong to one case of several."""
+    is_value = isinstance(formula, Rel) and formula.op == "==" and not is_matrix(formula.right)
+    return len(free_symbols(formula)) == 1 and sum(1 for _ in walk(formula)) <= 8 and not is_value
 
 
 def _by_symbol(pairs: Iterable[tuple[Entry, Hypothesis]]) -> dict[Sym, list[tuple[Entry, Hypothesis]]]:
@@ -334,7 +347,7 @@ def _by_symbol(pairs: Iterable[tuple[Entry, Hypothesis]]) -> dict[Sym, list[tupl
     return index
 
 
-def _is_known(known: Entry, at: Entry) -> bool:
+def is_known(known: Entry, at: Entry) -> bool:
     return known is not at and known.start <= at.number < known.end
 
 
@@ -347,5 +360,5 @@ def _around(pairs: list[tuple[Entry, V]], entry: Entry) -> list[tuple[Entry, V]]
     """The latest first; before those, what a "where" after the display adds; last, what else comes later."""
     middle = bisect_left(pairs, entry.number, key=lambda pair: pair[0].number)
     after = pairs[middle : middle + _NEAREST]
-    near = [pair for pair in after if _is_known(pair[0], entry)]
-    return [*near, *_before(pairs, entry), *(pair for pair in after if not _is_known(pair[0], entry))]
+    near = [pair for pair in after if is_known(pair[0], entry)]
+    return [*near, *_before(pairs, entry), *(pair for pair in after if not is_known(pair[0], entry))]

@@ -6,11 +6,12 @@ from itertools import islice
 
 from symgum.documents import blame
 from symgum.documents.complexes import judge, prove
-from symgum.documents.context import EQUALS, Context, Hypothesis, Use, is_name
-from symgum.documents.doubts import doubt
+from symgum.documents.context import EQUALS, Context, Hypothesis, Use, is_known, is_name
+from symgum.documents.doubts import inexact, limits, mixed_densities
 from symgum.documents.findings import Finding, inline
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
+from symgum.documents.rivals import doubt
 from symgum.documents.roles import is_reordering
 from symgum.documents.screening import is_violated
 from symgum.documents.search import Rewritten, agrees, has_free_side, identities, rewritings
@@ -49,9 +50,11 @@ def decide(context: Context, entry: Entry, position: int, identities_only: bool)
         found = _claims(context, sides, op if op in NEGATED else "==")
     except InputError as error:
         return Finding(Verdict.UNREAD, error.message)
-    findings = []
+    findings: list[Finding] = []
     for claim, choices in found:
         link = Link(context, entry, position, claim)
+        if findings and _is_ruled_out(claim, findings[0]):
+            continue
         if op == ":=":
             return Finding(Verdict.ASSUMED, "its sign marks a definition or an imposed equation", claim)
         if op not in NEGATED:
@@ -63,6 +66,12 @@ def decide(context: Context, entry: Entry, position: int, identities_only: bool)
             said = f"{findings[0].verdict} as usually read, but {findings[-1].verdict} if {' and '.join(choices)}"
             return Finding(Verdict.OPEN, f"it is {said}", found[0][0])
     return findings[0]
+
+
+def _is_ruled_out(reading: Rel, usual: Finding) -> bool:
+    """A letter is no factor in a step that follows from its definition as a function."""
+    factors = set(free_symbols(reading)) - set(free_symbols(reading if usual.claim is None else usual.claim))
+    return any(use.latex.startswith(f"{factor.name}(") for factor in factors for use in usual.uses)
 
 
 def _claims(context: Context, sides: Sequence[str], op: Relation) -> list[tuple[Rel, tuple[str, ...]]]:
@@ -108,13 +117,23 @@ def _proof(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple
     return replace(_finding(claim, judged), claim=link.claim, uses=uses)
 
 
-def _as_meant(link: Link, claim: Rel, hypotheses: Sequence[Hypothesis], uses: tuple[Use, ...] = ()) -> Finding:
-    assumptions = [hypothesis.formula for hypothesis in hypotheses]
+def _as_meant(link: Link, state: Rewritten, hypotheses: Sequence[Hypothesis]) -> Finding:
+    claim, assumptions = state.claim, [hypothesis.formula for hypothesis in hypotheses]
     if claim.op != "==" and (has_free_side(claim, assumptions) or is_violated(claim, assumptions)):
         return Finding(Verdict.OPEN, claim=link.claim)
-    found = _proof(link, claim, hypotheses, uses)
-    reason = doubt(link, claim, assumptions, uses) if found.verdict in (Verdict.PROVED, Verdict.NUMERIC) else None
-    return Finding(Verdict.OPEN, reason, link.claim) if reason else found
+    found = _proof(link, claim, hypotheses, state.uses)
+    if found.verdict not in (Verdict.PROVED, Verdict.NUMERIC):
+        return found
+    if (
+        reason := inexact(link, state.uses)
+        or mixed_densities(link, state, assumptions)
+        or doubt(link, claim, assumptions)
+    ):
+        return Finding(Verdict.OPEN, reason, link.claim)
+    if (needs := limits(link, replace(state, uses=found.uses), assumptions)) is None:
+        line = next(use.place.line for use in found.uses if use.limits)
+        return Finding(Verdict.OPEN, f"it uses line {line} outside the range that the text gives it", link.claim)
+    return replace(found, given=all_of(dict.fromkeys([*conjuncts(found.given), *needs]))) if needs else found
 
 
 def _as_identity(link: Link) -> Finding:
@@ -138,7 +157,7 @@ def _in_context(link: Link) -> Finding:
     claim, hypotheses = link.claim, link.stated + link.ranges
     direct = None
     if claim.op != "==" or _has_decimals(claim) or agrees(claim, link.assumptions):
-        direct = _as_meant(link, claim, hypotheses)
+        direct = _as_meant(link, Rewritten(claim), hypotheses)
         if direct.verdict in (Verdict.PROVED, Verdict.NUMERIC):
             return direct
     if link.entry.chain.hedged:
@@ -161,13 +180,13 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
         states = identities(context, entry, claim, link.assumptions)
     else:
         if premises := _premises(link):
-            found = _as_meant(link, claim, hypotheses + premises)
+            found = _as_meant(link, Rewritten(claim), hypotheses + premises)
             if found.verdict is Verdict.PROVED:
                 return found
         states = rewritings(context, entry, claim)
     for state in islice(states, 2):
         fresh = [s for s in free_symbols(state.claim) if s not in free_symbols(claim)]
-        found = _as_meant(link, state.claim, hypotheses + context.ranges(entry, fresh), state.uses)
+        found = _as_meant(link, state, hypotheses + context.ranges(entry, fresh))
         if found.verdict is Verdict.PROVED:
             return _special_case(link, state) or found
         if claim.op == "==" and found.reason:
@@ -178,11 +197,16 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
 
 def _premises(link: Link) -> list[Hypothesis]:
     """What the display before an inequality states. Equations in sums and integrals serve better as rewritings."""
-    before = link.context.entries[link.entry.number - 1]
-    if not (link.opens and link.entry.number) or before.display is None or before.goal:
+    context, before = link.context, link.context.entries[link.entry.number - 1]
+    if not (link.opens and link.entry.number) or before.display is None or not is_known(before, link.entry):
         return []
-    stated = link.context.hypotheses(before.chain)
-    kept = [h for h in stated if not (isinstance(h.formula, Rel) and h.formula.op == "==" and has_binder(h.formula))]
+
+    def serves(formula: Formula) -> bool:
+        is_equation = isinstance(formula, Rel) and formula.op == "=="
+        return not (is_equation and (has_binder(formula) or context.is_update(before, *formula.children())))
+
+    stated = (h for h in context.hypotheses(before.chain) if serves(h.formula) and not before.denied)
+    kept = [replace(h, use=replace(h.use, limits=context.limits(before))) for h in stated]
     return kept if any(set(free_symbols(h.formula)) & set(free_symbols(link.claim)) for h in kept) else []
 
 
@@ -209,6 +233,8 @@ def _by_its_head(link: Link) -> Finding | None:
     first = link.context.term(chain.sides[0])
     if not isinstance(first, Expr) or not is_name(first) or _has_decimals(link.claim):
         return None
+    if (opening := link.context.equation(link.entry.number)) and opening.sides[0] != first:
+        return None  # the chain is an update
     if not is_name(link.claim.left) and not set(free_symbols(link.claim.left)) ^ set(free_symbols(link.claim.right)):
         return None  # it should be an identity, and a known result must not hide a slip on the way to it
     whole = replace(link, claim=Rel("==", first, link.claim.right))

@@ -1,62 +1,28 @@
-"""Why a step that is proved as it was read may still be false as its author meant it."""
+"""Why the equations that a proof uses may not apply to its step."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import islice, zip_longest
+from typing import Any
 
 from symgum.documents.complexes import prove
 from symgum.documents.context import Use
 from symgum.documents.findings import inline
 from symgum.documents.links import Link
-from symgum.documents.rivals import rivals
-from symgum.documents.roles import SYMBOL
-from symgum.documents.varying import varied
+from symgum.documents.search import Rewritten
 from symgum.proof import judging
-from symgum.syntax.latex_symbols import imaginary_units, stem
-from symgum.terms import (
-    WHOLE_KINDS,
-    Apply,
-    Bind,
-    Call,
-    Formula,
-    Index,
-    Neg,
-    Num,
-    Pow,
-    Rel,
-    Sym,
-    Term,
-    free_symbols,
-    walk,
-)
+from symgum.proof.conditions import may_be_given
+from symgum.proof.equations import Rule, arguments, rewrite
+from symgum.syntax.latex_symbols import stem
+from symgum.terms import FALSE, Apply, Bind, Const, Eq, Formula, Rel, Sym, Term, expr, free_symbols, substitute, walk
 
-_SQUARE = r"(?<![E}])\["
-_BRACKETS = {
-    "integer part": _SQUARE,
-    "bracket that the text defines": _SQUARE,
-    "norm that the text leaves open": r"(?:\\\||Vert) ?\^",
-    "fractional part": r"\\\{",
-    "Legendre symbol": r"\(\s*\\frac",
-}
-_SIGNALS = frozenset("ghsuvwxyzHSXY")
 _UNNAMED = re.compile(r"\bconst|\\pm|\+ ?C$|(?<![a-zA-Z])[Oo](?:\}|_p)?(?:\\left)?\(|\+ ?(?:\\mathcal\{N\}|N)\([^;|]*$")
-_DENSITY = re.compile(rf"([pqH])\(({SYMBOL})\) =")
-_PATH = re.compile(r"[BW]_\{[stu]\}")
+_DENSITY = re.compile(r"(?:[pqPH]|[pq]_\{\\\w+\})(?:\(.*)?")
 
 
-def doubt(link: Link, claim: Rel, assumptions: Sequence[Formula], uses: Sequence[Use]) -> str | None:
-    """`claim` is what was proved from the assumptions: the link's own, or that after the `uses`."""
-    if said := _loose_equation(link, uses) or _other_density(link, uses):
-        return said
-    for reason in (_variation, _real_unit, _complex_value, _other_brackets, _stochastic_integral):
-        if said := reason(link, claim):
-            return said
-    for rival in rivals(link, claim):
-        if not prove(rival.change(claim), [*map(rival.change, assumptions)]):
-            return f"it holds as read, but may fail if {rival.meaning}"
-    return None
-
-
-def _loose_equation(link: Link, uses: Sequence[Use]) -> str | None:
+def inexact(link: Link, uses: Sequence[Use]) -> str | None:
     """An equation that holds only in some sense cannot be substituted, nor is its "const" that of another."""
     if len(vague := [use for use in uses if _UNNAMED.search(use.latex)]) > 1:
         return f"lines {vague[0].place.line} and {vague[1].place.line} may mean different values by one notation"
@@ -66,69 +32,70 @@ def _loose_equation(link: Link, uses: Sequence[Use]) -> str | None:
     return None
 
 
-def _other_density(link: Link, uses: Sequence[Use]) -> str | None:
-    """p(x) and p(y) are the densities of two variables, and not one function at two points."""
-    for name, variable in (found.groups() for use in uses if (found := _DENSITY.match(use.latex))):
-        for node in walk(link.claim):
-            match node:
-                case Apply(Sym(function), (Sym() as other,)) if function.partition("(")[0] == name:
-                    if stem(other.name) != stem(variable) and other in free_symbols(link.claim):
-                        return f"{inline(node)} may be another function than ${name}({variable})$"
+def mixed_densities(link: Link, state: Rewritten, assumptions: Sequence[Formula]) -> str | None:
+    """p(x) and p(y) are the densities of two variables, so the proof is repeated with a function for each."""
+    terms = [link.claim, state.claim, *(side for rule in state.rules for side in (rule.old, rule.new))]
+    seen: dict[Sym, Apply] = {}
+    for node in (node for term in terms for node in walk(term) if isinstance(node, Apply) and _variables(node)):
+        if _variables(first := seen.setdefault(node.function, node)) != _variables(node):
+            rules = (Rule(_apart(rule.old), _apart(rule.new), rule.parameters) for rule in state.rules)
+            claim = reduce(rewrite, rules, _apart(link.claim if state.rules else state.claim))
+            is_safe = prove(claim, [*map(_apart, assumptions)])
+            return None if is_safe else f"{inline(first)} and {inline(node)} may be different functions"
     return None
 
 
-def _variation(link: Link, claim: Rel) -> str | None:
-    found = varied(link, claim)
-    return f"{found[1]}, but the step takes it as constant" if found and not prove(found[0], link.assumptions) else None
+def _variables(value: Apply) -> list[str]:
+    """The letter in each argument of a density. One that counts names no variable."""
+    firsts = [s for arg in value.args for s in free_symbols(arg)[:1]] if _DENSITY.fullmatch(value.function.name) else []
+    return [letter for symbol in firsts if (letter := stem(symbol.name)) not in "ijklmn"]
 
 
-def _real_unit(link: Link, claim: Rel) -> str | None:
-    for unit in imaginary_units(claim):
-        if link.context.may_be_real(unit) and not judging.prove(claim, link.assumptions):
-            return f"it holds only if {inline(unit)} is the imaginary unit, and it may be real here"
-    return None
+def _apart(term: Any) -> Any:
+    new = term.map(_apart)
+    if isinstance(term, Apply) and (letters := _variables(term)):
+        return Apply(replace(term.function, name=f"?{term.function.name}{letters}"), new.args)
+    return new
 
 
-def _complex_value(link: Link, claim: Rel) -> str | None:
-    """Order, moduli, roots, logarithms, variances and inner products have other laws for complex numbers."""
-    names = link.context.table.complexes
-    if "complex signals" in link.context.topics:
-        letters = {symbol.name for symbol in free_symbols(claim) if stem(symbol.name) in _SIGNALS}
-        names = names | letters - link.context.roles.said("number")
-    if not names:
-        return None
-    is_real_only = claim.op not in ("==", "!=") or r"\langle" in link.text
-    for part in [claim] if is_real_only else filter(_has_branches, walk(claim)):
-        if found := _first(part, names):
-            return f"{inline(found)} may be complex, and the step is proved for real values"
-    return None
+def limits(link: Link, state: Rewritten, assumptions: Sequence[Formula]) -> list[Formula] | None:
+    """What puts each equation within its stated range at the places where it is used, or None if that cannot be."""
+    needs, claim = list[Formula](), link.claim
+    for use, rule in zip_longest(state.uses, state.rules) if any(use.limits for use in state.uses) else ():
+        for limit in use.limits:
+            needs += _instances(claim, rule, limit) if rule and rule.parameters else [limit]
+        claim = rewrite(claim, rule) if rule else claim
+    needs = [need for need in dict.fromkeys(needs) if need in assumptions or not judging.prove(need, ())]
+    if all(need in assumptions for need in needs):
+        return needs
+    symbols = dict.fromkeys(symbol for need in needs for symbol in free_symbols(need))
+    latest = (pair for s in symbols for pair in islice(link.context.rules(link.entry, s, anywhere=False), 1))
+    values = [Eq(rule.old, rule.new) for rule, _ in latest if not free_symbols(rule.new)]
+    known = [*assumptions, *values, *(h.formula for h in link.context.ranges(link.entry, symbols))]
+    return needs if may_be_given([need for need in needs if not judging.prove(need, known)], known) else None
 
 
-def _has_branches(term: Term) -> bool:
-    if isinstance(term, Pow):
-        power = term.exponent.arg if isinstance(term.exponent, Neg) else term.exponent
-        is_whole = not power.places if isinstance(power, Num) else isinstance(power, Sym) and power.kind in WHOLE_KINDS
-        return not is_whole and bool(free_symbols(term.base))
-    return isinstance(term, Call) and term.name in ("sqrt", "log", "asin", "acos", "atan", "abs", "Var", "Cov")
+def _instances(term: Term, rule: Rule, limit: Formula) -> Iterator[Formula]:
+    if rule.at(term) is not None:
+        pairs = zip(arguments(rule.old), arguments(term), strict=True)
+        yield substitute(limit, {parameter: value for parameter, value in pairs if parameter in rule.parameters})
+    elif isinstance(term, Bind):
+        for need in _instances(term.body, rule, limit):
+            yield from _throughout(term, need) if term.variable in free_symbols(need) else [need]
+    for part in term.args if isinstance(term, Bind) else term.children():
+        yield from _instances(part, rule, limit)
 
 
-def _first(term: Term, names: set[str]) -> Sym | None:
-    """A symbol with one of these names that the term computes with, and does not just pass to an unknown function."""
-    if isinstance(term, Sym):
-        return term if term.name in names else None
-    parts = () if isinstance(term, Apply | Index) else term.children()
-    return next(filter(None, (_first(part, names) for part in parts)), None)
-
-
-def _other_brackets(link: Link, claim: Rel) -> str | None:
-    for topic, notation in _BRACKETS.items():
-        if topic in link.context.topics and re.search(notation, link.text):
-            return f"its brackets may stand for the {topic}"
-    return None
-
-
-def _stochastic_integral(link: Link, claim: Rel) -> str | None:
-    for path in (node.variable for node in walk(claim) if isinstance(node, Bind) and node.op == "integral"):
-        if path.name in link.context.roles.said("motion") or _PATH.fullmatch(path.name):
-            return f"an integral along {inline(path)} may be stochastic"
-    return None
+def _throughout(binder: Bind, need: Formula) -> list[Formula]:
+    """Conditions on the ends that make it hold between them. A range that is left unstated is the definition's own."""
+    variable, ends = binder.variable, binder.args
+    if any(symbol.name.startswith("?") for end in ends for symbol in free_symbols(end)):
+        return []
+    finite = [end for end in ends if Const("inf") not in walk(end)]
+    if len(ends) == 1:
+        return [substitute(need, {variable: substitute(ends[0], {Const("inf"): expr(10**9)})})]
+    inside = [ends[0] <= variable] * (ends[0] in finite) + [variable <= ends[1]] * (ends[1] in finite)
+    if binder.op == "integral" and isinstance(need, Rel) and need.op in ("<", ">"):  # single points do not count
+        need = Rel("<=" if need.op == "<" else ">=", need.left, need.right)
+    given = [substitute(need, {variable: end}) for end in finite]
+    return given if judging.prove(need, [*given, *inside]) else [FALSE]

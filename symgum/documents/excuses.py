@@ -7,10 +7,8 @@ from dataclasses import replace
 from symgum.documents.complexes import as_real, judge, prove
 from symgum.documents.findings import Finding, Fix, inline
 from symgum.documents.links import Link
-from symgum.documents.rivals import STAR, rebased, rivals
+from symgum.documents.rivals import rebased, rivals
 from symgum.documents.search import agrees, holds
-from symgum.documents.varying import varied
-from symgum.proof import judging
 from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
 from symgum.syntax.latex_symbols import IMAGINARY, can_refute, imaginary_units
@@ -33,7 +31,6 @@ from symgum.terms import (
     Term,
     expr,
     free_symbols,
-    is_matrix,
     substitute,
     walk,
 )
@@ -56,27 +53,15 @@ def other_meaning(link: Link, fix: Fix | None) -> Finding | None:
     """The text, or a convention of some field, may give the step another meaning than it was read with."""
     if link.entry.loosened:
         return Finding(Verdict.OPEN, f'it is no identity, but the text says "{link.entry.loosened}"', link.claim)
-    for fact in (
-        _other_base,
-        _thousands,
-        _same_angle,
-        _whole_turns,
-        _imaginary,
-        _real,
-        _constant,
-        _entrywise,
-        _hidden_variable,
-    ):
-        if said := fact(link):
-            return unstated(link, said)
-    return _by_a_rival(link, fix)
-
-
-def _by_a_rival(link: Link, fix: Fix | None) -> Finding | None:
-    """A slip is one under the other meaning too only if that has no unknown part, and the same fix mends it."""
+    for fact, claim in _customs(link):
+        if _is_right(claim, link):
+            return unstated(link, fact)
+    if said := _whole_turns(link):
+        return unstated(link, said)
+    # A slip is one under another meaning too only if that has no unknown part, and the same fix mends it.
     for rival in (rival for rival in rivals(link, link.claim) if rival.excuses):
-        is_known = fix and can_refute(*rival.change(link.claim).children())
-        if not (fix and is_known and prove(rival.change(fix.mended(link.claim)), link.assumptions)):
+        mended = fix.mended(link.claim) if fix and can_refute(*rival.change(link.claim).children()) else None
+        if mended is None or rival.change(mended) == mended or not prove(rival.change(mended), link.assumptions):
             return Finding(Verdict.OPEN, f"it fails as read, but may hold if {rival.meaning}", link.claim)
     return None
 
@@ -87,28 +72,23 @@ def _is_right(claim: Rel, link: Link) -> bool:
     return judge(claim, link.assumptions).verdict in (Verdict.PROVED, Verdict.NUMERIC)
 
 
-def _other_base(link: Link) -> str | None:
-    bases = (base for base in (2, 10) if "log" in link.text and _is_right(rebased(link.claim, base), link))
-    return next((rf"$\log$ has base {base}" for base in bases), None)
-
-
-def _thousands(link: Link) -> str | None:
-    """Much of Europe writes a thousand as 1.000."""
-    grouped = [node for node in walk(link.claim) if isinstance(node, Num) and node.places == 3]
-    values = {number: expr(number.value * 1000) for number in grouped if 1 <= number.value < 1000}
-    if values and _is_right(substitute(link.claim, values), link):
-        return inline(Eq(*next(iter(values.items()))))
-    return None
-
-
-def _same_angle(link: Link) -> str | None:
-    claim = link.claim
+def _customs(link: Link) -> Iterator[tuple[str, Rel]]:
+    """Conventions that need no mention in the text, each with the claim as it would then read."""
+    claim, nodes, symbols = link.claim, list(walk(link.claim)), free_symbols(link.claim)
+    for base in (2, 10) if "log" in link.text else ():
+        yield rf"$\log$ has base {base}", rebased(claim, base)
+    grouped = [node for node in nodes if isinstance(node, Num) and node.places == 3 and 1 <= node.value < 1000]
+    if thousands := {number: expr(number.value * 1000) for number in grouped}:  # as much of Europe writes them
+        yield inline(Eq(grouped[0], thousands[grouped[0]])), substitute(claim, thousands)
     is_angle = "angle" in link.context.topics or r"\circ" in link.text or _ANGLE.match(link.entry.chain.sides[0])
-    turn = 2 * Const("pi") if Const("pi") in walk(claim) else expr(360)
+    turn = 2 * Const("pi") if Const("pi") in nodes else expr(360)
     for count in (1, -1, 2, -2, 3, -3) if is_angle and claim.op == "==" else ():
-        if agrees(Eq(claim.left, claim.right + count * turn), link.assumptions):
-            return "angles that differ by whole turns are equal"
-    return None
+        yield "angles that differ by whole turns are equal", Eq(claim.left, claim.right + count * turn)
+    for unit in (symbol for symbol in symbols if symbol.name in IMAGINARY):
+        yield f"${unit.name}$ is the imaginary unit", substitute(claim, {unit: IMAGINARY[unit.name]})
+    # The letters a to c are taken as random only for want of anything else that is.
+    if fixed := {s: replace(s, kind=Kind.REAL) for s in symbols if s.kind is Kind.RANDOM and s.name in COEFFICIENTS}:
+        yield " and ".join(f"{inline(symbol)} is a constant" for symbol in fixed), substitute(claim, fixed)
 
 
 def _whole_turns(link: Link) -> str | None:
@@ -120,38 +100,6 @@ def _whole_turns(link: Link) -> str | None:
     if counts and all(agrees(substitute(link.claim, values), []) for values in trials):
         return " and ".join(f"{inline(symbol)} is whole" for symbol in counts)
     return None
-
-
-def _imaginary(link: Link) -> str | None:
-    units = (symbol for symbol in free_symbols(link.claim) if symbol.name in IMAGINARY)
-    unit = next((unit for unit in units if agrees(substitute(link.claim, {unit: IMAGINARY[unit.name]}), [])), None)
-    return f"${unit.name}$ is the imaginary unit" if unit else None
-
-
-def _real(link: Link) -> str | None:
-    for unit in filter(link.context.may_be_real, imaginary_units(link.claim)):
-        if judging.judge(link.claim, link.assumptions).verdict is not Verdict.REFUTED:
-            return f"{inline(unit)} is real"
-    return None
-
-
-def _constant(link: Link) -> str | None:
-    """The letters a to c are taken as random only for want of anything else that is."""
-    guessed = [s for s in free_symbols(link.claim) if s.kind is Kind.RANDOM and s.name in COEFFICIENTS]
-    if guessed and _is_right(substitute(link.claim, {s: replace(s, kind=Kind.REAL) for s in guessed}), link):
-        return " and ".join(f"{inline(symbol)} is a constant" for symbol in guessed)
-    return None
-
-
-def _entrywise(link: Link) -> str | None:
-    has_matrices = any(map(is_matrix, link.claim.children()))
-    return "* multiplies entry by entry" if has_matrices and STAR.search(link.text) else None
-
-
-def _hidden_variable(link: Link) -> str | None:
-    """After `p = f(z)`, a derivative in z may follow p by a law of f."""
-    found = varied(link, link.claim)
-    return found[1] if found else None
 
 
 def is_rough_value(claim: Rel) -> bool:
@@ -166,13 +114,9 @@ def is_rough_value(claim: Rel) -> bool:
         case Num(value, places) if value:
             zeros = 0 if places else len(str(value)) - len(str(value).rstrip("0"))
             unit = expr(10**zeros) / 10**places
-            is_whole = all(node.places == 0 if isinstance(node, Num) else not _may_split(node) for node in walk(claim))
-            return not is_whole and judge(abs(claim.left - claim.right) < unit).verdict is Verdict.PROVED
+            may_split = any(isinstance(n, Div | Call | Const | Bind) or getattr(n, "places", 0) for n in walk(claim))
+            return may_split and judge(abs(claim.left - claim.right) < unit).verdict is Verdict.PROVED
     return False
-
-
-def _may_split(term: Term) -> bool:
-    return isinstance(term, Div | Call | Const | Bind)
 
 
 def said_in_words(link: Link, fix: Fix) -> Finding | None:

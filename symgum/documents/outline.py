@@ -31,9 +31,16 @@ _DESCRIBES = re.compile(
 _LOOSENS = re.compile(
     r"\b(up to (\w+ ){0,3}(constants?|factors?|signs?|terms?)|to (first|second|leading) order|line to line"
     r"|(absorb|rescal|redefin|dropp?|ignor|neglect|omitt?)(e|es|s|ed|ing)?|by (symmetry|stationarity)"
-    r"|at the (optimum|minimum|maximum)|in distribution|in binary|boolean|modulo|gf(?= ?\()|finite field)\b"
+    r"|at the (optimum|minimum|maximum)|in distribution|in binary|boolean|modulo|(?<!in )(?<![_\d] )bits)\b"
 )
 _VARIES = re.compile(r"_ (?:(?:be|is|as) an? (?:\w+ )?function of|depends on|varies with) $")
+_LIMITS = re.compile(r"\b(for|if|when|whenever|on|provided)( that| all| any| every| each)?\s+(_,?\s+(and\s+)?)*$")
+_CASE = re.compile(
+    r"\b(under the (null|alternative)|(?<!this )(?<!that )(?<!which )(?<!-)case\b|in general|otherwise|conversely"
+    r"|(at|away from) (the|an?) (\w+ )?(optim|minim|maxim|equilibri|stationary|fixed point|convergence))"
+)
+_HYPOTHESIS = re.compile(r"(\\\w+\{)?H\}?_")
+_BALANCES = re.compile(r"\b(solv|satisf|steady|stationar|fixed.point|equilibri|equation|converge|limit)")
 _LISTED = re.compile(r"_(,?\s+(and\s+)?_)*$")
 _NAME = re.compile(
     r"(?P<name>(?:\\(?:mathbf|bm|boldsymbol)\{)?\\?(?P<letter>[a-zA-Z])(?:(?<=\\.)[a-z]+)?\}?(?:_\w|_\{\w+\})?)"
@@ -67,6 +74,8 @@ class Entry:
     imposed: bool = False
     denied: bool = False
     ordered: bool = False
+    balances: bool = False  # the text calls it an equation or a fixed point, so it is no update
+    limits: list[Chain] = field(default_factory=list)  # what its sentence says that it holds "for"
     cites: tuple[str, ...] = ()
     loosened: str = ""  # words beside it, such as "up to a constant", after which "=" need not mean an identity
     described: dict[str, Place] = field(default_factory=dict)  # what "since X is ..." says that it rests on
@@ -87,7 +96,7 @@ class Outline:
     @cached_property
     def topics(self) -> set[str]:
         """What the prose speaks of, where that changes what notation means."""
-        return wording.topics("\n".join(self.prose))
+        return wording.topics("\n".join(self.prose), "\n".join(self.formulas))
 
 
 def outline(pieces: Iterable[Piece]) -> Outline:
@@ -123,10 +132,14 @@ class _Outliner:
         self.passing: list[Entry] = []  # known until the next display ends
         self.local: list[Entry] = []  # known until the block ends; a theorem's last through its proof
         self.goals: list[Entry] = []
+        self.clause_start = 0  # the first entry of the sentence, or of its part after a display
+        self.limits: list[Chain] = []  # on what the rest of the sentence states
+        self.case_start: int | None = None
 
     def prose(self, text: str) -> None:
         if self.follows_display and not self.sentence.strip() and re.match(r"\W*(?!Here|Where)[A-Z]", text):
-            self.follows_display = False  # a new sentence
+            self.follows_display, self.limits = False, []  # a new sentence
+        self.limits = [] if re.search(r"\\item|\n\s*\n\s*[A-Z]", text) else self.limits
         lowered = text.lower()
         if (listed := _LISTED.search(self.sentence[-40:])) and (kinds := wording.kinds_after(lowered[:100])):
             self.declare(kinds, list(self.mentioned)[-listed[0].count("_") :])
@@ -144,9 +157,23 @@ class _Outliner:
         if (raised := [name for name in self.mentioned if _RAISED.match(name)]) and _COUNTS.search(sentence):
             self.declare({"labelled"}, raised)
         if done:
-            self.mentioned = {}
+            self.mentioned, self.limits, self.clause_start = {}, [], len(self.entries)
+        if _CASE.search(lowered):
+            self.open_case()
         if self.block == "theorem":
             self.concluding |= any(_CONCLUDES.search(part) for part in (*done, self.sentence))
+
+    def open_case(self) -> None:
+        """What one case states ends where the next begins. Its name may follow a display, as in "under $H_0$"."""
+        is_after = self.follows_display and re.match(r"\s*(under|at)\b", self.sentence)
+        start = self.display_start if is_after else self.clause_start
+        self.close_case(start)
+        self.case_start = start
+
+    def close_case(self, end: int) -> None:
+        for entry in self.entries[self.case_start : end] if self.case_start is not None else ():
+            entry.end = entry.end if entry.ordered else min(entry.end, end)
+        self.case_start = None
 
     def declare(self, kinds: set[str], formulas: Iterable[str]) -> None:
         """As in "the matrices A and B", or "let z be complex"."""
@@ -157,6 +184,9 @@ class _Outliner:
             own = own & {"named", "special"} if found["call"] else own
             for kind in own:
                 self.found.said.setdefault(kind, set()).add(name)
+            if "symmetric" in own and is_capital and found[0] in self.mentioned:
+                stated = chains(tokenize(rf"{name}^\top = {name}", self.mentioned[name]))[0]
+                self.describe(self.add(stated, None, len(self.entries)), looks_back=False)
             is_matrix = "matrix" in own and is_capital
             # Other capitals are random inside a moment anyway, unless they count, and may be variables outside it.
             is_random = "random" in own and (is_matrix or not is_capital or name in "KMNT")
@@ -166,6 +196,7 @@ class _Outliner:
     def boundary(self, kind: str) -> None:
         if kind != "proof" and not (kind == "end" and self.block == "theorem"):
             self.close(self.local)
+            self.close_case(len(self.entries))
             for goal in self.goals:
                 goal.start = len(self.entries)
                 goal.proved_by = goal.start - 1 if self.block == "proof" else None
@@ -179,6 +210,7 @@ class _Outliner:
         self.close(self.passing)
         self.block = kind if kind not in ("end", "section") else ""
         self.sentence, self.concluding, self.follows_display = "", False, False
+        self.limits, self.clause_start = [], len(self.entries)
 
     def close(self, entries: list[Entry]) -> None:
         for entry in entries:
@@ -227,6 +259,8 @@ class _Outliner:
             self.mentioned[subject] = math.tokens[0].place
             if _NAME.fullmatch(subject):
                 self.declare(wording.kinds_before(self.sentence[-40:]) - ({"named"} if found else set()), [subject])
+            if self.sentence.endswith("under ") and _HYPOTHESIS.match(subject):
+                self.open_case()
         looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
         start = len(self.entries)
         for chain in found:
@@ -238,6 +272,7 @@ class _Outliner:
                 entry.loosened = "in distribution"
         if math.displayed:
             self.close(self.passing)
+            self.clause_start = len(self.entries)
             self.last = found[-1] if found else None
             self.displays, self.cites, self.mentioned = self.displays + 1, [], {}
             self.display_start = self.display_start if looks_back else start
@@ -250,6 +285,9 @@ class _Outliner:
         entry.imposed, entry.denied = bool(_IMPOSES.search(sentence)), bool(_DENIES.search(sentence[-80:]))
         if entry.display is not None and (loosened := _LOOSENS.search(sentence)):
             entry.loosened = loosened[0]
+        entry.balances, entry.limits = bool(_BALANCES.search(sentence)), list(self.limits)
+        if entry.display is None and (limit := _LIMITS.search(sentence[-60:])):
+            self.limit(entry, sentence[-60:][: limit.start()].rstrip(" \n,("), limit[0].count("_"))
         entry.cites = (*self.cites[-4:], *(c for r in entry.chain.relations for c in _REFERENCE.findall(r.note)))
         if entry.display is not None and _EXPLAINS.search(sentence):
             entry.described = self.mentioned
@@ -261,3 +299,13 @@ class _Outliner:
             entry.start = self.display_start
         if entry.display is None and self.block != "theorem" and _PASSING.search(sentence[-40:]):
             self.passing.append(entry)
+
+    def limit(self, entry: Entry, before: str, skipped: int) -> None:
+        """Straight after a formula, "for x > 0" is about that. Elsewhere it is about what follows."""
+        if self.follows_display and not before:
+            limited = self.entries[self.display_start : self.clause_start]
+        else:
+            limited = self.entries[self.clause_start : max(entry.number - skipped, 0)][-1:] * before.endswith("_")
+        for known in limited:
+            known.limits.append(entry.chain)
+        self.limits += [] if limited else [entry.chain]

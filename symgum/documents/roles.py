@@ -1,4 +1,4 @@
-"""What the way a document uses a symbol shows it to be: a number, a set, something that need not commute."""
+"""What the way a document uses a symbol shows it to be: a number, a draw, something that need not commute."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -7,7 +7,6 @@ from functools import cached_property
 from symgum.documents.outline import Outline
 from symgum.syntax.latex_symbols import SymbolTable, spelling, stem
 from symgum.terms import (
-    MOMENTS,
     ZERO,
     Add,
     Bind,
@@ -30,8 +29,6 @@ from symgum.terms import (
 
 SYMBOL = r"(?:\\[a-z]+\{\\?[a-zA-Z]+\}|\\[a-zA-Z]+|[a-zA-Z])(?:_\w|_\{\w+\})?"
 _SYMBOLS = rf"(?<![\\\w])((?:{SYMBOL}, ?)*{SYMBOL})"
-_SET_SIGN = r"\\(?:cup|cap|setminus|subset(?:eq)?|supset(?:eq)?)\b"
-_SETS = re.compile(rf"{_SYMBOLS}(?= ?{_SET_SIGN})|{_SET_SIGN} ?({SYMBOL})(?![(^])")
 _MEMBERS = re.compile(rf"{_SYMBOLS} ?\\in (?:\\\w+\{{)?(?:(S_|S[OULp]\b|GL|O\(|U\()|[GHR]$)")
 _NUMBERED_ABOVE = re.compile(r"(?<![\\a-zA-Z])([a-zA-Z]|\\[a-z]+)\^(?:1|\{1\}),")
 _DRAWN = re.compile(rf"({SYMBOL})(?: ?(?:\\mid|\|).*)? \\sim (.*)")
@@ -92,34 +89,19 @@ class Roles:
         """Called an operator or the like, taken from a group, or with a commutator worth naming."""
         found = self.said("operator", "element")
         for member in self._matches(_MEMBERS, r"\\in "):
-            found |= _listed(member[1]) if member[2] or "algebra" in self._outline.topics else set()
-        for claim in self._statements:
-            for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
-                if is_commutator(side) and other != ZERO:
-                    found |= {symbol.name for symbol in operands(side)}
-        return found
+            if member[2] or "algebra" in self._outline.topics:
+                found.update(map(spelling, re.findall(SYMBOL, member[1])))
+        named = (side for claim in self._statements if ZERO not in claim.children() for side in claim.children())
+        return found | {symbol.name for side in filter(is_commutator, named) for symbol in operands(side)}
 
     def is_redefined(self, letter: str) -> bool:
         """Whether the letter of a constant or a special function is introduced as something else."""
-        if letter in self.said("named", "matrix", "noise"):
-            return letter not in self.said("special", "constant", "number")
-        return letter == r"\Gamma" and self._has_autocovariance
-
-    @cached_property
-    def _has_autocovariance(self) -> bool:
-        heads = ([getattr(side, "name", None) for side in claim.children()] for claim in self._statements)
-        return any(left == "gamma" and right in MOMENTS for left, right in heads)
-
-    @cached_property
-    def sets(self) -> set[str]:
-        joined = (name for found in self._matches(_SETS, _SET_SIGN) for name in _listed(found[1] or found[2]))
-        return {*joined, *self._table.sets, *self.said("set")}
+        return letter in self.said("named", "matrix", "noise") - self.said("special", "constant", "number")
 
     @cached_property
     def labelled_above(self) -> set[str]:
-        """The x of `x^1, x^2` or of "the sample $x^i$", and the R of R squared, which is the square of nothing."""
-        found = {listed[1] for listed in self._matches(_NUMBERED_ABOVE, ",")} | self.said("labelled")
-        return found | {"R"} if "determination" in self._outline.topics else found
+        """The x of `x^1, x^2` or of "the sample $x^i$"."""
+        return {listed[1] for listed in self._matches(_NUMBERED_ABOVE, ",")} | self.said("labelled")
 
     @cached_property
     def laws(self) -> dict[str, set[str]]:
@@ -134,10 +116,6 @@ class Roles:
         """The sign is found far sooner than the pattern is ruled out."""
         formulas = filter(re.compile(sign).search, self._outline.formulas)
         return (found for formula in formulas for found in pattern.finditer(formula))
-
-
-def _listed(names: str) -> set[str]:
-    return set(map(spelling, re.findall(SYMBOL, names)))
 
 
 def is_reordering(first: Term, second: Term) -> bool:

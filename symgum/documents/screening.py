@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, cast
@@ -59,32 +59,28 @@ def screen(claim: Rel, assumptions: Sequence[Formula]) -> bool | None:
     """Whether the sides agree at two points with positive values that meet the assumptions; None if it is unclear."""
     if (real := as_real(claim)) is None:
         return False
-    claim = real
-    (near, far), agreed = (2e-4, 1e-2) if _is_rough(claim) else (1e-11, 1e-6), 0
-    is_zero = ZERO in claim.children() and not _is_rough(claim)  # the other side is then rounding error alone
-    with suppress(NotImplementedError):
-        for sample in range(_SAMPLES):
-            if all(_is_met(formula, sample) for formula in assumptions):
-                left, right = _value(claim.left, sample), _value(claim.right, sample)
-                gap, scale = abs(left - right), max(abs(left), abs(right))
-                if math.isfinite(gap) and gap > far * (scale + 1e-3):
-                    return False
-                if (agreed := agreed + (gap <= near * (scale + is_zero) < math.inf)) == 2:
-                    return True
+    (near, far), agreed = (2e-4, 1e-2) if _is_rough(real) else (1e-11, 1e-6), 0
+    is_zero = ZERO in real.children() and not _is_rough(real)  # the other side is then rounding error alone
+    for left, right in _sampled(real, assumptions):
+        gap, scale = abs(left - right), max(abs(left), abs(right))
+        if math.isfinite(gap) and gap > far * (scale + 1e-3):
+            return False
+        if (agreed := agreed + (gap <= near * (scale + is_zero) < math.inf)) == 2:
+            return True
     return None
 
 
 def is_violated(claim: Rel, assumptions: Sequence[Formula]) -> bool:
     """Whether an inequality plainly fails at a point that meets the assumptions."""
-    if claim.op in ("==", "!=") or imaginary_units(claim):
-        return False
+    sides = () if claim.op in ("==", "!=") or imaginary_units(claim) else _sampled(claim, assumptions)
+    return any((a - b if claim.op[0] == "<" else b - a) > 1e-2 * (abs(a) + abs(b) + 1e-3) for a, b in sides)
+
+
+def _sampled(claim: Rel, assumptions: Sequence[Formula]) -> Iterator[tuple[float, float]]:
     with suppress(NotImplementedError):
         for sample in range(_SAMPLES):
             if all(_is_met(formula, sample) for formula in assumptions):
-                left, right = _value(claim.left, sample), _value(claim.right, sample)
-                if (left - right if claim.op[0] == "<" else right - left) > 1e-2 * (abs(left) + abs(right) + 1e-3):
-                    return True
-    return False
+                yield _value(claim.left, sample), _value(claim.right, sample)
 
 
 def _is_met(formula: Formula, sample: int) -> bool:

@@ -1,14 +1,17 @@
 """Which symbols of a step, though read as numbers, may be operators or matrices."""
 
 import re
-from itertools import pairwise
+from collections.abc import Collection
 
 from symgum.documents.links import Link
-from symgum.documents.operators import Shifts
 from symgum.documents.roles import is_capital, is_commutator, is_reordering, operands
 from symgum.syntax.latex_symbols import stem
 from symgum.terms import (
     WHOLE_KINDS,
+    Add,
+    Apply,
+    Call,
+    Const,
     Index,
     Kind,
     Mul,
@@ -19,15 +22,16 @@ from symgum.terms import (
     Sym,
     Term,
     free_symbols,
+    is_matrix,
     walk,
 )
 
+_SIZE = Sym("?size", Kind.NATURAL)
 _PRODUCT = r" ?(?:\\left)?\([^()+-]*\)"  # a number would need no such brackets after it
 _MEMBER = r"(?:\^\S+)?(?:\\right)?\)? ?(?:\\left)?\(?\\?[a-z]+_\{?[tnk]"
 _OPERATORS = re.compile(
     rf"(D)(?= ?[fghuxy])|(\\(?:mathcal|hat)\{{[A-Z]\}})|([BDL]|\\[dD]elta)(?={_PRODUCT})"
     rf"|([BL])(?={_MEMBER}|\){_PRODUCT})|([qz])(?=\^\{{-\w\}} ?\(?[a-z]_)"  # lags
-    r"|(\\delta)(?= ?[^{}+-]*\}\{\\delta)"  # a functional derivative
 )
 _USUALLY_VARYING = re.compile(r"[fghp-zA-Z]|\\(?:[pP]si|varphi|(?:var)?epsilon)")
 
@@ -56,8 +60,15 @@ def may_act(link: Link, claim: Rel) -> tuple[list[Sym], list[Sym]]:
     members = {node.base for node in walk(claim) if isinstance(node, Index)}
     varying = [s for s in others if s in members or _USUALLY_VARYING.fullmatch(stem(s.name))] or others
     varying += [s for s in free_symbols(claim) if s.kind is Kind.FUNCTION and not s.shape]
-    (trial := Shifts(letters, varying)).applied(link.claim)
-    return [letter for letter in letters if letter not in trial.stranded], varying
+    return [letter for letter in letters if not _is_stranded(letter, link.claim, varying)], varying
+
+
+def _is_stranded(letter: Sym, term: Term, varying: list[Sym]) -> bool:
+    """Whether it stands somewhere with nothing after it to act on."""
+    parts = term.children()
+    if isinstance(term, Mul):
+        parts = parts[max((n for n, f in enumerate(parts) if any(s in varying for s in free_symbols(f))), default=0) :]
+    return term == letter or any(_is_stranded(letter, part, varying) for part in parts)
 
 
 def may_not_commute(link: Link, claim: Rel) -> list[Sym]:
@@ -71,14 +82,8 @@ def may_not_commute(link: Link, claim: Rel) -> list[Sym]:
     has_order = is_reordering(link.claim.left, link.claim.right) or any(map(is_commutator, nodes))
     capitals = capitals if has_order else [s for s in capitals if is_capital(s.name)]
     is_spoken_of = "matrices" in context.topics or any(_is_marked_as_matrix(node, capitals) for node in nodes)
-    if has_order or is_spoken_of or {"A", "B"} <= {s.name for s in capitals}:
-        capitals = [s for s in capitals if s.name not in roles.commuting]
-        # What a matrix is applied to is a vector.
-        pairs = (pair for node in nodes if isinstance(node, Mul) for pair in pairwise(node.factors))
-        vectors = {after for before, after in pairs if before in capitals} if is_spoken_of else set()
-        capitals += [s for s in scalars if s in vectors and s.name in "uvwxyz" and s.name not in roles.numbers]
-    else:
-        capitals = []
+    has_sign = has_order or is_spoken_of or {"A", "B"} <= {s.name for s in capitals}
+    capitals = [s for s in capitals if has_sign and s.name not in roles.commuting]
     return [s for s in scalars if s in capitals or is_among(s, roles.noncommuting)]
 
 
@@ -98,3 +103,22 @@ def _is_marked_as_matrix(term: Term, capitals: list[Sym]) -> bool:
         case Mul((Sym(name) as first, second, *_)) if first in capitals and second in capitals:
             return name.endswith(("^{*}", "'"))
     return False
+
+
+def as_matrices(term: Term, symbols: Collection[Sym]) -> Term:
+    """With these symbols as square matrices of one size. A number beside them is a multiple of the identity."""
+
+    def changed(part: Term) -> Term:
+        match part:
+            case Sym(name) if part in symbols:
+                return Sym(f"?{name}", shape=(_SIZE.name, _SIZE.name))
+            case Sym() | Apply() | Index(indices=(_, _, *_)):
+                return part
+        match new := part.map(changed):
+            case Add() | Rel() if is_matrix(new):
+                return new.map(lambda side: side if is_matrix(side) else side * Call("identity", (_SIZE,)))
+            case Pow(Const("euler"), exponent) if is_matrix(exponent):
+                return Call("exp", (exponent,))
+        return new
+
+    return changed(term)

@@ -1,11 +1,12 @@
 """Quantities that look constant under calculus, a sum or a moment, but that the document lets vary."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from symgum.documents.findings import inline
 from symgum.documents.links import Link
+from symgum.documents.suspects import is_among
 from symgum.proof.equations import head
 from symgum.syntax.latex_symbols import stem
 from symgum.terms import (
@@ -31,7 +32,8 @@ _LONGEST_CHAIN = 4  # of definitions
 _CONSTANT = re.compile(r"[abcknCKN]|\\[a-z]+")
 _COEFFICIENT = re.compile(r"[abcdknpq]|\\(?:alpha|beta|gamma|kappa|lambda|mu|omega|phi|pi|psi|tau)")
 _TIMED = re.compile(r"_\{[tk](?:[-+]\d)?\}")
-_FUNCTIONS = frozenset("fghFGH")
+_OUTPUT = re.compile(r"\\hat\{(?:\\\w+\{)?[fpxyY]\}|Z(?:$|_)")
+_PARAMETER = re.compile(r"[abwzATUVW]|\\[a-zA-Z]+")
 
 
 def varied(link: Link, claim: Rel) -> tuple[Rel, str] | None:
@@ -88,20 +90,33 @@ def _varies(link: Link, term: Term, binder: Bind) -> bool:
     if variable in _names(term):
         return False
     if isinstance(term, Call):
-        laws: list[Collection[str]] = [link.context.roles.laws.get(stem(name), ()) for name in _names(term)]
-        laws += [re.findall(r"\\?[a-zA-Z]+", measure.partition(r"\sim")[2]) for measure in table.measures]
-        return any(variable in letters for letters in [*laws, *(table.parameters.get(n, ()) for n in _names(term))])
+        laws = (link.context.roles.laws.get(stem(name), ()) for name in _names(term))
+        measures = (re.findall(r"\\?[a-zA-Z]+", measure.partition(r"\sim")[2]) for measure in table.measures)
+        return any(variable in letters for letters in [*laws, *measures])
     point = binder.args[0] if binder.op == "derivative" and isinstance(binder.args[0], Index) else binder.variable
-    if binder.op == "derivative" and isinstance(term, Sym) and _is_part_of(variable, term.name):
-        return True
-    is_integrand = binder.op == "integral" and (term == Sym("f") or (term == Sym("u") and variable == "v"))
-    if is_integrand and not any(_names(term) & arguments for arguments in table.arguments.values()):  # not p(f)
+    if binder.op == "derivative" and (
+        (isinstance(term, Sym) and _is_part_of(variable, term.name))
+        or _is_output(link, term, variable)
+        or (_may_coincide(term, binder.args[0]) and not _is_told_apart(link))
+    ):
         return True
     if _lacks_its_variable(link, binder) and not (term in binder.args or _is_shown_constant(link, term)):
         return True
-    if binder.op == "derivative" and _may_coincide(term, binder.args[0]) and not _is_told_apart(link):
-        return True
-    return _is_defined_by(link, term, point, variable)
+    for source in sources(link, term):
+        if isinstance(source, Sym) and (source.name == variable or variable in table.arguments.get(source.name, ())):
+            return True
+        if source == point or (source is not term and head(source) == head(point) != head(term)):
+            return True
+    return False
+
+
+def _is_output(link: Link, term: Term, variable: str) -> bool:
+    """A model's prediction or normaliser depends on its parameters, even if no formula says how."""
+    symbol, roles = free_symbols(term)[0], link.context.roles
+    is_usual = _OUTPUT.match(symbol.name) and symbol.name not in roles.said("constant", "number")
+    if not (is_usual or is_among(symbol, roles.said("output"))) or link.context.determinants(link.entry, term):
+        return False
+    return bool(_PARAMETER.fullmatch(stem(variable))) and stem(variable) != stem(symbol.name)
 
 
 def _lacks_its_variable(link: Link, binder: Bind) -> bool:
@@ -130,12 +145,6 @@ def _is_told_apart(link: Link) -> bool:
     return any(relation.op == "!=" for chain in near for relation in chain.relations)
 
 
-def varies_at(link: Link, symbol: Sym, variable: Sym) -> bool:
-    """Whether putting in a value for the variable may change the symbol."""
-    is_function = symbol.name in _FUNCTIONS and not _is_shown_constant(link, symbol)
-    return symbol != variable and (is_function or _is_defined_by(link, symbol, variable, variable.name))
-
-
 def may_be_random(link: Link, claim: Rel) -> list[Sym]:
     """The symbols that leave a moment as fixed, but that are called noise, are drawn, or move with a process."""
     if not link.context.table.measures and Kind.RANDOM not in link.context.table.kinds.values():
@@ -150,21 +159,11 @@ def _is_noisy(link: Link, term: Term, symbol: Sym) -> bool:
     roles, letter = link.context.roles, stem(symbol.name)
     if symbol.name in roles.said("constant"):
         return False
-    if symbol.name in roles.said("noise") or (letter in roles.laws and symbol.name == letter):
+    if symbol.name in roles.said("noise") or symbol.name in roles.laws:
         return True
     is_moving = bool(_TIMED.search(inline(term))) and not (_COEFFICIENT.fullmatch(letter) or symbol.shape)
     values = link.context.determinants(link.entry, term) if is_moving else ()
     return is_moving and (not values or any(symbol in free_symbols(value) or is_random(value) for value in values))
-
-
-def _is_defined_by(link: Link, term: Term, point: Term, variable: str) -> bool:
-    table = link.context.table
-    for source in _sources(link, term):
-        if isinstance(source, Sym) and (source.name == variable or variable in table.arguments.get(source.name, ())):
-            return True
-        if source == point or (source is not term and head(source) == head(point) != head(term)):
-            return True
-    return False
 
 
 def _is_part_of(member: str, whole: str) -> bool:
@@ -172,7 +171,7 @@ def _is_part_of(member: str, whole: str) -> bool:
     return "_" in member and whole in (letter := stem(member), rf"\bar{{{letter}}}", rf"\mathbf{{{letter}}}")
 
 
-def _sources(link: Link, term: Term) -> Iterator[Term]:
+def sources(link: Link, term: Term) -> Iterator[Term]:
     """The quantity, those that it is defined by, and theirs in turn."""
     latest, seen = [term], {term}
     for _ in range(_LONGEST_CHAIN + 1):

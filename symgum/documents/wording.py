@@ -6,6 +6,7 @@ import re
 _ENDS = r"(?= *(?:$|[^\w -]|_|(?:of|in|on|at|to|for|from|with|and|that|which|whose|over|such)\b))"
 _KINDS = {
     "matrix": r"matri(?:x|ces)",
+    "symmetric": r"(?<![a-z-])(?<!skew )symmetric(?: [a-z-]+){0,3}? matri(?:x|ces)|(?<![a-z-])symmetric(?=[.,;]| and)",
     "random": r"random(?: (?:variables?|vectors?|matri(?:x|ces))|(?=[.,;]))",
     "complex": r"complex(?: (?:\w+ )?(?:number|scalar|gain|amplitude|signal)s?)?|fourier (?:transform|coefficient)s?",
     "constant": r"constants?|fixed|deterministic",
@@ -17,6 +18,7 @@ _KINDS = {
     "function": rf"functions?(?! of){_ENDS}",
     "noise": rf"(?:noise|(?<!standard )(?<!squared )error|residual|innovation|mask|stopping time)s?{_ENDS}"
     r"|sampled(?: [a-z]+)?|drawn|i\.i\.d",
+    "output": rf"(?:normali[sz](?:er|(?:ing|ation) (?:constant|factor))|partition function|prediction|output)s?{_ENDS}",
     "motion": r"brownian motions?|wiener process(?:es)?",
     "special": r"euler|base|gamma|beta|digamma|ratio of|angle",
 }
@@ -38,18 +40,23 @@ _TOPICS = {
     "complex": r"complex\b|imaginary|fourier|characteristic func",
     "integer part": r"integer part",
     "fractional part": r"fractional part",
-    "Legendre symbol": r"legendre symbol",
-    "bracket that the text defines": r"iverson|brackets (?:denote|mean|stand for|indicate)",
     "matrices": r"matri(?:x|ces)|operators?\b|hessian|jacobian|multivariate",
     "algebra": r"(?:an?|abelian|finite|lie) (?:sub)?(?:group|ring)\b(?! of)|non-?(?:abelian|commut)|commutator",
     "norm that the text leaves open": r"(?:any|arbitrary|general|dual) norm",
     "updates": r"updat|momentum|in place\b",
     "convolution": r"convol",
     "summation": r"einstein|repeated ind(?:ex|ices)|summation convention",
-    "determination": r"coefficient of determination|r-squared",
+    "modular": r"mod ?\d|(?:arithmetic|addition|work\w*|taken) (?:\w+ )?mod(?:ulo)?\b|modulo (?:\d|two|a prime)|gf ?\("
+    r"|(?:finite|galois) field|characteristic (?:2|two)|(?:modular|binary|boolean) (?:arithmetic|addition|algebra)",
+    "integer": r"(?:integer|saturating|wrap-?around|unsigned) (?:arithmetic|division|overflow)|two's complement",
+    "bits": r"bits?\b|binary|xor\b",
     "generic constant": r"line to line",
 }
 _TOPIC = re.compile(rf"\b(?:{'|'.join(_TOPICS.values())})")
+_SHOWN = {
+    "complex": r"\\(?:sin|cos|pi|omega|theta|phi|varphi|hbar|mathbb\{C\}|sqrt\{-1\})|\^\{?2\}? ?= ?-1(?![\w.])",
+    "modular": r"\\mathbb\{(?:[FZ]\}_\{?[2-9pq]|Z\}(?:_\{?[nm]|/))|GF\}?\(",
+}
 
 
 def kinds_before(words: str) -> set[str]:
@@ -68,6 +75,8 @@ def kinds_after(words: str) -> set[str]:
     return kinds | {"named"} if _ARTICLE.match(words, verb.end()) else kinds
 
 
-def topics(words: str) -> set[str]:
-    found = set(_TOPIC.findall(words))
-    return {topic for topic, phrase in _TOPICS.items() if any(re.match(phrase, said) for said in found)}
+def topics(words: str, formulas: str) -> set[str]:
+    """The conventions that the prose speaks of, or that the formulas show."""
+    phrases = set(_TOPIC.findall(words))
+    found = {topic for topic, phrase in _TOPICS.items() if any(re.match(phrase, said) for said in phrases)}
+    return found | {topic for topic, notation in _SHOWN.items() if re.search(notation, formulas)}
