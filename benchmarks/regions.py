@@ -89,7 +89,8 @@ def time_problem(text: str) -> Times:
     command = time_command(text, CAP)
     start = time.perf_counter()
     # A timeout costs a process, so the API has one only where the command came near the cap.
-    api = time.perf_counter() - start if region(text, None if command.seconds < CAP / 2 else CAP).fact else None
+    solved = region(text, None if command.seconds < CAP / 2 else CAP).fact
+    api = seconds if (seconds := time.perf_counter() - start) < CAP and solved else None
     written, reordered = qepcad_input(text, False), qepcad_input(text, True)
     first = time_qepcad(written, CAP)
     return Times(command, api, first, first if reordered == written else time_qepcad(reordered, first or CAP) or first)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from symgum.algebra.ring import Poly, primitive
 
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 5_000_000  # characters of text, counting 200 more for each entry
 _MANY_VARIABLES = 10
 
 
@@ -46,13 +46,16 @@ class Profile:
 
 _by_text: dict[tuple[int, str], Profile] = {}
 _by_address: dict[int, tuple[Poly, Profile]] = {}  # each entry keeps its polynomial alive, so no other gets the address
+_remembered = 0
 
 
 def profile(poly: Poly) -> Profile:
+    global _remembered
     if (entry := _by_address.get(id(poly))) is None:
-        if len(_by_address) > _MOST_REMEMBERED:
+        key = poly.context().nvars(), str(poly)
+        if (_remembered := _remembered + len(key[1]) + 200) > _MOST_REMEMBERED:
             _by_address.clear()
             _by_text.clear()
-        key = poly.context().nvars(), str(poly)
+            _remembered = 0
         entry = _by_address[id(poly)] = poly, _by_text.get(key) or _by_text.setdefault(key, Profile(poly, key[1]))
     return entry[1]

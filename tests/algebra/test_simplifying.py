@@ -48,6 +48,7 @@ a > 0 or a <= 0; ; 1 > 0
 a > 0 or a = 0; ; a >= 0
 a != 0 or b > 0; a >= 0; a > 0 or b > 0
 a > 0 or b > 0; a >= 0; a > 0 or b > 0
+a^2*b > 0 and b*c > 0; ; a != 0 and b > 0 and c > 0
 a > 0 and a*b > 0 and b*c < 0; ; a > 0 and b > 0 and c < 0
 a^2 + b^2 > 0 and c > 0; ; a^2 + b^2 > 0 and c > 0
 a^2 + b^2 <= 0 and (a^2 + b^2)*c >= 0; ; a^2 + b^2 = 0

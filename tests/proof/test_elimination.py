@@ -1,5 +1,3 @@
-import signal
-
 import pytest
 
 from symgum.algebra.blocks import is_quantified
@@ -90,4 +88,4 @@ def test_a_fact_does_not_lose_what_it_rests_on_in_coming_back(rest):
 def test_a_search_that_never_looks_at_the_clock_is_stopped(monkeypatch):
     monkeypatch.setattr("symgum.workers._GRACE_SECONDS", 0)
     with pytest.raises(OutOfTime):
-        in_time(signal.pause, 0.01)
+        in_time(lambda: sum(range(10**12)), 0.01)
