@@ -132,9 +132,11 @@ class Context:
         return found
 
     def limits(self, entry: Entry) -> tuple[Formula, ...]:
-        """The conditions beside it and in its sentence, but for definitions such as "where u = 2x"."""
-        found = (h.formula for chain in (*entry.chain.conditions, *entry.limits) for h in self.hypotheses(chain))
-        return tuple(formula for formula in found if not _is_definition(formula))
+        """The conditions beside it and in its sentence, or else the ranges in force for its head's arguments."""
+        found = [h for chain in (*entry.chain.conditions, *entry.limits) for h in self.hypotheses(chain)]
+        if not found and isinstance(name := self.term(entry.chain.sides[0]), Apply | Index):
+            found = self.ranges(entry, [part for part in arguments(name) if isinstance(part, Sym)])
+        return tuple(h.formula for h in found if not _is_definition(h.formula))
 
     def ordered(self, entry: Entry, symbols: Iterable[Sym]) -> list[Hypothesis]:
         """The assumptions of the directives in force that bear on these symbols."""
@@ -270,7 +272,7 @@ class Context:
         near = self.entries[max(entry.number - 1, 0) : entry.number + 2] if entry.display is not None else ()
         rows = (self.hypotheses(row.chain) for row in near if row is not entry and row.display == entry.display)
         is_row = any(set(free_symbols(h.formula)) == set(free_symbols(value)) for row in rows for h in row)
-        return not (is_row or (entry.balances and "updates" not in self.topics))
+        return not (is_row or entry.balances)
 
     @cached_property
     def _displayed(self) -> dict[int, Equation]:

@@ -35,12 +35,15 @@ _LOOSENS = re.compile(
 )
 _VARIES = re.compile(r"_ (?:(?:be|is|as) an? (?:\w+ )?function of|depends on|varies with) $")
 _LIMITS = re.compile(r"\b(for|if|when|whenever|on|provided)( that| all| any| every| each)?\s+(_,?\s+(and\s+)?)*$")
+_RANGE = re.compile(r"^[^=]*(<|>|\\[lg]eq?\b|\\in )[^=]*$|= ?\d, .*dots")
 _CASE = re.compile(
-    r"\b(under the (null|alternative)|(?<!this )(?<!that )(?<!which )(?<!-)case\b|in general|otherwise|conversely"
-    r"|(at|away from) (the|an?) (\w+ )?(optim|minim|maxim|equilibri|stationary|fixed point|convergence))"
+    r"\b(under the (null|alternative)|(?<!this )(?<!that )(?<!which )(?<!-)case\b|in general|for (general|arbitrary)"
+    r"|otherwise|conversely|(at|away from) (the|an?) (\w+ )?(optim|minim|maxim|equilibri|stationary|fixed point))"
 )
 _HYPOTHESIS = re.compile(r"(\\\w+\{)?H\}?_")
-_BALANCES = re.compile(r"\b(solv|satisf|steady|stationar|fixed.point|equilibri|equation|converge|limit)")
+_BALANCES = re.compile(
+    r"(?s)(?!.*(repeat|iterat|updat)).*\b(solv|satisf|steady|stationar|fixed.point|equilibri|equation)"
+)
 _LISTED = re.compile(r"_(,?\s+(and\s+)?_)*$")
 _NAME = re.compile(
     r"(?P<name>(?:\\(?:mathbf|bm|boldsymbol)\{)?\\?(?P<letter>[a-zA-Z])(?:(?<=\\.)[a-z]+)?\}?(?:_\w|_\{\w+\})?)"
@@ -259,7 +262,7 @@ class _Outliner:
             self.mentioned[subject] = math.tokens[0].place
             if _NAME.fullmatch(subject):
                 self.declare(wording.kinds_before(self.sentence[-40:]) - ({"named"} if found else set()), [subject])
-            if self.sentence.endswith("under ") and _HYPOTHESIS.match(subject):
+            if self.sentence.endswith("under ") and _HYPOTHESIS.match(source(math.tokens)):
                 self.open_case()
         looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
         start = len(self.entries)
@@ -285,9 +288,11 @@ class _Outliner:
         entry.imposed, entry.denied = bool(_IMPOSES.search(sentence)), bool(_DENIES.search(sentence[-80:]))
         if entry.display is not None and (loosened := _LOOSENS.search(sentence)):
             entry.loosened = loosened[0]
-        entry.balances, entry.limits = bool(_BALANCES.search(sentence)), list(self.limits)
+        entry.balances, entry.limits = bool(_BALANCES.match(sentence)), list(self.limits)
         if entry.display is None and (limit := _LIMITS.search(sentence[-60:])):
             self.limit(entry, sentence[-60:][: limit.start()].rstrip(" \n,("), limit[0].count("_"))
+        elif entry.display is None and _RANGE.search(entry.chain.latex) and re.search(r"_[\s,(]+$", sentence):
+            self.limit(entry, "_", 0)
         entry.cites = (*self.cites[-4:], *(c for r in entry.chain.relations for c in _REFERENCE.findall(r.note)))
         if entry.display is not None and _EXPLAINS.search(sentence):
             entry.described = self.mentioned

@@ -43,13 +43,12 @@ _TOPICS = {
     "matrices": r"matri(?:x|ces)|operators?\b|hessian|jacobian|multivariate",
     "algebra": r"(?:an?|abelian|finite|lie) (?:sub)?(?:group|ring)\b(?! of)|non-?(?:abelian|commut)|commutator",
     "norm that the text leaves open": r"(?:any|arbitrary|general|dual) norm",
-    "updates": r"updat|momentum|in place\b",
     "convolution": r"convol",
     "summation": r"einstein|repeated ind(?:ex|ices)|summation convention",
-    "modular": r"mod ?\d|(?:arithmetic|addition|work\w*|taken) (?:\w+ )?mod(?:ulo)?\b|modulo (?:\d|two|a prime)|gf ?\("
+    "modular": r"(?:arithmetic|addition|operations|work\w*|taken) (?:\w+ ){0,2}mod(?:ulo)?\b|mod(?:ulo)? ?\d|gf ?\("
     r"|(?:finite|galois) field|characteristic (?:2|two)|(?:modular|binary|boolean) (?:arithmetic|addition|algebra)",
     "integer": r"(?:integer|saturating|wrap-?around|unsigned) (?:arithmetic|division|overflow)|two's complement",
-    "bits": r"bits?\b|binary|xor\b",
+    "bits": r"bits?\b|binary|boolean|xor\b",
     "generic constant": r"line to line",
 }
 _TOPIC = re.compile(rf"\b(?:{'|'.join(_TOPICS.values())})")

@@ -13,6 +13,9 @@ POSITIVE = [
     r"For $x \ge 0$, \[ f(x) = x \]",
     r"\[ f(x) = x \] for all $x > 0$.",
     r"\[ f(x) = x, \quad x > 0 \]",
+    r"\[ f(x) = x, \] where $x > 0$.",
+    "Let $f(x) = x$ ($x > 0$).",
+    r"Let $x > 0$. Then \[ f(x) = x. \]",
     "Let $f(x) = 2x$ for $x < -5$ and $f(x) = x$ for $x > 0$.",
 ]
 WEIGHTS = [r"\[ w_k = k, \quad k = 1, \ldots, K \]", r"Let $w_k = k$ for $k \in \{1, \ldots, K\}$."]
@@ -48,6 +51,7 @@ BY_TEXT = [
             (r"We have $\mu = 0$ under $H_0$.", "Under the alternative,"),
             (r"We have \[ \mu = 0 \] under $H_0$.", "Under $H_1$,"),
             (r"In the case of centred data, \[ \mu = 0 \]", "In the general case,"),
+            (r"Under $H_0 : \mu = 0$ it is centred.", r"For general $\mu$,"),
             (r"Case 1. Here $\mu = 0$. In this case it is simple.", "Case 2. Now"),
             (r"At the optimum, $\mu = 0$.", "In general,"),
             (r"At the optimum, $\mu = 0$.", r"\section{Rates}"),
@@ -55,6 +59,7 @@ BY_TEXT = [
     ),
     ("Let $s = t$. Under $H_0$, $u = 0$. Under $H_1$,", "Under $H_0$, $s = t$. Under $H_1$,", "s + t = 2t"),
     (r"In the steady state, \[ v = av + g \]", r"\[ v = av + g \]", "(1 - a) v = g"),
+    (r"We solve \[ v = av + g \]", r"We solve it by repeating \[ v = av + g \]", "(1 - a) v = g"),
     (r"It satisfies \[ Q(s) = aQ(s) + r \]", r"\[ Q(s) = aQ(s) + r \]", "(1 - a) Q(s) = r"),
     (r"Let $\hat y = ux$.", "", SLOPE + r"(\theta \hat y) = \hat y"),
     ("With the constant $C$,", "With the normalising constant $C$,", SLOPE + r"(\theta x - \log C) = x"),
