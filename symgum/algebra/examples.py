@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from symgum.algebra import smt
 from symgum.algebra.encoding import Encoding
-from symgum.algebra.signs import Flag, Node, join, leaves
-from symgum.algebra.solver import run_z3, substituted
+from symgum.algebra.signs import Flag, Node, join, leaves, substituted
+from symgum.algebra.solver import run_z3
 from symgum.terms import ZERO, Expr, Formula, Sym, expr, is_integer
 
 

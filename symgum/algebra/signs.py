@@ -84,8 +84,15 @@ def map_leaves(node: Node, change: Callable[[Sign | Flag], Node]) -> Node:
     return node if isinstance(node, bool) else change(node)
 
 
-def map_polys(node: Node, change: Callable[[Poly], Poly]) -> Node:
-    return map_leaves(node, lambda leaf: sign(change(leaf.poly), leaf.signs) if isinstance(leaf, Sign) else leaf)
+def substituted(node: Node, variable: int, value: Poly) -> Node:
+    point = [value if n == variable else gen for n, gen in enumerate(value.context().gens())]
+
+    def change(leaf: Sign | Flag) -> Node:
+        if isinstance(leaf, Flag) or not leaf.poly.degrees()[variable]:
+            return leaf
+        return sign(leaf.poly.compose(*point), leaf.signs)
+
+    return map_leaves(node, change)
 
 
 def required(node: Node) -> tuple[Node, ...]:

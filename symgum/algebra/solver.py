@@ -21,10 +21,9 @@ from symgum.algebra.signs import (
     Sign,
     join,
     leaves,
-    map_leaves,
     propagate,
     required,
-    sign,
+    substituted,
 )
 from symgum.terms import Formula
 
@@ -79,17 +78,6 @@ def _solved(equation: Poly) -> tuple[int, Poly] | None:
         if degree == 1 and (slope := equation.derivative(n)).is_constant():
             return n, equation.context().gen(n) - equation / slope
     return None
-
-
-def substituted(node: Node, variable: int, value: Poly) -> Node:
-    point = [value if n == variable else gen for n, gen in enumerate(value.context().gens())]
-
-    def change(leaf: Sign | Flag) -> Node:
-        if isinstance(leaf, Flag) or not leaf.poly.degrees()[variable]:
-            return leaf
-        return sign(leaf.poly.compose(*point), leaf.signs)
-
-    return map_leaves(node, change)
 
 
 def run_z3(

@@ -6,7 +6,7 @@ from random import Random
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symgum.algebra import signs as masks
-from symgum.algebra.signs import Flag, Join, Sign, join, leaves, map_polys, negate, propagate, required, sign
+from symgum.algebra.signs import Flag, Join, Sign, join, leaves, negate, propagate, required, sign, substituted
 
 x, y = fmpq_mpoly_ctx.get(("v", 2), "degrevlex").gens()
 POLYNOMIALS = [x, -x, 2 * x, y / 2, x - y, y - x, 0 * x, 0 * x + fmpq(1, 2), 0 * x - 1]
@@ -50,7 +50,7 @@ def test_operations_keep_the_truth_table():
         node, truths = built(Random(seed), 3)
         assert table(node) == table(propagate(node)) == table(join(True, required(node))) == truths
         assert table(negate(node)) == [not truth for truth in truths]
-        assert table(map_polys(node, lambda poly: poly.compose(y, x))) == [holds(node, (b, a, p)) for a, b, p in POINTS]
+        assert table(substituted(node, 0, y)) == [holds(node, (b, b, p)) for a, b, p in POINTS]
         for leaf in leaves(node):
             assert isinstance(leaf, Flag) or (0 < leaf.signs < 7 and leaf.poly.leading_coefficient() == 1)
 
