@@ -35,6 +35,7 @@ def inexact(link: Link, uses: Sequence[Use]) -> str | None:
 def mixed_densities(link: Link, state: Rewritten, assumptions: Sequence[Formula]) -> str | None:
     """p(x) and p(y) are the densities of two variables, so the proof is repeated with a function for each."""
     terms = [link.claim, state.claim, *(side for rule in state.rules for side in (rule.old, rule.new))]
+    terms = [term for term in terms if any(_DENSITY.fullmatch(symbol.name) for symbol in free_symbols(term))]
     seen: dict[Sym, Apply] = {}
     for node in (node for term in terms for node in walk(term) if isinstance(node, Apply) and _variables(node)):
         if _variables(first := seen.setdefault(node.function, node)) != _variables(node):

@@ -16,7 +16,7 @@ from symgum.documents.findings import inline
 from symgum.documents.links import Link
 from symgum.documents.roles import SYMBOL, operands
 from symgum.documents.suspects import as_matrices, is_among, may_act, may_not_commute, said_to_commute, scalars_of
-from symgum.documents.varying import may_be_random, sources, varied
+from symgum.documents.varying import has_binder, may_be_random, sources, varied
 from symgum.errors import InputError
 from symgum.syntax.latex_reader import read_latex
 from symgum.syntax.latex_symbols import SymbolTable, imaginary_units, spelling, stem
@@ -106,7 +106,8 @@ def _varying(link: Link, claim: Rel) -> Iterator[Rival]:
     for variable in map(Sym, map(spelling, _EVALUATION.findall(link.text))):
         for symbol in (s for s in scalars_of(link.claim) if s != variable and variable in sources(link, s)):
             yield _instead(f"{inline(symbol)} varies with {inline(variable)}", claim)
-    for path in (node.variable for node in walk(claim) if isinstance(node, Bind) and node.op == "integral"):
+    nodes = walk(claim) if has_binder(claim) else ()
+    for path in (node.variable for node in nodes if isinstance(node, Bind) and node.op == "integral"):
         if path.name in link.context.roles.said("motion") or _PATH.fullmatch(path.name):
             yield _instead(f"the integral along {inline(path)} is stochastic", claim)
 
