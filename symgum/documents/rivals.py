@@ -50,6 +50,7 @@ from symgum.terms import (
 _EVALUATION = re.compile(rf"(?:\||vert|\]) ?_\{{ ?({SYMBOL}) ?=")
 _ACRONYM = r"(?<![\\a-zA-Z{])[A-Z]{2,}(?![a-z])"
 _ACRONYMS = re.compile(rf"{_ACRONYM} ?\\(?:cdot|times) ?{_ACRONYM}|\bT[PN]\b.*\bF[PN]\b")
+_DERIVATIVE = re.compile(r"\\frac\{(D|\\delta)[^{}+-]*\}\{\1 ?[a-z][^{}+-]*\}")  # material or functional
 _STAR = re.compile(r"(?<![_^{\d])(?<!\d )(?:\*|\\ast\b)")
 _BRACKETED = re.compile(r"\([^()]*(?:\*|\\ast\b)[^()]*\)")
 _LOG = re.compile(r"\\log(?![_a-z])")
@@ -58,10 +59,12 @@ _NAMED_LAW = re.compile(r"\\mathrm\{(?:Bern|Bin|Poi|Unif|Geom|Exp\b|Norm|Cat|Lap
 _BRACKETS = {
     "integer part": r"(?<![E}])\[",
     "fractional part": r"\\\{",
+    "Legendre symbol": r"\(\s*\\frac",
+    "notation that the text defines": r"(?<![E}])\[",
     "norm that the text leaves open": r"(?:\\\||Vert) ?\^",
 }
 _UNKNOWN = Rel("==", Sym("?unknown"), ZERO)
-_SIGNALS = frozenset("ghsuvwxyzHSXY")
+_SIGNALS, _FUNCTIONS = frozenset("ghsuvwxyzHSXY"), frozenset("fghFGH")
 _PATH = re.compile(r"[BW]_\{[stu]\}")
 _SPECIAL = {"euler": "e", "pi": r"\pi", "gamma": r"\Gamma", "digamma": r"\psi", "beta": "B"}
 
@@ -104,7 +107,8 @@ def _varying(link: Link, claim: Rel) -> Iterator[Rival]:
         first = next(node for node in walk(claim) if noisy[0] in (node, getattr(node, "base", None)))
         yield Rival(f"{inline(first)} is random", lambda term: substitute(term, values), excuses=False)
     for variable in map(Sym, map(spelling, _EVALUATION.findall(link.text))):
-        for symbol in (s for s in scalars_of(link.claim) if s != variable and variable in sources(link, s)):
+        others = (symbol for symbol in scalars_of(link.claim) if symbol != variable)
+        for symbol in (s for s in others if s.name in _FUNCTIONS or variable in sources(link, s)):
             yield _instead(f"{inline(symbol)} varies with {inline(variable)}", claim)
     nodes = walk(claim) if has_binder(claim) else ()
     for path in (node.variable for node in nodes if isinstance(node, Bind) and node.op == "integral"):
@@ -217,8 +221,7 @@ def _operations(link: Link, claim: Rel) -> Iterator[Rival]:
     def having(symbols: list[Sym], term: Term) -> int:
         return sum(any(symbol in symbols for symbol in operands(part)) for part in term.children())
 
-    names = roles.said("set") | link.context.table.sets
-    if sets := [s for s in scalars if s.name in names and s.name not in roles.numbers | roles.said("constant")]:
+    if sets := [s for s in scalars if s.name in roles.sets and s.name not in roles.numbers | roles.said("constant")]:
         yield _unknown(f"{inline(sets[0])} is a set", lambda t: isinstance(t, Add | Mul) and having(sets, t) > 1)
     if vectors := [s for s in scalars if is_among(s, roles.said("vector"))]:
         meaning = f"{inline(vectors[0])} is a vector"
@@ -232,12 +235,14 @@ def _operations(link: Link, claim: Rel) -> Iterator[Rival]:
     if "summation" in topics:
         yield _unknown("repeated indices are summed over", _repeats_an_index)
     if "degrees" in topics and Const("pi") not in walk(claim):
-        yield _unknown("angles are in degrees", _has_degrees)
+        yield Rival("angles are in degrees", _in_degrees)
 
 
-def _has_degrees(term: Term) -> bool:
-    is_wave = isinstance(term, Call) and term.name in ("sin", "cos", "tan")
-    return is_wave and any(isinstance(node, Num) and node.value >= 10 for node in walk(term))
+def _in_degrees(term: Term) -> Term:
+    match new := term.map(_in_degrees):
+        case Call("sin" | "cos" | "tan" as name, (angle,)):
+            return Call(name, (angle * Const("pi") / 180,))
+    return new
 
 
 def _repeats_an_index(term: Term) -> bool:
@@ -275,6 +280,8 @@ def _draws(link: Link, claim: Rel) -> Iterator[Rival]:
                 return True
             case Apply(Sym(name), args):
                 return bool(_NAMED_LAW.fullmatch(name) or (len(args) == 2 and _LAW.fullmatch(name)))
+            case Pow(base):
+                return any(symbol.name.startswith(r"\chi_") for symbol in operands(base))
         return isinstance(term, Sym) and (term.name.startswith(r"\mathrm{const") or (is_generic and term.name == "C"))
 
     def numbered(term: Term, seen: Counter[Term]) -> Term:
@@ -283,7 +290,7 @@ def _draws(link: Link, claim: Rel) -> Iterator[Rival]:
         seen[term] += 1
         return term if seen[term] == 1 else Sym(f"?draw{seen[term]}", Kind.FUNCTION)(term)
 
-    if re.search(r"[NUC]|mathrm|operatorname|text|tilde", link.text):
+    if re.search(r"[NUC]|chi|mathrm|operatorname|text|tilde", link.text):
         for found in [node for node in walk(claim) if stands_for_any(node)][:1]:
             meaning = f"each {inline(found)} is a value of its own"
             yield Rival(meaning, lambda formula: formula.map(lambda side: numbered(side, Counter())))
@@ -308,12 +315,19 @@ def _respelled(link: Link, claim: Rel) -> Iterator[Rival]:
         yield Rival(meaning, lambda term: rebased(term, 2), excuses=False)
         if r"\ln" in text:
             yield from _reread(link, claim, meaning, lambda side: _LOG.sub(r"\\log_2", side))
+    if found := _DERIVATIVE.search(text):
+        meaning = f"${found[1]}$ marks a derivative"
+        yield from _reread(link, claim, meaning, lambda side: _DERIVATIVE.sub(_as_partial, side))
     if _ACRONYMS.search(text):
         meaning = "each run of capitals is one name"
         yield from _reread(link, claim, meaning, lambda side: re.sub(_ACRONYM, r"\\mathrm{\g<0>}", side))
     for symbol in (s for s in scalars_of(link.claim) if s.name in context.roles.said("function")):
         called = replace(table, functions={*table.functions, symbol.name}, settled={})
         yield from _reread(link, claim, f"{inline(symbol)} is applied to its bracket", table=called)
+
+
+def _as_partial(fraction: re.Match[str]) -> str:
+    return fraction[0].replace("{" + fraction[1], r"{\partial ")
 
 
 def _reread(

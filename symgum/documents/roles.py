@@ -29,6 +29,8 @@ from symgum.terms import (
 
 SYMBOL = r"(?:\\[a-z]+\{\\?[a-zA-Z]+\}|\\[a-zA-Z]+|[a-zA-Z])(?:_\w|_\{\w+\})?"
 _SYMBOLS = rf"(?<![\\\w])((?:{SYMBOL}, ?)*{SYMBOL})"
+_SET_SIGN = r"\\(?:cup|cap|setminus|subset(?:eq)?|supset(?:eq)?)\b"
+_SETS = re.compile(rf"{_SYMBOLS}(?= ?{_SET_SIGN})|{_SET_SIGN} ?({SYMBOL})(?![(^])")
 _MEMBERS = re.compile(rf"{_SYMBOLS} ?\\in (?:\\\w+\{{)?(?:(S_|S[OULp]\b|GL|O\(|U\()|[GHR]$)")
 _NUMBERED_ABOVE = re.compile(r"(?<![\\a-zA-Z])([a-zA-Z]|\\[a-z]+)\^(?:1|\{1\}),")
 _DRAWN = re.compile(rf"({SYMBOL})(?: ?(?:\\mid|\|).*)? \\sim (.*)")
@@ -96,12 +98,21 @@ class Roles:
 
     def is_redefined(self, letter: str) -> bool:
         """Whether the letter of a constant or a special function is introduced as something else."""
-        return letter in self.said("named", "matrix", "noise") - self.said("special", "constant", "number")
+        named = self.said("named", "matrix", "noise") - self.said("special", "constant", "number")
+        return letter in named or (letter == r"\Gamma" and any(map(_is_autocovariance, self._statements)))
 
     @cached_property
     def labelled_above(self) -> set[str]:
-        """The x of `x^1, x^2` or of "the sample $x^i$"."""
-        return {listed[1] for listed in self._matches(_NUMBERED_ABOVE, ",")} | self.said("labelled")
+        """The x of `x^1, x^2` or of "the sample $x^i$", and the R of R squared, which is the square of nothing."""
+        found = {listed[1] for listed in self._matches(_NUMBERED_ABOVE, ",")} | self.said("labelled")
+        return found | {"R"} if "determination" in self._outline.topics else found
+
+    @cached_property
+    def sets(self) -> set[str]:
+        joined = (
+            name for found in self._matches(_SETS, _SET_SIGN) for name in re.findall(SYMBOL, found[1] or found[2])
+        )
+        return {*map(spelling, joined), *self._table.sets, *self.said("set")}
 
     @cached_property
     def laws(self) -> dict[str, set[str]]:
@@ -116,6 +127,13 @@ class Roles:
         """The sign is found far sooner than the pattern is ruled out."""
         formulas = filter(re.compile(sign).search, self._outline.formulas)
         return (found for formula in formulas for found in pattern.finditer(formula))
+
+
+def _is_autocovariance(statement: Rel) -> bool:
+    match statement:
+        case Rel("==", Call("gamma"), Call("E" | "Cov")):
+            return True
+    return False
 
 
 def is_reordering(first: Term, second: Term) -> bool:

@@ -6,6 +6,21 @@ from symgum.documents.front import check
 
 # Each is the text before a step, and the step.
 FALSE_AS_MEANT = [
+    (r"Let $\Gamma(h) = E[x_{t+h} x_t]$.", r"\Gamma(2) = \Gamma(1)"),
+    (r"Let $S, T \subset \mathbb{R}^n$.", "S + S = 2S"),
+    (r"Consider $U \cup W$.", "(U + W) - W = U"),
+    ("", r"\left. (F + x) \right|_{x=0} = F"),
+    ("Square brackets denote expectations.", "[xy] = [x][y]"),
+    ("We use the Iverson bracket.", "[x] + [y] = [x + y]"),
+    (
+        "With the Legendre symbol,",
+        r"\left(\frac{a}{p}\right) + \left(\frac{b}{p}\right) = \left(\frac{a + b}{p}\right)",
+    ),
+    ("", r"\frac{\delta F}{\delta f} = \frac{F}{f}"),
+    ("", r"\frac{Du}{Dt} = \frac{u}{t}"),
+    ("The coefficient of determination obeys", r"R^2 \geq 0"),
+    ("All angles are in degrees.", r"\frac{d}{dx} \sin x = \cos x"),
+    ("", r"\chi^2_1 \chi^2_1 = \chi^4_1"),
     ("", "D(fg) = fDg"),
     ("", "D(fg) = (Df)g"),
     ("", r"\delta(xy) = x \delta y"),

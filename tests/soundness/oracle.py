@@ -4,6 +4,7 @@ import ast
 import math
 import operator
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
 
@@ -297,7 +298,14 @@ class Point:
         return (above - below) / real(2 * STEP)
 
     def _limit(self, body, x, at):
-        below, above = self._beside(body, x, at)
+        sides = []
+        for h in (-STEP, STEP):
+            with suppress(Undefined):  # at the edge of its domain, a body is approached from inside
+                sides.append(real(self.where(x.id, mixed(operator.add, self.value(at), h)).value(body)))
+        need(sides)
+        below, above = sides[0], sides[-1]
+        if len(sides) == 1 and abs(above) < 1e-3 and above:  # a root tends to zero too slowly to tell
+            raise Unsure
         if abs(above - below) > 1e-10 or abs(above) > 1e6:
             raise Unsure
         return (above + below) / 2
@@ -363,6 +371,7 @@ def compare(op, a, b, error):
     size = abs(gap) / (1 + abs(real(a)))
     if size > 100 * error:
         return holds(gap, 0)
-    if size > error or not holds(0, 0):  # it may be a real difference, or only the error
+    is_tiny = error < 1e-50 and a and b and abs(gap) > 1e-9 * abs(real(a))
+    if size > error or is_tiny or not holds(0, 0):  # it may be a real difference, or only the error
         raise Unsure
     return True

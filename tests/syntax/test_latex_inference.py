@@ -8,11 +8,6 @@ from symgum.syntax.latex_symbols import SymbolTable
 from symgum.terms import Sym, is_matrix
 
 
-def test_a_law_has_parameters():
-    table = infer([r"y \sim \mathcal{N}(\mu, 2s)", r"z \sim p_\theta", "x = u v"])
-    assert table.parameters == {"y": {r"\mu", "s"}, "z": {r"\theta"}}
-
-
 def test_a_function_has_the_arguments_that_it_is_seen_with():
     table = infer(["f(x, y) + f(u) + g''(a + b)", "v'' + w' + z", r"\sin(x) + 2(x)"])
     assert table.arguments == {"f": {"x", "y", "u"}, "v": {"x", "t"}}

@@ -224,10 +224,6 @@ def _find_statements(table: SymbolTable, formula: Row) -> None:
         subject = left[-1]
         if sign.sign == r"\sim" and right[0].text == "CN":
             table.complexes.add(subject.text)
-        if sign.sign == r"\sim":
-            with suppress(InputError):
-                letters = (source([atom]) for atom in every_atom([*right[0].sub, *right[1:]]) if atom.form is LETTER)
-                table.parameters.setdefault(name_of(Arithmetic(table), subject).text, set()).update(letters)
         if sign.sign == "=" and _CARTESIAN.fullmatch(source(right)):
             table.complexes.add(subject.text)
         is_the_constant = right[0].text.startswith(("2.7", "3.1", "lim", r"\sum")) or subject.scripted
