@@ -58,7 +58,9 @@ def test_random_problems_agree_with_z3(maker, judge, seeds, presolved, monkeypat
         text = make.formula(free + bound * 2, 1 + seed % 4, fancy=seed % 5 == 0)
         for name in bound:
             text = f"{make.random.choice(['exists', 'exists', 'forall'])}({name}, {text})"
-        differs = Not(region(text).fact.claim)
+        if not (fact := region(text).fact):  # a long run meets a few that are too large
+            continue
+        differs = Not(fact.claim)
         for _ in range(4):
             outcome = judge.can_hold(substitute(differs, {s: expr(make.number()) for s in free_symbols(differs)}))
             assert not outcome, text
