@@ -4,19 +4,23 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from symgum.algebra.blocks import block_of, bound_in, signs_in, variables_in
+from symgum.algebra.blocks import apart, block_of, bound_in, signs_in, variables_in
 from symgum.algebra.polynomials import profile
-from symgum.algebra.signs import Flag, Join, required
+from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE, Flag, Join, Sign, required, sign
+from symgum.algebra.simplifying import NONZERO, always, known_from
 from symgum.algebra.splitting import (
     combine_equations,
     in_turn,
+    only,
     reduce_by_equation,
     refute_early,
     solve_linear,
     solve_outright,
     split_equations,
 )
-from symgum.algebra.steps import Branch, Step, cases, eliminate, halve, unwrap
+from symgum.algebra.steps import Branch, Step, cases, eliminate, halve, subtract, unwrap
+
+_MOST_TO_SPLIT = 3
 
 
 def _open_up(branch: Branch) -> Iterator[Step]:
@@ -51,8 +55,27 @@ def _eliminations(branch: Branch, most: int) -> Iterator[Step]:
     return (partial(eliminate, n) for n in sorted(options, key=lambda n: (degrees[n], parts[n])))
 
 
+def _make_bounds(branch: Branch) -> Iterator[Step]:
+    """Split on signs until a linear unknown that is in few comparisons has only lower and upper bounds."""
+    known = known_from(branch.body)
+    for n in (n for n, degree in _highest_degrees(branch).items() if degree == 1):
+        parts = required(apart(branch.body, [n])[1])
+        comparisons = [part for part in parts if isinstance(part, Sign) and part.signs != NULL]
+        for part in comparisons if len(comparisons) == len(parts) <= _MOST_TO_SPLIT else ():
+            slope = part.poly.derivative(n)
+            for factor in (factor.poly for factor, _ in profile(slope).factors):
+                if not always(factor, NONZERO, known):
+                    times = only(part, slope / factor * slope.context().gen(n))
+                    flat = partial(subtract, factor, times, slope**0)
+                    yield partial(cases, [sign(factor, NULL)], [flat, flat])
+                elif not (always(factor, POSITIVE, known) or always(factor, NEGATIVE, known)):
+                    yield partial(cases, [sign(factor, POSITIVE)], ())
+            if part.signs == NONZERO:
+                yield partial(cases, [sign(part.poly, POSITIVE)], ())
+
+
 _FIRST = in_turn(_open_up, refute_early, solve_outright, split_equations, _lower_powers)
 LIGHTLY = in_turn(_FIRST, lambda branch: _eliminations(branch, 1))
 THOROUGHLY = in_turn(
-    _FIRST, reduce_by_equation, solve_linear, combine_equations, lambda branch: _eliminations(branch, 2)
+    _FIRST, reduce_by_equation, solve_linear, combine_equations, lambda branch: _eliminations(branch, 2), _make_bounds
 )

@@ -77,12 +77,12 @@ def _unless_it_vanishes(equation: Poly, variable: int, step: Step) -> Step:
     *lower, lead = coefficients(equation, variable)
     term = lead * equation.context().gen(variable) ** len(lower)
     factors = sorted((factor.poly for factor, _ in profile(lead).factors), key=len)
-    shorter = [partial(subtract, factor, _only(equation, term / factor), lead**0) for factor in factors]
+    shorter = [partial(subtract, factor, only(Sign(equation, NULL), term / factor), lead**0) for factor in factors]
     return partial(cases, [sign(factor, NULL) for factor in factors], [step, *shorter])
 
 
-def _only(equation: Poly, quotient: Poly) -> Callable[[Sign], Poly | None]:
-    return lambda leaf: quotient if leaf == Sign(equation, NULL) else None
+def only(comparison: Sign, quotient: Poly) -> Callable[[Sign], Poly | None]:
+    return lambda leaf: quotient if leaf == comparison else None
 
 
 def split_equations(branch: Branch) -> Iterator[Step]:
@@ -147,7 +147,7 @@ def combine_equations(branch: Branch) -> Iterator[Step]:
             gen, (*lower, lead), rest, scale = low.context().gen(n), coefficients(low, n), high, high**0
             while len(terms := coefficients(rest, n)) > len(lower):
                 rest, scale = rest * lead - terms[-1] * low * gen ** (len(terms) - 1 - len(lower)), scale * lead
-            yield (step := partial(subtract, low, _only(high, (scale * high - rest) / low), scale))
+            yield (step := partial(subtract, low, only(Sign(high, NULL), (scale * high - rest) / low), scale))
             yield _unless_it_vanishes(low, n, step)
 
 

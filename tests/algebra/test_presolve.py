@@ -21,6 +21,8 @@ from .sign_formulas import is_equivalent, node, problem, random_formula, rows, s
     exists(y, z, a < y < z < b and c > 0); a < b and c > 0
     exists(y, z, a > 0); a > 0
     exists(y, a*y > 1); a != 0
+    exists(y, a <= y <= b and y != c); a < b or a = b and a != c
+    exists(y, a*y > 1 and y < b); a < 0 or a > 0 and a*b > 1
     exists(y, a > 0 and a*y > 1 and y < b); a > 0 and a*b > 1
     exists(y, y^4 < a and y^4 > b); a > 0 and a > b
     exists(y, y^2 = a and y != 0); a > 0
