@@ -61,6 +61,7 @@ def test_random_systems_agree_with_z3(maker, judge, seeds):
         branches = [as_formula(case) for case in found.cases]
         for case in found.cases:
             assert not any(u in free_symbols(term) for u in case.values for term in (case.when, *case.values.values()))
+        assert found.fact or found.reason.startswith("out of"), text
         if not found.fact or "root" in plain(found.fact.claim):
             continue
         faults = any_of([Not(found.fact.claim), *(p & q for p, q in combinations(branches, 2))])
