@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from symgum.algebra.blocks import apart, block_of, bound_in, signs_in, variables_in
+from symgum.algebra.blocks import apart, block_of, bound_in, is_quantified, signs_in, variables_in
 from symgum.algebra.polynomials import profile
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE, Flag, Join, Sign, required, sign
 from symgum.algebra.simplifying import NONZERO, always, known_from
 from symgum.algebra.splitting import (
     combine_equations,
+    equations_in,
     in_turn,
     only,
     reduce_by_equation,
@@ -18,7 +19,7 @@ from symgum.algebra.splitting import (
     solve_outright,
     split_equations,
 )
-from symgum.algebra.steps import Branch, Step, cases, eliminate, halve, subtract, unwrap
+from symgum.algebra.steps import Branch, Step, cases, eliminate, halve, subtract, take_root, unwrap
 
 _MOST_TO_SPLIT = 3
 
@@ -55,6 +56,13 @@ def _eliminations(branch: Branch, most: int) -> Iterator[Step]:
     return (partial(eliminate, n) for n in sorted(options, key=lambda n: (degrees[n], parts[n])))
 
 
+def _square_root(branch: Branch) -> Iterator[Step]:
+    """For the last unknown, which is how a square root leaves a formula."""
+    left = variables_in(branch.body).intersection(branch.unknowns)
+    if len(left) == 1 and not is_quantified(branch.body):
+        yield from (partial(take_root, equation, min(left)) for equation in equations_in(branch))
+
+
 def _make_bounds(branch: Branch) -> Iterator[Step]:
     """Split on signs until a linear unknown that is in few comparisons has only lower and upper bounds."""
     known = known_from(branch.body)
@@ -77,5 +85,11 @@ def _make_bounds(branch: Branch) -> Iterator[Step]:
 _FIRST = in_turn(_open_up, refute_early, solve_outright, split_equations, _lower_powers)
 LIGHTLY = in_turn(_FIRST, lambda branch: _eliminations(branch, 1))
 THOROUGHLY = in_turn(
-    _FIRST, reduce_by_equation, solve_linear, combine_equations, lambda branch: _eliminations(branch, 2), _make_bounds
+    _FIRST,
+    reduce_by_equation,
+    solve_linear,
+    combine_equations,
+    _square_root,
+    lambda branch: _eliminations(branch, 2),
+    _make_bounds,
 )

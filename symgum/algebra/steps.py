@@ -15,20 +15,12 @@ from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE, Flag, Join, Node, Sign, join, negate, required, sign
 from symgum.algebra.simplifying import NONZERO, always, known_from, simplify
+from symgum.algebra.virtual import Value, at_quotient, at_value
 from symgum.algebra.work import Work
 from symgum.errors import RuleError
 
 _MOST_NEW_COMPARISONS = 40
 _FOR_A_REFUTATION = 10_000
-
-
-class Value(NamedTuple):
-    """(top + side*sqrt(radicand)) / bottom."""
-
-    top: Poly
-    bottom: Poly
-    side: Poly | int = 0
-    radicand: Poly | None = None
 
 
 class Branch(NamedTuple):
@@ -100,19 +92,19 @@ def solve(equation: Poly, variable: int, branch: Branch) -> list[Branch]:
     return [Branch(unknowns, body, (*branch.solved, (variable, Value(-rest, slope))), branch.assumed)]
 
 
+def take_root(equation: Poly, variable: int, branch: Branch) -> list[Branch]:
+    """Put in both roots of a*x**2 + c == 0, where a is not zero."""
+    if variable not in branch.unknowns or equation.degrees()[variable] != 2:
+        return []
+    c, b, a = coefficients(equation, variable)
+    if b or not _is_usable(equation, a, branch.body):
+        return []
+    bodies = (at_value(branch.body, variable, Value(b, a, side, -a * c)) for side in (1, -1))
+    return [branch._replace(body=join(True, [sign(a * c, NEGATIVE | NULL), body])) for body in bodies]
+
+
 def _is_usable(equation: Poly, nonzero: Poly, body: Node) -> bool:
     return Sign(equation, NULL) in required(body) and always(nonzero, NONZERO, known_from(body))
-
-
-def at_quotient(variable: int, top: Poly, bottom: Poly, leaf: Sign) -> Node:
-    """The comparison at top/bottom, where the bottom is not zero."""
-    if variable not in profile(leaf.poly).degrees:
-        return leaf
-    *lower, value = coefficients(leaf.poly, variable)
-    scale = bottom
-    for coefficient in reversed(lower):  # Horner's rule
-        value, scale = value * top + coefficient * scale, scale * bottom
-    return sign(value * bottom if len(lower) % 2 and leaf.signs not in (NULL, NONZERO) else value, leaf.signs)
 
 
 def subtract(equation: Poly, times: Callable[[Sign], Poly | None], scale: Poly, branch: Branch) -> list[Branch]:
@@ -193,4 +185,4 @@ def refute(variables: set[int], branch: Branch) -> list[Branch]:
     return []
 
 
-_STEPS = (cases, unwrap, solve, subtract, eliminate, halve, refute)
+_STEPS = (cases, unwrap, solve, take_root, subtract, eliminate, halve, refute)

@@ -1,10 +1,33 @@
-"""Virtual substitution (Weispfenning, 1997): what a formula says at a root, without taking it. It is not trusted."""
+"""Virtual substitution (Weispfenning, 1997): what a formula says at a root, without taking it."""
+
+from typing import NamedTuple
 
 from symgum.algebra.blocks import map_signs
+from symgum.algebra.polynomials import profile
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, Node, Sign, join, negate, sign
-from symgum.algebra.steps import Value, at_quotient
+from symgum.algebra.simplifying import NONZERO
+
+
+class Value(NamedTuple):
+    """(top + side*sqrt(radicand)) / bottom."""
+
+    top: Poly
+    bottom: Poly
+    side: Poly | int = 0
+    radicand: Poly | None = None
+
+
+def at_quotient(variable: int, top: Poly, bottom: Poly, leaf: Sign) -> Node:
+    """The comparison at top/bottom, where the bottom is not zero."""
+    if variable not in profile(leaf.poly).degrees:
+        return leaf
+    *lower, value = coefficients(leaf.poly, variable)
+    scale = bottom
+    for coefficient in reversed(lower):  # Horner's rule
+        value, scale = value * top + coefficient * scale, scale * bottom
+    return sign(value * bottom if len(lower) % 2 and leaf.signs not in (NULL, NONZERO) else value, leaf.signs)
 
 
 def at_value(node: Node, variable: int, value: Value) -> Node:

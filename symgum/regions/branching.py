@@ -12,8 +12,8 @@ from symgum.algebra.ring import Poly
 from symgum.algebra.signs import NULL, POSITIVE, Node, Sign, join, required, sign
 from symgum.algebra.simplifying import NONZERO, simplify
 from symgum.algebra.splitting import LINEAR_RULES, equations_in, in_turn, split_any_equation
-from symgum.algebra.steps import Branch, Value, split
-from symgum.algebra.virtual import at_value
+from symgum.algebra.steps import Branch, split
+from symgum.algebra.virtual import Value, at_value
 from symgum.algebra.work import Work
 
 _RULES = in_turn(LINEAR_RULES, split_any_equation)

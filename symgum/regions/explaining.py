@@ -14,8 +14,8 @@ from symgum.algebra.ring import Poly
 from symgum.algebra.signs import NULL, Flag, Node, Sign, join, leaves, required
 from symgum.algebra.simplifying import NONZERO, always, known_from, simplify
 from symgum.algebra.splitting import LINEAR_RULES
-from symgum.algebra.steps import Branch, Value, split
-from symgum.algebra.virtual import at_value
+from symgum.algebra.steps import Branch, split
+from symgum.algebra.virtual import Value, at_value
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.proof.elimination import Elimination, in_time, valid
 from symgum.proof.record import Block, Case, Cases, Display, Paragraph, Prose

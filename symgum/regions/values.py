@@ -10,8 +10,8 @@ from symgum.algebra.projection import coefficients
 from symgum.algebra.reals import Real, real_roots
 from symgum.algebra.ring import Poly, Ring, atoms_of, fraction, primitive
 from symgum.algebra.splitting import equations_in, shortened
-from symgum.algebra.steps import Branch, Value
-from symgum.algebra.virtual import with_root
+from symgum.algebra.steps import Branch
+from symgum.algebra.virtual import Value, with_root
 from symgum.proof.record import Prose
 from symgum.regions.phrasing import Phrasing, tidy
 from symgum.syntax.plain_printer import plain

@@ -27,6 +27,7 @@ from .sign_formulas import is_equivalent, node, problem, random_formula, rows, s
     exists(y, y^4 < a and y^4 > b); a > 0 and a > b
     exists(y, y^2 = a and y != 0); a > 0
     exists(y, y >= 0 and y^2 = a and y^2 < b); a >= 0 and a < b
+    exists(y, b = 1 and y^2 = a and y > c); b = 1 and a >= 0 and (c < 0 or c^2 < a)
     exists(y, y > 0 and y^2 = a); a > 0
     """),
 )

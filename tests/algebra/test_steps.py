@@ -11,7 +11,8 @@ from symgum.algebra import steps
 from symgum.algebra.blocks import Block, for_some
 from symgum.algebra.signs import RELATIONS, Flag, join, required
 from symgum.algebra.simplifying import simplify
-from symgum.algebra.steps import Branch, Value, split, taken
+from symgum.algebra.steps import Branch, split, taken
+from symgum.algebra.virtual import Value, at_quotient
 from symgum.algebra.work import OutOfWork, Work
 from symgum.errors import RuleError
 
@@ -45,6 +46,24 @@ def test_only_a_required_linear_equation_with_a_nonzero_slope_is_solved(body, eq
     assert after(partial(steps.solve, poly(equation), X), body) == expected(result)
 
 
+ROOTS = """
+x^2 = a and x > b; x^2 - a; a >= 0 and (b < 0 or b^2 < a)
+x^2 = a and x < 0; x^2 - a; a > 0
+x^2 = a and x >= 0; x^2 - a; a >= 0
+a != 0 and a*x^2 = b and x^3 > 1; a*x^2 - b; a > 0 and b > a or a < 0 and b < a
+a*x^2 = b; a*x^2 - b;
+x^2 + x = a; x^2 + x - a;
+x^3 = a; x^3 - a;
+x^2 >= a; x^2 - a;
+"""
+
+
+@pytest.mark.parametrize(("body", "equation", "result"), rows(ROOTS))
+def test_only_a_required_pure_quadratic_has_its_roots_taken(body, equation, result):
+    found = [branch.body for branch in steps.take_root(poly(equation), X, Branch((X,), node(body)))]
+    assert is_equivalent(join(False, found), node(result)) if result else not found
+
+
 def test_solving_records_the_value():
     start = Branch((0, X), node("2*x = a"), ((1, Value(poly("c"), poly("1"))),), (node("c > 0"),))
     (end,) = steps.solve(poly("a - 2*x"), X, start)
@@ -55,13 +74,13 @@ def test_solving_records_the_value():
 @pytest.mark.parametrize("text", ["x", "a*x + b", "b*x^2 - 2*x + a", "x^3 + a*x^2 - b", "a - b"])
 def test_a_comparison_at_a_quotient(op, text):
     leaf = node(f"{text} {op} 0")
-    there = steps.at_quotient(X, poly("a"), poly("b"), leaf)
+    there = at_quotient(X, poly("a"), poly("b"), leaf)
     assert all(holds(there, (a, b)) == holds(leaf, (a, b, a, a / b)) for a, b in grid(2) if b)
 
 
 def test_no_needless_factor_of_the_divisor_is_brought_in():
     for before, result in [("x = 1", "a = b"), ("x != 1", "a != b"), ("x^2 > 1", "a^2 > b^2"), ("c > 0", "c > 0")]:
-        assert steps.at_quotient(X, poly("a"), poly("b"), node(before)) == node(result)
+        assert at_quotient(X, poly("a"), poly("b"), node(before)) == node(result)
 
 
 # body; scale; the body after x times the equation x^2 - a is taken from each cubic
@@ -156,6 +175,7 @@ def test_halving_needs_a_formula_that_is_even_or_on_the_upper_half(body, result)
     ("step", "body"),
     [
         (partial(steps.solve, poly("x"), X), "x = 0"),
+        (partial(steps.take_root, poly("x^2 - a"), X), "x^2 = a"),
         (partial(steps.eliminate, X), "x > a"),
         (partial(steps.halve, X), "x^2 > a"),
     ],
@@ -255,7 +275,7 @@ def test_random_advice_keeps_the_meaning(seed):
             yield random.choice(
                 [
                     partial(steps.cases, getattr(part, "parts", [node(random_formula(random, "ax", 1, 1))])[:2], ()),
-                    partial(steps.solve, equation, n),
+                    *(partial(step, equation, n) for step in (steps.solve, steps.take_root)),
                     partial(steps.subtract, equation, lambda _, noise=noise: noise, scale),
                     *(partial(step, n) for step in (steps.eliminate, steps.halve)),
                     partial(steps.refute, {n}),

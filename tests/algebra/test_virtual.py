@@ -4,8 +4,7 @@ import pytest
 from flint import fmpq
 
 from symgum.algebra.signs import RELATIONS
-from symgum.algebra.steps import Value
-from symgum.algebra.virtual import at_value
+from symgum.algebra.virtual import Value, at_value
 
 from .sign_formulas import X, grid, holds, node, poly
 
