@@ -37,3 +37,7 @@ def test_at_a_square_root(op, top, bottom, side):
 
 def test_an_even_polynomial_needs_no_cases():
     assert at_value(node("x^2 > 1"), X, Value(poly("0"), poly("1"), 1, poly("c"))) == node("c > 1")
+
+
+def test_a_value_without_its_root_may_settle_a_comparison():
+    assert at_value(node("x > 0"), X, Value(poly("1"), poly("1"), 0, poly("c"))) is True
