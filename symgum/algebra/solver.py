@@ -32,6 +32,7 @@ BUDGET = 3_000_000
 _BACKSTOP_MILLISECONDS = 20_000
 _SMALL_VALUES, _SMALL_POINTS, _SMALL_DEGREE = [*map(fmpq, (0, 1, 1, 2, 3, 7, -1)), fmpq(1, 2)], 12, 100
 _NLSAT = "nlsat"
+_SMT_DEGREE = 16  # that tactic tries every way to split a monomial, and no limit stops it meanwhile
 # A tactic, whether it shuffles the variables, and its share of the budget.
 _STRATEGIES = ((_NLSAT, False, 0.05), ("smt", False, 0.05), *[(_NLSAT, True, 0.1)] * 2, (_NLSAT, False, 0.7))
 
@@ -85,16 +86,19 @@ def run_z3(
 ) -> smt.Answer:
     """The verdict and, if asked for, a model whose `v3` is the ring's atom 3. Those in `whole` are integers."""
     flags = {key: n for n, key in enumerate(dict.fromkeys(f.key for f in leaves(node) if isinstance(f, Flag)))}
-    size = max((leaf.poly.context().nvars() for leaf in leaves(node) if isinstance(leaf, Sign)), default=0)
+    polys = [leaf.poly for leaf in leaves(node) if isinstance(leaf, Sign)]
+    size = polys[0].context().nvars() if polys else 0
     text = "".join(f"(declare-const v{n} {'Int' if n in whole else 'Real'})" for n in range(size))
     text += "".join(f"(declare-const p{n} Bool)" for n in flags.values()) + f"(assert {_smt(node, flags)})"
     milliseconds = min(_BACKSTOP_MILLISECONDS, 1000 * seconds)
     for seed, (tactic, shuffled, share) in enumerate([("smt", False, 1.0)] if whole else _STRATEGIES):
+        if tactic != _NLSAT and any(poly.total_degree() > _SMT_DEGREE for poly in polys):
+            continue
         tuning = {"shuffle_vars": True, "seed": seed} if shuffled else {}
         limits = {"rlimit": int(budget * share), "timeout": max(1, int(milliseconds * share))}
         if (answer := smt.check(text, tactic, tuning, limits, values))[0] is not None:
-            break
-    return answer
+            return answer
+    return None, {}
 
 
 def _smt(node: Node, flags: dict[Hashable, int]) -> str:

@@ -104,7 +104,9 @@ def take_root(equation: Poly, variable: int, branch: Branch) -> list[Branch]:
 
 
 def _is_usable(equation: Poly, nonzero: Poly, body: Node) -> bool:
-    return Sign(equation, NULL) in required(body) and always(nonzero, NONZERO, known_from(body))
+    """The step may change any equation, so none can vouch for what is not zero."""
+    known = {text: signs for text, signs in known_from(body).items() if signs != NULL}
+    return Sign(equation, NULL) in required(body) and always(nonzero, NONZERO, known)
 
 
 def subtract(equation: Poly, times: Callable[[Sign], Poly | None], scale: Poly, branch: Branch) -> list[Branch]:

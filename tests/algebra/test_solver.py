@@ -99,6 +99,14 @@ def test_z3_reads_truth_values_and_whole_numbers():
     assert [run_z3(truth)[0] for truth in (True, False)] == [True, False]
 
 
+@pytest.mark.parametrize(("degree", "tactics"), [(16, {"nlsat", "smt"}), (17, {"nlsat"})])
+def test_high_degrees_are_kept_from_the_tactic_that_cannot_be_stopped(monkeypatch, degree, tactics):
+    tried = set()
+    monkeypatch.setattr(smt, "check", lambda _, tactic, *__: tried.add(tactic) or (None, {}))
+    assert run_z3(join(True, [sign(x**degree - y, NULL), sign(y, POSITIVE)])) == (None, {})
+    assert tried == tactics
+
+
 def test_an_interruption_at_any_point_leaves_z3_sound():
     """A timeout is an exception from a signal handler, which Python may raise wherever a function starts."""
     node, calls = sign(x**2 - 2, NULL), count()

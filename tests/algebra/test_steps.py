@@ -103,6 +103,11 @@ def test_multiples_of_a_required_equation_may_be_subtracted(body, scale, result)
     assert after(step, body) == expected(result)
 
 
+def test_an_equation_cannot_vouch_for_what_it_is_scaled_by():
+    step = partial(steps.subtract, poly("b - x"), lambda s: poly("0") if s.poly == poly("a") else None, poly("a + 1"))
+    assert after(step, "x = b and a = 0") == []
+
+
 def test_an_equation_is_not_lost_by_subtracting_it_from_itself():
     assert after(partial(steps.subtract, poly("x^2 - a"), lambda _: poly("1"), poly("1")), "x^2 = a") == expected(
         "x^2 = a"

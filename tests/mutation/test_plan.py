@@ -1,5 +1,6 @@
-"""The list of trusted files is complete, and the architecture page agrees with it."""
+"""The list of trusted files is complete, the kernel stands alone, and the architecture page agrees with both."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -8,14 +9,38 @@ import pytest
 from .plan import PARTS, paths
 
 ROOT = Path(__file__).parents[2]
-NOT_MUTATED = (
-    "algebra/{ordering,race,work} analysis/{antiderivatives,divergence,samples} "
-    "proof/{drawings,instances,record,tactics}"
+KERNEL = ("Terms", "Rules of logic and probability", "Polynomial core")
+NOT_TRUSTED = (
+    "algebra/{covering,decomposition,examples,ordering,presolve,race,splitting,surds,work} "
+    "analysis/{antiderivatives,divergence,samples} proof/{drawings,hints,instances,record,tactics}"
 )
 
 
-def files(part):
-    return {path for group in PARTS[part] for path in paths("symgum", group["files"])}
+def files(*parts):
+    return {path for part in parts for group in PARTS[part] for path in paths("symgum", group["files"])}
+
+
+def source(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def imported(path):
+    froms = (node for node in ast.walk(ast.parse(source(path))) if isinstance(node, ast.ImportFrom))
+    names = (name for node in froms for name in (node.module, *(f"{node.module}.{a.name}" for a in node.names)))
+    return {file for name in names if (ROOT / (file := f"{name.replace('.', '/')}.py")).exists()}
+
+
+def lines_of_code(path):
+    """Without imports, docstrings, comments and blank lines."""
+    nodes = ast.walk(ast.parse(source(path)))
+    apart = (n for n in nodes if isinstance(n, ast.Import | ast.ImportFrom) or is_docstring(n))
+    skipped = {line for node in apart for line in range(node.lineno, node.end_lineno + 1)}
+    lines = enumerate(map(str.strip, source(path).splitlines()), 1)
+    return sum(bool(text) and not text.startswith("#") and n not in skipped for n, text in lines)
+
+
+def is_docstring(node):
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def test_each_file_of_the_checker_is_mutated_or_left_out_on_purpose():
@@ -23,13 +48,22 @@ def test_each_file_of_the_checker_is_mutated_or_left_out_on_purpose():
     present = {
         path.relative_to(ROOT).as_posix() for name in packages for path in (ROOT / "symgum" / name).rglob("[!_]*.py")
     }
-    assert present - set().union(*map(files, PARTS)) == set(paths("symgum", NOT_MUTATED))
+    assert present - files(*PARTS) == set(paths("symgum", NOT_TRUSTED))
+
+
+def test_the_kernel_calls_no_search_and_reaches_the_laws_through_one_file():
+    kernel, everywhere = files(*KERNEL), set(paths("symgum", "errors limits syntax/plain_printer"))
+    outside = {path: found for path in kernel if (found := imported(path) - kernel - everywhere)}
+    assert outside == {
+        "symgum/analysis/entailment.py": set(paths("symgum", "analysis/{bounds,simplifier}")),
+        "symgum/terms/nodes.py": {"symgum/terms/sympy_bridge.py"},
+    }
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_the_architecture_page_gives_the_files_and_their_size(part):
-    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    named, lines = re.search(rf"^\| {part} \| (.*) \| ([\d,]+) \|$", page, re.MULTILINE).groups()
+    row = re.search(rf"^\| {part} \| (.*) \| ([\d,]+) \| ([\d,]+) \|$", source("docs/architecture.md"), re.MULTILINE)
+    named, lines, code = row[1], *(int(cell.replace(",", "")) for cell in row.groups()[1:])
     assert set(paths("symgum", named.replace(".py", ""))) == files(part)
-    actual = sum(len((ROOT / path).read_text(encoding="utf-8").splitlines()) for path in files(part))
-    assert int(lines.replace(",", "")) == pytest.approx(actual, abs=100)
+    assert lines == pytest.approx(sum(len(source(path).splitlines()) for path in files(part)), abs=100)
+    assert code == pytest.approx(sum(map(lines_of_code, files(part))), abs=100)

@@ -265,6 +265,11 @@ class Point:
         first, last = self.value(lower), self.value(upper)
         last = first + TERMS if last == mp.inf else last
         need(whole(first) and whole(last) and last >= first - 1)
+        if last < first:
+            try:
+                self.where(index.id, first).value(body)
+            except Undefined:  # conventions differ on whether such an empty sum has a value
+                raise Unsure from None
         return [self.where(index.id, Fraction(n)).value(body) for n in range(int(first), int(last) + 1)]
 
     def _sum(self, *args):
@@ -371,7 +376,7 @@ def compare(op, a, b, error):
     size = abs(gap) / (1 + abs(real(a)))
     if size > 100 * error:
         return holds(gap, 0)
-    is_tiny = error < 1e-50 and a and b and abs(gap) > 1e-9 * abs(real(a))
+    is_tiny = error < 1e-50 and abs(gap) > 1e-9 * abs(real(a))
     if size > error or is_tiny or not holds(0, 0):  # it may be a real difference, or only the error
         raise Unsure
     return True
