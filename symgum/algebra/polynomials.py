@@ -27,10 +27,15 @@ class Profile:
         poly, linear = self.poly, next((n for n, degree in self.degrees.items() if degree == 1), None)
         if linear is None or poly.context().nvars() < _MANY_VARIABLES:
             return [(profile(factor), int(power)) for factor, power in poly.factor()[1]]
-        # FLINT is slow in many variables, and a linear polynomial with coprime coefficients is irreducible.
-        common = poly.gcd(poly.derivative(linear))
-        rest = primitive(poly / common)
-        return [*profile(common).factors, (profile(rest if rest.leading_coefficient() > 0 else -rest), 1)]
+        # FLINT is slow in many variables. A linear polynomial is irreducible once the factors of its slope are out.
+        found = []
+        for factor, _ in profile(poly.derivative(linear)).factors:
+            power = 0
+            while not (parts := divmod(poly, factor.poly))[1]:
+                poly, power = parts[0], power + 1
+            found += [(factor, power)] if power else []
+        rest = primitive(poly)
+        return [*found, (profile(rest if rest.leading_coefficient() > 0 else -rest), 1)]
 
     @cached_property
     def shape(self) -> list[tuple[bool, list[tuple[str, bool]]]]:

@@ -3,7 +3,7 @@ import pytest
 from symgum.analysis.moments import expand_moments
 from symgum.errors import RuleError
 from symgum.proof import kernel, probability
-from symgum.terms import ONE, ZERO, Cov, Draw, Kind, Model, Sym, Var
+from symgum.terms import ONE, ZERO, Cov, Draw, E, Eq, Kind, Model, Sym, Var
 
 t, p = Sym("t", Kind.NATURAL), Sym("p")
 u, v = Sym("u", Kind.RANDOM), Sym("v", Kind.RANDOM)
@@ -56,3 +56,8 @@ def test_a_recursion_must_be_well_founded(first, following):
 def test_moments_of_what_is_not_linear_are_left_whole():
     for moment in (Var(u * v), Cov(u, u * v)):
         assert expand_moments(moment) == moment
+
+
+def test_a_constant_moves_the_mean_and_not_the_covariance():
+    assert kernel.decide(Eq(expand_moments(E(3 + 2 * u)), 2 * E(u) + 3))
+    assert kernel.decide(Eq(expand_moments(Cov(3 + 2 * u, v)), 2 * Cov(u, v)))
