@@ -17,7 +17,8 @@ atan(x) <= x; x >= 0
 erf(x) < 1
 exp(x) > y; y**3 <= 0
 sin(x) + cos(x) < 1.5
-sin(x + y) <= 1 and sin(x + y) >= -1
+sin(x + y + a + b) <= 1
+sin(x + y + a + b) >= -1
 cos(x + y) >= -1
 tanh(x) <= 1
 exp(x) >= 1 + x
