@@ -60,7 +60,7 @@ gum.text("""
 """)
 
 gum.section("Unit variance")
-gum.text("The paper compares the models under one constraint. It is assumed only where a result says so.")
+gum.text("The paper compares the models under one constraint, which is assumed only where a result says so:")
 with gum.assuming(Eq(Var(x[t]), 1), forall=t, label="star", tag=r"\star") as star:
     with gum.lemma("eq10", tag="10", kind="proposition") as eq10:
         gum.text("The variance of the first observation is")
