@@ -1,12 +1,11 @@
 """Values that meet algebraic claims. z3 proposes them, and they count once the claims are proved there."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
-
-from flint import arb, fmpq_poly
 
 from symgum.algebra.examples import proposed_example
-from symgum.algebra.ring import Poly, Ring, fraction
+from symgum.algebra.points import univariate
+from symgum.algebra.reals import real_roots
+from symgum.algebra.ring import Ring, fraction
 from symgum.algebra.solver import BUDGET
 from symgum.analysis.entailment import entails, reduced
 from symgum.terms import Bind, Eq, Expr, Formula, Kind, Sym, all_of, rational_value, substitute
@@ -30,13 +29,8 @@ def _place(symbol: Sym, value: Expr) -> Formula | None:
         return Eq(symbol, value) if is_whole or symbol.kind is Kind.REAL else None
     match value:
         case Bind("root", x, polynomial, (rank,)) if symbol.kind is Kind.REAL:
-            for n, root in enumerate(_real_roots(Ring([x]).ratio(polynomial)[0]), 1):
+            for n, root in enumerate(real_roots(univariate(Ring([x]).ratio(polynomial)[0], 0)), 1):
                 if n == rational_value(rank):
-                    low, high = (fraction(end.fmpq()) for end in (root.lower(), root.upper()))
-                    return Eq(substitute(polynomial, {x: symbol}), 0) & (symbol >= low) & (symbol <= high)
+                    within = (symbol >= fraction(root.low)) & (symbol <= fraction(root.high))
+                    return Eq(substitute(polynomial, {x: symbol}), 0) & within
     return None
-
-
-def _real_roots(poly: Poly) -> list[arb]:
-    roots: list[Any] = fmpq_poly([poly[(n,)] for n in range(poly.total_degree() + 1)]).complex_roots()
-    return sorted((root.real for root, _ in roots if root.imag.is_zero()), key=arb.mid)
