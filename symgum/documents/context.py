@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar, cast
@@ -25,6 +25,7 @@ from symgum.terms import (
     Apply,
     Bind,
     Call,
+    Eq,
     Expr,
     Formula,
     Index,
@@ -34,6 +35,7 @@ from symgum.terms import (
     Sym,
     Term,
     conjuncts,
+    forall,
     free_symbols,
     is_matrix,
     walk,
@@ -54,6 +56,7 @@ class Use:
     place: Place
     latex: str
     limits: tuple[Formula, ...] = ()
+    formula: Formula | None = field(default=None, compare=False)  # as it was read
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,10 @@ class Equation:
     places: tuple[Place, ...]
     limits: tuple[Formula, ...]
 
-    def use(self, first: int, second: int) -> Use:
+    def use(self, first: int, second: int, parameters: tuple[Sym, ...] = ()) -> Use:
         first, second = sorted((first, second))
-        return Use(self.places[second], f"{self.texts[first]} = {self.texts[second]}", self.limits)
+        formula = forall(parameters, Eq(self.sides[first], self.sides[second]))
+        return Use(self.places[second], f"{self.texts[first]} = {self.texts[second]}", self.limits, formula)
 
 
 def is_name(term: Expr) -> bool:
@@ -128,7 +132,7 @@ class Context:
         for left, relation, right in zip(chain.sides, chain.relations, chain.sides[1:], strict=False):
             latex = f"{left} {'=' if relation.op == ':=' else relation.latex} {right}"
             if isinstance(formula := self.term(latex), Formula) and not imaginary_units(formula):
-                found += [Hypothesis(part, Use(relation.place, latex)) for part in conjuncts(formula)]
+                found += [Hypothesis(part, Use(relation.place, latex, (), part)) for part in conjuncts(formula)]
         return found
 
     def limits(self, entry: Entry) -> tuple[Formula, ...]:
@@ -171,7 +175,7 @@ class Context:
                 # A special value from elsewhere explains nothing about a step that keeps the symbol on both sides.
                 if rule.at(term) not in (None, term) and not (anywhere and not free_symbols(rule.new)):
                     latest = latest or (equation if n == 0 else None)
-                    yield rule, equation.use(n, m)
+                    yield rule, equation.use(n, m, rule.parameters)
 
     def determinants(self, entry: Entry, term: Term) -> list[Expr]:
         """What the quantity was last defined as, or else the sides of an equation that ties it to one other symbol."""

@@ -241,7 +241,8 @@ def _by_its_head(link: Link) -> Finding | None:
     found = _by_known_equations(whole, whole.stated + whole.ranges)
     if found is None or found.verdict is not Verdict.PROVED:
         return None
-    earlier = Use(chain.relations[link.position - 1].place, f"{chain.sides[0]} = {chain.sides[link.position]}")
+    place, text = chain.relations[link.position - 1].place, f"{chain.sides[0]} = {chain.sides[link.position]}"
+    earlier = Use(place, text, formula=Rel("==", first, link.claim.left))
     return replace(found, claim=link.claim, uses=(earlier, *found.uses))
 
 
