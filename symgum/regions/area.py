@@ -67,8 +67,7 @@ class _Strip(NamedTuple):
         return all(factor.degree == 1 and factor.coefficients[1].is_constant() for factor in ends)
 
 
-def area(formula: Formula, x: Sym, y: Sym, timeout: float | None = None) -> Area:
-    work = Work(timeout)
+def area(formula: Formula, x: Sym, y: Sym, work: Work) -> Area:
     plane = Plane(formula, x, y, work)
     strips = _strips(plane)
     if not all(strip.is_polynomial() for strip in strips):

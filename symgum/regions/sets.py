@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from symgum.algebra.decomposition import bounds_in
 from symgum.algebra.points import Point
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError, SymgumError
-from symgum.proof.elimination import Elimination, valid
+from symgum.proof.elimination import Elimination, in_time, valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block
 from symgum.regions.area import Area, area
@@ -34,6 +33,7 @@ from symgum.terms import (
     substitute,
 )
 
+T = TypeVar("T")
 _SAMPLES = 500
 
 
@@ -101,41 +101,22 @@ class RealSet:
 
     def within(self, other: RealSet) -> Inclusion:
         """Whether this is a subset of the other."""
-        with self._working() as work:
-            fact = valid(implies(self.formula, self._aligned(other)), work)
-        outside = RealSet(self.variables, self.formula & Not(self._aligned(other)), self.timeout)
-        return Inclusion(fact, None if fact else outside.witness())
+        theirs = self._aligned(other)
+
+        def search(work: Work) -> Inclusion:
+            fact = valid(implies(self.formula, theirs), work)
+            return Inclusion(fact, None if fact else _witness(self.variables, self.formula & Not(theirs), work))
+
+        return self._in_time(search)
 
     def witness(self) -> Witness | None:
         """A point of the set, if it has one: rational, off the boundary and small, where that can be had."""
-        for symbol in free_symbols(self.formula):
-            if symbol.kind is not Kind.REAL:
-                raise InputError(f"{symbol.name} is not a real variable, so a real point is no witness")
-        with self._working() as work:
-            elimination = Elimination(self.formula, work)
-            cells = elimination.cells
-            bounds = set(bounds_in(cells.tree))
-
-            def awkwardness(point: Point) -> tuple[int, ...]:
-                on = sum(factor.level < point.depth and not point.sign(factor) for factor in bounds)
-                size = sum(abs(c) for value in point.values for c in value.key[0])
-                return sum(v.degree - 1 for v in point.values), on, size, *(v.high < 0 for v in point.values)
-
-            inside = [point for point in cells.compare(False, _SAMPLES)[1] if cells.holds(point)]
-            if not inside:
-                return None
-            values = zip(cells.placed.order, min(inside, key=awkwardness).values, strict=False)
-            found = {elimination.problem.free[n]: number_term(value) for n, value in values}
-            point = {symbol: found.get(symbol, ZERO) for symbol in (*self.variables, *free_symbols(self.formula))}
-            if fact := valid(substitute(self.formula, point), work):
-                return Witness(point, fact)
-        raise SymgumError("a point of the set was found, but could not be certified")
+        return self._in_time(lambda work: _witness(self.variables, self.formula, work))
 
     def area(self) -> Area:
         if len(self.variables) != 2:
             raise InputError(f"an area needs a set in two variables, and this one has {len(self.variables)}")
-        with self._working():
-            return area(self.formula, self.variables[0], self.variables[1], self.timeout)
+        return self._in_time(lambda work: area(self.formula, self.variables[0], self.variables[1], work))
 
     def _aligned(self, other: RealSet) -> Formula:
         """The other set's formula in our variables: by name if they are the same, and otherwise by position."""
@@ -151,9 +132,32 @@ class RealSet:
             raise SymgumError(f"the set is open: {found.reason}")
         return RealSet(variables, found.answer, self.timeout, found)
 
-    @contextmanager
-    def _working(self) -> Iterator[Work]:
+    def _in_time(self, search: Callable[[Work], T]) -> T:
         try:
-            yield Work(self.timeout)
+            return in_time(lambda: (search(Work(self.timeout)), ()), self.timeout)[0]
         except (OutOfWork, OutOfTime) as stop:
             raise SymgumError(f"the question is open: {why_open(stop, self.timeout)}") from None
+
+
+def _witness(variables: Sequence[Sym], formula: Formula, work: Work) -> Witness | None:
+    for symbol in free_symbols(formula):
+        if symbol.kind is not Kind.REAL:
+            raise InputError(f"{symbol.name} is not a real variable, so a real point is no witness")
+    elimination = Elimination(formula, work)
+    cells = elimination.cells
+    bounds = set(bounds_in(cells.tree))
+
+    def awkwardness(point: Point) -> tuple[int, ...]:
+        on = sum(factor.level < point.depth and not point.sign(factor) for factor in bounds)
+        size = sum(abs(c) for value in point.values for c in value.key[0])
+        return sum(v.degree - 1 for v in point.values), on, size, *(v.high < 0 for v in point.values)
+
+    inside = [point for point in cells.compare(False, _SAMPLES)[1] if cells.holds(point)]
+    if not inside:
+        return None
+    values = zip(cells.placed.order, min(inside, key=awkwardness).values, strict=False)
+    found = {elimination.problem.free[n]: number_term(value) for n, value in values}
+    point = {symbol: found.get(symbol, ZERO) for symbol in (*variables, *free_symbols(formula))}
+    if fact := valid(substitute(formula, point), work):
+        return Witness(point, fact)
+    raise SymgumError("a point of the set was found, but could not be certified")

@@ -3,7 +3,7 @@ from math import pi
 import pytest
 
 from symgum.algebra.work import Work
-from symgum.errors import InputError, RuleError
+from symgum.errors import InputError, RuleError, SymgumError
 from symgum.proof.areas import Strip, area_by_strips
 from symgum.proof.record import Verdict
 from symgum.regions.outline import outline, window_around
@@ -148,3 +148,19 @@ def test_outline_on_a_line():
 
 def test_the_window_ignores_crossings_away_from_the_set():
     assert window_around(read_formula("0 <= x <= 3 and 0 <= y <= 3 and y <= x^5"), x, y) == (-1, 4, -1, 4)
+
+
+@pytest.mark.parametrize("ask", [RealSet.witness, RealSet.area, lambda points: points.within(HALF)])
+def test_a_step_that_cannot_be_interrupted_does_not_outlast_the_timeout(ask, monkeypatch):
+    monkeypatch.setattr("symgum.workers._GRACE_SECONDS", 0)
+    monkeypatch.setattr(Work, "spend", lambda *_: sum(range(10**12)))
+    with pytest.raises(SymgumError, match="out of time"):
+        ask(RealSet((x, y), SQUARE.formula, timeout=0.02))
+
+
+def test_a_timeout_changes_no_answer():
+    timed = RealSet((x, y), SQUARE.formula, timeout=60)
+    assert timed.within(HALF).witness.point == SQUARE.within(HALF).witness.point
+    assert timed.area().fact.claim == SQUARE.area().fact.claim
+    with pytest.raises(InputError):
+        RealSet((x, y), read_formula("x < k"), timeout=60).area()
