@@ -1,17 +1,23 @@
 """The forward and backward recursions of a hidden Markov model, with or without inputs, in symbols or numbers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import pairwise, product
+from functools import cached_property, reduce
+from itertools import accumulate, pairwise, product
+from operator import mul
 from typing import Any
+
+from flint import fmpq_mat
 
 from symgum.errors import InputError, LimitError
 from symgum.markov.formulas import as_terms
-from symgum.markov.quotients import Field, Quotient
+from symgum.markov.quotients import Field, Grid, Quotient
 from symgum.terms import Expr, Matrix, product_of, rational_value, sum_of
 
 _PATHS = 100_000
 Vectors = list[tuple[Expr, ...]]
+Scalar = Any  # a whole number, or a polynomial if the model has symbols
+Vector = tuple[Sequence[Scalar], Scalar]  # numerators, and their denominator
+Step = tuple[Sequence[Sequence[Scalar]], Scalar]
 
 
 class Trellis:
@@ -29,48 +35,56 @@ class Trellis:
         self._field = field = Field(dict.fromkeys(entry for row in rows for entry in row))
         pairs = list(zip(transitions, map(tuple, emissions), strict=True))
         steps = {
-            (matrix, weights): [
-                [x * field(w) for x, w in zip(row, weights, strict=True)] for row in field.grid(matrix.rows)
-            ]
+            (matrix, weights): self._cleared(
+                [[x * field(w) for x, w in zip(row, weights, strict=True)] for row in field.grid(matrix.rows)]
+            )
             for matrix, weights in set(pairs)
         }
         self._steps = [steps[pair] for pair in pairs]
+        (tops,), bottom = self._cleared(field.grid([start]))
+        self._first: Vector = tops, bottom
 
-    def _term(self, value: Quotient) -> Expr:
-        top, bottom = map(self._field.ring.term, (value.top, value.bottom))
-        return top if value.bottom.is_one() else top / bottom
+    def _cleared(self, grid: Grid) -> Step:
+        """Over one denominator, so that the recursions need not cancel, which would be most of their work."""
+        if not self._field.ring.atoms:
+            tops, scale = fmpq_mat([[entry.top.leading_coefficient() for entry in row] for row in grid]).numer_denom()
+            return tops.tolist(), scale
+        bottom = reduce(lambda p, q: p * q / p.gcd(q), (entry.bottom for row in grid for entry in row))
+        return [[entry.top * (bottom / entry.bottom) for entry in row] for row in grid], bottom
+
+    def _term(self, top: Scalar, bottom: Scalar) -> Expr:
+        ring = self._field.ring
+        value = Quotient.of(ring.one * top, ring.one * bottom)
+        return ring.term(value.top) if value.bottom.is_one() else ring.term(value.top) / ring.term(value.bottom)
 
     @cached_property
-    def _forward(self) -> list[list[Quotient]]:
-        found = self._field.grid([self.start])
-        for step in self._steps:
-            found += self._field.product(found[-1:], step)
-        return found
+    def _forward(self) -> list[Vector]:
+        return list(accumulate(self._steps, _after, initial=self._first))
 
     @cached_property
-    def _backward(self) -> list[list[Quotient]]:
-        found = [[self._field.one] * len(self.start)]
-        for step in reversed(self._steps):
-            found.append([entry for (entry,) in self._field.product(step, [[entry] for entry in found[-1]])])
-        return found[::-1]
+    def _backward(self) -> list[Vector]:
+        last: Vector = [1] * len(self.start), 1
+        return list(accumulate(reversed(self._steps), _before, initial=last))[::-1]
 
     @cached_property
     def forward(self) -> Vectors:
-        return [tuple(map(self._term, vector)) for vector in self._forward]
+        return [tuple(self._term(top, bottom) for top in tops) for tops, bottom in self._forward]
 
     @cached_property
     def backward(self) -> Vectors:
-        return [tuple(map(self._term, vector)) for vector in self._backward]
+        return [tuple(self._term(top, bottom) for top in tops) for tops, bottom in self._backward]
 
-    @property
+    @cached_property
     def likelihood(self) -> Expr:
-        return self._term(self._field.total(self._forward[-1]))
+        tops, bottom = reduce(_after, self._steps, self._first)
+        return self._term(sum(tops), bottom)
 
     def posterior(self, t: int) -> tuple[Expr, ...]:
         """The law of the state at time t, given all the outputs."""
-        if not (total := self._field.total(self._forward[-1])):
+        weights = list(map(mul, self._forward[t][0], self._backward[t][0]))
+        if not (total := sum(weights)):
             raise InputError("the outputs have probability 0", "check the zeros of the model")
-        return tuple(self._term(x * y / total) for x, y in zip(self._forward[t], self._backward[t], strict=True))
+        return tuple(self._term(weight, total) for weight in weights)
 
     def paths(self, t: int | None = None, state: int | None = None) -> Expr:
         """As a sum over paths: the likelihood or, given a time and a state, their forward variable."""
@@ -90,6 +104,15 @@ class Trellis:
     def _weights(self, first: int, path: Sequence[int]) -> list[Expr]:
         steps = enumerate(pairwise(path), first)
         return [weight for t, (i, j) in steps for weight in (self.transitions[t].rows[i][j], self.emissions[t][j])]
+
+
+def _before(vector: Vector, step: Step) -> Vector:
+    (tops, bottom), (rows, scale) = vector, step
+    return [sum(map(mul, row, tops)) for row in rows], bottom * scale
+
+
+def _after(vector: Vector, step: Step) -> Vector:
+    return _before(vector, (list(zip(*step[0], strict=True)), step[1]))
 
 
 def hmm(

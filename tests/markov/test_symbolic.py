@@ -9,6 +9,7 @@ import sympy
 
 from symgum import Eq, InputError, Sym, Verdict, chain_family, chain_product, chain_report, hmm, markov_chain, plain
 from symgum.numeric.evaluate import evaluate
+from symgum.proof.judging import judge
 from symgum.proof.kernel import decide
 from symgum.terms import expr, rational_value, substitute
 
@@ -108,6 +109,20 @@ def test_recursions_equal_the_sums_over_paths():
     for t, i in product(range(4), range(2)):
         assert decide(Eq(trellis.backward[t][i], trellis.paths_after(t, i)))
         assert decide(Eq(trellis.forward[t][i], trellis.paths(t, i)))
+
+
+def test_a_long_likelihood_is_exact():
+    trellis = hmm(["1/3", "2/3"], np.eye(2), [["1/7", "6/7"], ["2/5", "3/5"]], [0, 1] * 1000)
+    first, second = F(6, 49) ** 1000 / 3, 2 * F(6, 25) ** 1000 / 3
+    assert rational_value(trellis.likelihood) == first + second
+    assert rational_value(trellis.posterior(777)[0]) == first / (first + second)
+
+
+def test_chances_may_be_quotients_of_symbols():
+    moves, emissions = [["a/(a + b)", "b/(a + b)"], ["1/3", "2/3"]], [["1/(1 + e)", "e/(1 + e)"], [0, 1]]
+    trellis = hmm(["1/b", "1 - 1/b"], moves, emissions, [1, 0])
+    assert judge(Eq(trellis.likelihood, trellis.paths())).verdict is Verdict.PROVED
+    assert tuple(map(plain, trellis.posterior(2))) == ("1", "0")
 
 
 def test_a_posterior_in_numbers():
