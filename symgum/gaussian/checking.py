@@ -160,8 +160,8 @@ class Checker:
                     (u, i), (v, j) = sorted(map(self._member, (args[0], args[-1])), key=lambda member: -member[1])
                     if i - j > _WINDOW // 2:
                         continue
-                    centred = self._sample - run.means[:, None]
-                    products = centred[i - j :, run.places[u]] * centred[: _WINDOW - i + j, run.places[v]]
+                    later, earlier = (self._sample[:, run.places[x]] - run.means[run.places[x]] for x in (u, v))
+                    products = later[i - j :] * earlier[: _WINDOW - i + j]
                     each = (self._sample[:, run.places[u]] if name == "E" else products).mean(axis=0)
                     slack = _STANDARD_ERRORS * each.std() / np.sqrt(len(each)) + 1e-4 * (abs(each.mean()) + 1e-6)
                     agreements.append(abs(each.mean() - number(right, run.values)) <= slack)

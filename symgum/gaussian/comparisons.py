@@ -10,6 +10,7 @@ from symgum.gaussian.describing import assignments
 from symgum.gaussian.model import LinearModel
 from symgum.gaussian.pictures import sets_figure
 from symgum.gaussian.shortening import left_side
+from symgum.numeric.threads import one_thread
 from symgum.proof.record import Block, Heading, Paragraph, Prose, Record, Result
 from symgum.terms import (
     Formula,
@@ -18,6 +19,7 @@ from symgum.terms import (
 )
 
 
+@one_thread()
 def of_families(first: LinearModel, second: LinearModel, reach: Sequence[int], figure: bool) -> Record:
     inclusions = families.compare_families(first, second, reach)
     sets = [found.inner for found in inclusions]

@@ -21,6 +21,7 @@ from symgum.gaussian.shortening import quickly
 from symgum.gaussian.simulation import Simulation, typical
 from symgum.numeric.balls import Array
 from symgum.numeric.outcome import CrossCheck
+from symgum.numeric.threads import one_thread
 from symgum.proof import kernel
 from symgum.proof.kernel import Fact
 from symgum.proof.linear.riccati import Solution, certify, nonzero, riccati_equations, shown, symbols
@@ -65,6 +66,7 @@ class Predictor:
         return state_space(A, H, None, B, feedback=K, name="predictor")
 
 
+@one_thread()
 def steady_state(model: LinearModel) -> Predictor:
     """Exact where the noises can be read off the past, the state is scalar, or the solution is rational."""
     system = model.system

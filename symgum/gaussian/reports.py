@@ -15,6 +15,7 @@ from symgum.gaussian.pictures import law_figure, sets_figure
 from symgum.gaussian.polynomials import written_in
 from symgum.gaussian.predictor import steady_state
 from symgum.gaussian.shortening import left_side
+from symgum.numeric.threads import one_thread
 from symgum.proof.linear.riccati import symbols
 from symgum.proof.record import Block, Heading, Paragraph, Prose, Record, Ref, Result, Verdict
 from symgum.syntax.plain_printer import plain
@@ -44,6 +45,7 @@ _LARGEST_LISTED = 60  # rows of a matrix in JSON
 _LONG_FORMULA, _LONG_WEIGHT = 240, 28  # characters
 
 
+@one_thread()
 def of_model(model: LinearModel, lags: int, reach: Sequence[int], figure: bool) -> Record:
     if not 0 <= lags <= limits.MODEL_LISTED_LAGS:
         raise LimitError(f"the lags must number from 0 to {limits.MODEL_LISTED_LAGS:,}", "ask the API for one far lag")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, reduce
+from math import gcd
 from random import Random
 
 import numpy as np
@@ -41,6 +42,8 @@ _BITS_IN_A_FLOAT, _SLOW_POINTS = 53, 12
 
 def number(term: Expr | Formula, values: Mapping[Sym, Array]) -> Array:
     """The term in floating point, with quotients of huge whole numbers divided first."""
+    if isinstance(term, Expr) and (exact := rational_value(term)) is not None:
+        return float(exact)
     values, names = dict(values), {}
     for node in walk(term):
         if (
@@ -50,13 +53,13 @@ def number(term: Expr | Formula, values: Mapping[Sym, Array]) -> Array:
         ):
             names[node] = Sym(f"#{len(values)}")
             values[names[node]] = float(exact)
-    if isinstance(term, Expr) and (exact := rational_value(term)) is not None:
-        return float(exact)
     return evaluate(substitute(term, names), values)
 
 
 def traced(term: Expr, values: Mapping[Sym, Array]) -> Array:
     """Like `number`, with traces of matrix powers multiplied out as arrays: a state may have hundreds of entries."""
+    if isinstance(term, Sym):
+        return values[term]
     if not any(isinstance(node, Matrix) for node in walk(term)):
         return number(term, values)
     match term:
@@ -113,13 +116,14 @@ class Simulation:
 
     @cached_property
     def radius(self) -> float:
-        """The largest modulus of an eigenvalue of the companion matrix."""
-        series = list(self.equations.sides)
-        state = [(n, lag) for n, x in enumerate(series) for lag in range(1, self.equations.depths.get(x, 0) + 1)]
+        """The largest modulus of an eigenvalue of the companion matrix, which steps a whole season if it can."""
+        sides, depths = self.equations.sides, self.equations.depths
+        step = gcd(*(lag for side in sides.values() for source, lag in side if source in sides)) or 1
+        state = [(n, lag) for n, x in enumerate(sides) for lag in range(step, depths.get(x, 0) + 1, step)]
         absent = np.zeros(self.size)
         inputs = [self._simultaneous @ (self.weights[lag][:, n] if lag in self.weights else absent) for n, lag in state]
-        rows = [[c[n] for c in inputs] if lag == 1 else [m == (n, lag - 1) for m in state] for n, lag in state]
-        return float(np.abs(np.linalg.eigvals(np.array(rows, dtype=float))).max()) if state else 0.0
+        rows = [[c[n] for c in inputs] if k == step else [m == (n, k - step) for m in state] for n, k in state]
+        return float(np.abs(np.linalg.eigvals(np.array(rows, dtype=float))).max() ** (1 / step)) if state else 0.0
 
     @cached_property
     def memory(self) -> int | None:

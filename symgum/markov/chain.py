@@ -12,7 +12,7 @@ from symgum.markov.entries import read_cell
 from symgum.markov.formulas import as_terms
 from symgum.markov.graph import StateClass
 from symgum.markov.spectrum import Eigenvalue
-from symgum.markov.threads import one_thread
+from symgum.numeric.threads import one_thread
 from symgum.proof import chain_rates, chain_structure
 from symgum.proof.chain_matrix import Exact
 from symgum.proof.chain_structure import Settling, Structure
@@ -150,6 +150,8 @@ class NonNegativeMatrix:
         if self.size <= CERTIFIED_EIGENVALUES or self.certify:
             self._at_most(DENSE, "eigenvalues are certified")
             return Found(*spectrum.certified_eigenvalues(self.exact))
+        if self.stochastic and sum(one.closed for one in self.certified_classes) > 1:  # each has the eigenvalue 1
+            return Found([Eigenvalue(1 + 0j)] * 2)
         if (values := spectrum.float_eigenvalues(self.exact)) is None:
             raise LimitError("the second eigenvalue does not settle in floating point", "try --certify")
         return Found(values)

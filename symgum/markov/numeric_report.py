@@ -27,8 +27,8 @@ from symgum.markov.sections import (
     said,
 )
 from symgum.markov.spectrum import Eigenvalue
-from symgum.markov.threads import one_thread
 from symgum.numeric.outcome import CrossCheck
+from symgum.numeric.threads import one_thread
 from symgum.proof import chain_structure
 from symgum.proof.chain_rates import LONG
 from symgum.proof.chain_terms import (

@@ -16,7 +16,7 @@ from symgum.markov.products import ChainFamily, ChainProduct
 from symgum.markov.reporting import Subject
 from symgum.markov.sections import name
 from symgum.markov.spectrum import float_eigenvalues
-from symgum.markov.threads import one_thread
+from symgum.numeric.threads import one_thread
 from symgum.proof.chain_matrix import Array, Exact
 from symgum.proof.chain_terms import BIRKHOFF, DOBRUSHIN, SECOND, STEP, A
 from symgum.proof.drawings import ChainPicture, Curve, Decay

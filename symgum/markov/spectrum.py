@@ -47,9 +47,11 @@ def _take_largest(roots: list[Root], size: Callable[[Any], Any]) -> Root:
 
 
 def float_eigenvalues(matrix: Exact) -> list[Eigenvalue] | None:
-    """The Perron root and the next by modulus. A matrix and its transpose round differently, so they must agree."""
+    """The Perron root and the next by modulus. They must agree with those of a matrix that rounds differently."""
+    # The transpose, shuffled: merely reversed, that of a walk with constant chances would be the same matrix.
+    order = np.random.default_rng(0).permutation(matrix.size)
     for similar in _forms(matrix):
-        found, again = _leading(similar), _leading(similar.T[::-1, ::-1])
+        found, again = _leading(similar), _leading(similar.T[order][:, order])
         if found and again and np.allclose(np.abs(found), np.abs(again), rtol=0, atol=_AGREEMENT * abs(found[0])):
             return [Eigenvalue(value) for value in found]
     return None

@@ -174,3 +174,15 @@ def test_a_predictor_with_other_lags_is_noticed():
     assert (same_moments(model, found).verdict, same_moments(model, found).numeric.agrees) == ("proved", True)
     wrong = replace(found, matrices=found.matrices | {"B": found.matrices["K"]})
     assert same_moments(model, wrong).numeric.agrees is False
+
+
+@pytest.mark.parametrize(
+    "text, radius",
+    [
+        ("x[t] = x[t-12]/2 + e[t] + e[t-1]; e ~ N(0, 1)", 0.5 ** (1 / 12)),
+        ("x[t] = y[t-4]/2 + N(0, 1); y[t] = x[t-6]/4 + N(0, 1); observe x", 0.125 ** (1 / 10)),
+        ("(1 - 9B/10)(1 - B^4/2) x[t] = N(0, 1)", 0.9),
+    ],
+)
+def test_the_cross_check_finds_the_slowest_mode_of_a_seasonal_model(text, radius):
+    assert Checker(linear_model(text)).usual.radius == pytest.approx(radius)

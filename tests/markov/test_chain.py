@@ -179,6 +179,20 @@ def test_rounding_does_not_move_the_second_eigenvalue_of_a_drifting_chain(size, 
     assert abs(markov_chain(queue(size, up, down)).second_eigenvalue.value) == pytest.approx(expected, abs=1e-8)
 
 
+def test_rounding_does_not_move_the_eigenvalues_of_a_matrix_with_constant_diagonals():
+    inner = 0.2 * np.eye(120, k=1) + 0.8 * np.eye(120, k=-1)
+    leaking = np.block([[inner, 1 - inner.sum(axis=1, keepdims=True)], [np.zeros(120), 1]]).round(9)
+    expected = pytest.approx(0.8 * np.cos(np.pi / 121), abs=1e-8)
+    assert nonnegative_matrix(inner).perron_root.value == expected
+    assert abs(markov_chain(leaking).second_eigenvalue.value) == expected
+
+
+def test_a_second_closed_class_is_a_second_eigenvalue_of_one():
+    moves = queue(1200, 0.25, 0.5)
+    moves[[0, -1]] = np.eye(1200)[[0, -1]]
+    assert markov_chain(sparse.csr_array(moves)).second_eigenvalue.value == 1
+
+
 def test_an_eigenvalue_that_rounding_decides_is_not_given():
     size = 128  # the last seven tosses of a coin: every other eigenvalue is 0, in long Jordan blocks
     rows = [[F(1 + j % 2, 3) if j // 2 == i % (size // 2) else 0 for j in range(size)] for i in range(size)]
