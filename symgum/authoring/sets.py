@@ -143,6 +143,7 @@ class Sets(Solving):
             cites=points.fact.cites,
             answer=found.value,
             proof=found.steps,
+            steps=points.fact.steps | found.fact.steps if found.fact else None,
         )
         self._add(holder := Statement())
         holder.result, holder.proof = result, list(found.steps)

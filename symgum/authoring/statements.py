@@ -67,6 +67,7 @@ class Statement:
                 premises=self.setting.premises(fact),
                 given=self.given,
                 cites=fact.cites,
+                steps=fact.steps,
                 answer=self.own_answer if self.own_answer is not None else _right_side(fact.claim),
                 reason="; ".join(fact.holes),
             )

@@ -8,6 +8,7 @@ from symgum.algebra.ring import Ring, atoms_of
 from symgum.algebra.work import Work
 from symgum.proof.elimination import valid
 from symgum.proof.kernel import Fact, derive, require
+from symgum.proof.steps import Method
 from symgum.terms import (
     Bind,
     Eq,
@@ -57,6 +58,9 @@ def area_by_strips(
     claims += [Not(one & other) for one, other in combinations(pieces, 2)]
     defined = all_of(Eq(curve, curve) for curve in curves)
     tiling = implies(all_of(Ne(curve, 0) for curve in curves), Iff(formula, any_of(pieces)))
-    if not all(valid(claim, work) for claim in (*claims, defined, tiling, Eq(sum_of(total), value))):
-        return None
-    return derive(tiling & Eq(sum_of(integrals), value))
+    facts = []
+    for claim in (*claims, defined, tiling, Eq(sum_of(total), value)):
+        if (fact := valid(claim, work)) is None:
+            return None
+        facts.append(fact)
+    return derive(tiling & Eq(sum_of(integrals), value), *facts, by=Method.AREAS)

@@ -7,6 +7,7 @@ from symgum.algebra.grids import Field
 from symgum.proof.chain_formulas import Formulas
 from symgum.proof.chain_terms import DOBRUSHIN, SUBMULTIPLICATIVE, A, is_, is_stochastic
 from symgum.proof.kernel import Fact, decide, derive, require
+from symgum.proof.steps import Method
 from symgum.terms import (
     Bind,
     Const,
@@ -57,7 +58,11 @@ class Family(Formulas):
     def product(self, closed: Matrix) -> Fact | None:
         """That P[t] is this matrix. It holds whether or not the family is stochastic."""
         claim = implies(self.when, Eq(PRODUCT[self.t], closed))
-        return derive(claim, hyps=self._definitions) if self._is_product(self.matrix, closed) else None
+        return (
+            derive(claim, hyps=self._definitions, by=Method.MARKOV_CHAINS)
+            if self._is_product(self.matrix, closed)
+            else None
+        )
 
     def product_coefficient(self, closed: Matrix) -> tuple[Expr, Fact]:
         """From the closed form of P[t], which is stochastic since its factors are."""
@@ -83,7 +88,9 @@ class Family(Formulas):
         tau = DOBRUSHIN(PRODUCT[self.t])
         require(coefficient.claim == implies(self.when, Eq(tau, formula)), "this is not the coefficient")
         near = self._eventually(scale, abs(formula - value) <= scale / self.t)
-        return near and derive(Eq(Bind("limit", self.t, tau, (Const("inf"),)), value), coefficient, near)
+        return near and derive(
+            Eq(Bind("limit", self.t, tau, (Const("inf"),)), value), coefficient, near, by=Method.MARKOV_CHAINS
+        )
 
     def ergodicity(self, forgets: bool, scale: int) -> tuple[Formula, Fact] | None:
         """Whether the products forget from every start, with the inequality that settles it.
@@ -101,4 +108,6 @@ class Family(Formulas):
         if test is None:
             return None
         claim, cites = is_("weakly ergodic", forgets), _FORGETTING if forgets else _REMEMBERING
-        return test.claim, derive(claim, test, *self._lemmas, hyps=self._definitions, cites=cites)
+        return test.claim, derive(
+            claim, test, *self._lemmas, hyps=self._definitions, cites=cites, by=Method.MARKOV_CHAINS
+        )

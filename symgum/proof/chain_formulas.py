@@ -10,6 +10,7 @@ from symgum.proof import chain_terms as words
 from symgum.proof.chain_structure import Structure, primitivity_index
 from symgum.proof.chain_terms import ABSORBED, BIRKHOFF, DOBRUSHIN, INDEX, LAW, LIMIT, A, is_, is_stochastic
 from symgum.proof.kernel import Fact, decide, derive, hole, require
+from symgum.proof.steps import Method
 from symgum.terms import (
     ONE,
     TRUE,
@@ -39,7 +40,9 @@ def _shown(claim: Formula, lemmas: Sequence[Fact] = (), budget: int = BUDGET) ->
 
 def admissible(matrix: Matrix, assumed: Formula, condition: Formula) -> Fact:
     same = _shown(Iff(all_of([assumed, is_stochastic(matrix)]), condition))
-    return derive(Iff(all_of([is_("stochastic"), assumed]), condition), same, hyps=[Eq(A, matrix)])
+    return derive(
+        Iff(all_of([is_("stochastic"), assumed]), condition), same, hyps=[Eq(A, matrix)], by=Method.MARKOV_CHAINS
+    )
 
 
 class Formulas:
@@ -60,7 +63,7 @@ class Formulas:
 
     def _fact(self, claim: Formula, *premises: Fact, cites: Sequence[str] = ()) -> Fact:
         basis = (self.stochastic, *self._lemmas, *premises)
-        return derive(implies(self.when, claim), *basis, hyps=self._definitions, cites=cites)
+        return derive(implies(self.when, claim), *basis, hyps=self._definitions, cites=cites, by=Method.MARKOV_CHAINS)
 
     def _absolute(self, value: Expr) -> Expr:
         if (number := constant_value(value)) is not None:
@@ -97,7 +100,7 @@ def product_bound(factors: Sequence[Formulas], when: Formula) -> tuple[Expr, Fac
     basis = [_shown(implies(when, all_of(one.when for one in factors)))]
     basis += [fact for one in factors for fact in (one.stochastic, *one._lemmas)]
     claim = implies(when, DOBRUSHIN(A) <= bound)
-    return bound, derive(claim, *basis, hyps=[Eq(A, product)], cites=[words.SUBMULTIPLICATIVE])
+    return bound, derive(claim, *basis, hyps=[Eq(A, product)], cites=[words.SUBMULTIPLICATIVE], by=Method.MARKOV_CHAINS)
 
 
 class Pattern(Formulas):
@@ -155,7 +158,7 @@ def by_cases(covered: Formula, groups: Sequence[tuple[Formula, Sequence[tuple[Pa
         require(all(fact.claim == implies(p.when, said) for p, fact in group), "the conclusions differ")
         basis += [_shown(implies(when, any_of(p.when for p, _ in group))), *(fact for _, fact in group)]
         cases.append(all_of([when, said]))
-    return derive(Iff(covered, any_of(cases)), *basis, *(p.stochastic for p in patterns))
+    return derive(Iff(covered, any_of(cases)), *basis, *(p.stochastic for p in patterns), by=Method.MARKOV_CHAINS)
 
 
 def conclusion(fact: Fact) -> Formula:

@@ -10,6 +10,7 @@ from flint import fmpz_mat
 
 from symgum.proof.chain_terms import A
 from symgum.proof.kernel import Fact, derive, require
+from symgum.proof.steps import Method
 from symgum.terms import Formula, Pred, Sym
 
 Array = np.ndarray[Any, Any]
@@ -27,7 +28,7 @@ class Exact:
 
     def fact(self, claim: Formula, *cites: str) -> Fact:
         """Only for the rules. The hypothesis keeps facts about two matrices apart."""
-        return derive(claim, hyps=[self._about], cites=cites)
+        return derive(claim, hyps=[self._about], cites=cites, by=Method.MARKOV_CHAINS)
 
     @cached_property
     def sources(self) -> Array:

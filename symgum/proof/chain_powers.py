@@ -7,6 +7,7 @@ from symgum.algebra.domain import defined
 from symgum.algebra.grids import Field
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.sequences import ClosedForm, Series
+from symgum.proof.steps import Method
 from symgum.terms import ONE, Eq, Expr, Kind, Matrix, Mul, Sym, all_of, conjuncts, implies, sum_of
 
 _MARK = Sym("#mark")
@@ -30,4 +31,4 @@ def powers(matrix: Matrix, t: Sym, terms: Sequence[tuple[Expr, Matrix]], form: C
     when = Series.of(field, values, field.characteristic(grid), field.one).check(replace(form, value=sum_of(marked)), t)
     claim = Eq(matrix**t, sum_of(part if weight == ONE else Mul((weight, part)) for weight, part in terms))
     given = conjuncts(all_of([*map(defined, entries), when]))
-    return derive(implies(t >= form.start, claim) if form.start else claim, given=given)
+    return derive(implies(t >= form.start, claim) if form.start else claim, given=given, by=Method.MARKOV_CHAINS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from symgum.algebra.decision import is_satisfiable, is_true, presolve
 from symgum.algebra.decomposition import Decomposition
@@ -11,6 +11,7 @@ from symgum.algebra.race import decompose
 from symgum.algebra.signs import Node, negate
 from symgum.algebra.work import OutOfTime, Work
 from symgum.proof.kernel import Fact, derive, require
+from symgum.proof.steps import Method
 from symgum.terms import FALSE, TRUE, Formula, Iff
 from symgum.workers import last_in_time
 
@@ -20,21 +21,21 @@ T = TypeVar("T")
 def valid(claim: Formula, work: Work) -> Fact | None:
     """The claim, or None if it is false for some real values of its free symbols."""
     problem = FirstOrder(claim)
-    return None if is_satisfiable(negate(problem.node), len(problem.ring.atoms), work) else derive(claim)
+    can_fail = is_satisfiable(negate(problem.node), len(problem.ring.atoms), work)
+    return None if can_fail else derive(claim, by=Method.ELIMINATION)
 
 
 def in_time(search: Callable[[], tuple[T, Sequence[Fact]]], seconds: float | None) -> tuple[T, Sequence[Fact]]:
     """What a search finds and proves. With a limit it runs in a copy of this process, as FLINT ignores signals."""
 
-    def sent() -> Iterator[tuple[T, list[dict[str, Any]]]]:
-        found, facts = search()
-        yield found, [{name: getattr(fact, name) for name in Fact.__slots__} for fact in facts]
+    def sent() -> Iterator[tuple[T, Sequence[Fact]]]:
+        yield search()
 
     if seconds is None:
         return search()
     if (received := last_in_time(sent(), seconds)) is None:
         raise OutOfTime
-    return received[0], [derive(**fields) for fields in received[1]]
+    return received
 
 
 class Elimination:
@@ -50,7 +51,7 @@ class Elimination:
         """The truth value of a closed formula, and that they are equivalent."""
         require(not self.problem.free, "only a closed formula has a truth value")
         answer = TRUE if is_true(self.node, len(self.problem.ring.atoms), self._work) else FALSE
-        return answer, derive(Iff(self.formula, answer))
+        return answer, derive(Iff(self.formula, answer), by=Method.ELIMINATION)
 
     @cached_property
     def cells(self) -> Decomposition:
@@ -65,4 +66,5 @@ class Elimination:
         """That the polynomial `answer` is equivalent, if it is. Of the search, only its order of variables is used."""
         placed = self.cells.placed
         require(any(placed.node is form for form in self._forms), "these are the cells of another formula")
-        return derive(Iff(self.formula, answer)) if placed.is_equivalent(self.problem.polynomial(answer)) else None
+        is_same = placed.is_equivalent(self.problem.polynomial(answer))
+        return derive(Iff(self.formula, answer), by=Method.ELIMINATION) if is_same else None

@@ -5,6 +5,7 @@ It takes for granted that the size of each matrix in it is a whole number, at le
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NoReturn, final
 
 from symgum.algebra.domain import defined, is_scalar
@@ -12,6 +13,7 @@ from symgum.algebra.shapes import holds_matrix, size_names
 from symgum.algebra.solver import BUDGET
 from symgum.analysis.entailment import entails
 from symgum.errors import RuleError
+from symgum.proof.steps import Method, Step
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
     WHOLE_KINDS,
@@ -47,14 +49,18 @@ from symgum.terms import (
 
 @final
 class Fact:
-    """`given` are side conditions, `cites` classical theorems taken on trust, and `holes` steps not yet proved."""
+    """`given` are side conditions, `cites` classical theorems taken on trust, and `holes` steps not yet proved.
 
-    __slots__ = ("cites", "claim", "given", "holes", "hyps")
+    `steps` are all those in its proof that were not made by a rule of logic.
+    """
+
+    __slots__ = ("cites", "claim", "given", "holes", "hyps", "steps")
     claim: Formula
     hyps: tuple[Formula, ...]
     given: tuple[Formula, ...]
     cites: tuple[str, ...]
     holes: tuple[str, ...]
+    steps: frozenset[Step]
 
     def __init__(self, *_: Any) -> None:
         raise RuleError("a fact comes only from a rule of proof")
@@ -62,21 +68,36 @@ class Fact:
     def __setattr__(self, *_: Any) -> NoReturn:
         raise RuleError("a fact cannot be changed")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(_derive, hyps=self.hyps, given=self.given, **_debts(self)), (self.claim,)
+
     def __repr__(self) -> str:
         return f"{', '.join(map(plain, self.hyps + self.given))} |- {plain(self.claim)}"
 
 
-def derive(claim: Formula, *parents: Fact, **own: Iterable[Any]) -> Fact:
-    """A fact that carries all that its parents rest on. Only the rules in this package may call it."""
+def _derive(claim: Formula, *parents: Fact, **own: Iterable[Any]) -> Fact:
+    """A fact that carries all that its parents rest on."""
     fact = object.__new__(Fact)
     object.__setattr__(fact, "claim", claim)
     for name in ("hyps", "given", "cites", "holes"):
         inherited = [item for parent in parents for item in getattr(parent, name)]
         object.__setattr__(fact, name, tuple(dict.fromkeys([*inherited, *own.get(name, ())])))
+    object.__setattr__(fact, "steps", frozenset(own.get("steps", ())).union(*(parent.steps for parent in parents)))
     if sizes := [size for parent in parents for size in _sizes(parent.claim)]:
         conditions = _still_sizes(sizes, [claim, *fact.hyps, *fact.given])
         object.__setattr__(fact, "given", tuple(dict.fromkeys([*fact.given, *conditions])))
     return fact
+
+
+def derive(claim: Formula, *parents: Fact, by: Method, **own: Iterable[Any]) -> Fact:
+    """For the other rules in this package, and no one else. The fact keeps the step, so that it is never overlooked."""
+    fact = _derive(claim, *parents, **own)
+    return _derive(claim, fact, steps=[Step(by, (*(p.claim for p in parents), *fact.hyps, *fact.given), claim)])
+
+
+def _debts(fact: Fact) -> dict[str, Iterable[Any]]:
+    """What no rule removes."""
+    return {"cites": fact.cites, "holes": fact.holes, "steps": fact.steps}
 
 
 def require(condition: bool, message: str) -> None:
@@ -88,7 +109,7 @@ def _without(fact: Fact, dropped: Iterable[Formula]) -> Fact:
     """Not a rule: the caller must account for what is dropped."""
     gone = set(dropped)
     hyps, given = ([p for p in side if p not in gone] for side in (fact.hyps, fact.given))
-    return derive(fact.claim, hyps=hyps, given=given, cites=fact.cites, holes=fact.holes)
+    return _derive(fact.claim, hyps=hyps, given=given, **_debts(fact))
 
 
 def _pieces(claim: Formula) -> list[Formula]:
@@ -150,31 +171,32 @@ def _fit(values: Mapping[Sym, Expr], within: Sequence[Formula]) -> list[Formula]
 
 
 def assume(claim: Formula) -> Fact:
-    return derive(claim, hyps=[claim])
+    return _derive(claim, hyps=[claim])
 
 
 def side_condition(claim: Formula) -> Fact:
-    return derive(claim, given=[claim])
+    return _derive(claim, given=[claim])
 
 
 def cite(claim: Formula, theorem: str) -> Fact:
-    return derive(claim, cites=[theorem])
+    return _derive(claim, cites=[theorem])
 
 
 def hole(claim: Formula, reason: str) -> Fact:
-    return derive(claim, holes=[reason])
+    return _derive(claim, holes=[reason])
 
 
 def decide(claim: Formula, premises: Sequence[Fact] = (), budget: int = BUDGET) -> Fact | None:
     """The claim, if normal forms and real arithmetic show that it follows."""
-    return derive(claim, *premises) if entails([p.claim for p in premises], claim, budget) else None
+    step = Step(Method.NORMAL_FORMS, tuple(premise.claim for premise in premises), claim)
+    return _derive(claim, *premises, steps=[step]) if entails(step.premises, claim, budget) else None
 
 
 def regroup(claim: Formula, facts: Sequence[Fact]) -> Fact:
     """A conjunction of any of the facts' conjuncts."""
     known = {part for fact in facts for part in conjuncts(fact.claim)}
     require(known.issuperset(conjuncts(claim)), "a part of the conjunction is not among the facts")
-    return derive(claim, *facts)
+    return _derive(claim, *facts)
 
 
 def detach(implication: Fact, premise: Fact) -> Fact:
@@ -182,22 +204,22 @@ def detach(implication: Fact, premise: Fact) -> Fact:
     if not isinstance(claim := implication.claim, Implies):
         raise RuleError(f"{plain(claim)} is not an implication")
     _require_claim(premise, claim.premise)
-    return derive(claim.conclusion, implication, premise)
+    return _derive(claim.conclusion, implication, premise)
 
 
 def discharge(fact: Fact, premise: Formula) -> Fact:
-    return derive(implies(premise, fact.claim), _without(fact, _pieces(premise)))
+    return _derive(implies(premise, fact.claim), _without(fact, _pieces(premise)))
 
 
 def cut(fact: Fact, lemma: Fact) -> Fact:
     """Remove the hypothesis or side condition that `lemma` proves."""
-    return derive(fact.claim, _without(fact, [lemma.claim]), lemma)
+    return _derive(fact.claim, _without(fact, [lemma.claim]), lemma)
 
 
 def generalize(fact: Fact, variables: Sequence[Sym]) -> Fact:
     _require_arbitrary(variables, fact.hyps + fact.given)
     _fit({variable: fresh(variable, ()) for variable in variables}, [fact.claim])
-    return derive(forall(variables, fact.claim), fact)
+    return _derive(forall(variables, fact.claim), fact)
 
 
 def specialize(fact: Fact, values: Mapping[Sym, Expr]) -> Fact:
@@ -206,22 +228,20 @@ def specialize(fact: Fact, values: Mapping[Sym, Expr]) -> Fact:
     if not (isinstance(claim, Quant) and claim.op == "forall" and set(values) <= set(claim.variables)):
         raise RuleError(f"{plain(claim)} is not a claim for all {', '.join(v.name for v in values)}")
     rest = forall([variable for variable in claim.variables if variable not in values], claim.body)
-    return derive(substitute(rest, values), fact, hyps=_fit(values, [rest]))
+    return _derive(substitute(rest, values), fact, hyps=_fit(values, [rest]))
 
 
 def instantiate(fact: Fact, values: Mapping[Sym, Expr]) -> Fact:
     """Give values to free symbols, in the hypotheses too."""
     conditions = _fit(values, [fact.claim, *fact.hyps, *fact.given])
     hyps, given = ([substitute(p, values) for p in side] for side in (fact.hyps, fact.given))
-    return derive(
-        substitute(fact.claim, values), hyps=hyps + conditions, given=given, cites=fact.cites, holes=fact.holes
-    )
+    return _derive(substitute(fact.claim, values), hyps=hyps + conditions, given=given, **_debts(fact))
 
 
 def witness(body: Formula, values: Mapping[Sym, Expr], instance: Fact) -> Fact:
     """From `body` at these values, that some values satisfy it."""
     _require_claim(instance, substitute(body, values))
-    return derive(exists(values, body), instance, hyps=_fit(values, [body]))
+    return _derive(exists(values, body), instance, hyps=_fit(values, [body]))
 
 
 def choose(existence: Fact, fact: Fact) -> Fact:
@@ -231,7 +251,7 @@ def choose(existence: Fact, fact: Fact) -> Fact:
         raise RuleError(f"{plain(claim)} does not say that something exists")
     rest = _without(fact, _pieces(claim.body))
     _require_arbitrary(claim.variables, [claim, rest.claim, *rest.hyps, *rest.given])
-    return derive(rest.claim, rest, existence)
+    return _derive(rest.claim, rest, existence)
 
 
 def induction(claim: Formula, n: Sym, start: int, base: Fact, step: Fact) -> Fact:
@@ -243,7 +263,7 @@ def induction(claim: Formula, n: Sym, start: int, base: Fact, step: Fact) -> Fac
     _require_claim(base, substitute(claim, {n: expr(start)}))
     _require_claim(step, implies(And((n >= start, claim)), substitute(claim, {n: n + 1})))
     _require_arbitrary([n], step.hyps + step.given)
-    return derive(implies(n >= start, claim), base, step)
+    return _derive(implies(n >= start, claim), base, step)
 
 
 def archimedean(fact: Fact) -> Fact:
@@ -253,5 +273,5 @@ def archimedean(fact: Fact) -> Fact:
             slope = Mul(tuple(rest)) if len(rest) > 1 else rest[0]
             require(n.kind is Kind.NATURAL and is_scalar(line) and is_scalar(floor), "n must be a natural number")
             _require_arbitrary([n], [*start, slope, floor])
-            return derive(slope >= 0, fact)
+            return _derive(slope >= 0, fact)
     raise RuleError("the Archimedean property needs `c + n*d >= 0` for every natural n")

@@ -8,6 +8,7 @@ from symgum.algebra.ring import constant_value
 from symgum.analysis.moments import covariance_of, linear_parts, mean_of
 from symgum.errors import RuleError
 from symgum.proof.kernel import Fact, derive, require
+from symgum.proof.steps import Method
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
     TRUE,
@@ -41,7 +42,7 @@ def _conditions(*terms: Expr) -> list[Formula]:
 
 
 def variance_nonnegative(variable: Expr) -> Fact:
-    return derive(Var(variable) >= 0, hyps=_conditions(variable))
+    return derive(Var(variable) >= 0, hyps=_conditions(variable), by=Method.PROBABILITY)
 
 
 def equal_moments(equation: Fact, other: Expr | None) -> Fact:
@@ -49,9 +50,14 @@ def equal_moments(equation: Fact, other: Expr | None) -> Fact:
     if not (isinstance(claim := equation.claim, Rel) and claim.op == "=="):
         raise RuleError(f"{plain(claim)} is not an equation")
     if other is None:
-        return derive(Eq(E(claim.left), E(claim.right)), equation, hyps=_conditions(claim.left, claim.right))
+        return derive(
+            Eq(E(claim.left), E(claim.right)),
+            equation,
+            hyps=_conditions(claim.left, claim.right),
+            by=Method.PROBABILITY,
+        )
     conditions = _conditions(claim.left, claim.right, other)
-    return derive(Eq(Cov(claim.left, other), Cov(claim.right, other)), equation, hyps=conditions)
+    return derive(Eq(Cov(claim.left, other), Cov(claim.right, other)), equation, hyps=conditions, by=Method.PROBABILITY)
 
 
 def recursion(sequence: Sym, n: Sym, first: Expr, following: Expr) -> Fact:
@@ -63,7 +69,9 @@ def recursion(sequence: Sym, n: Sym, first: Expr, following: Expr) -> Fact:
     for value in (first, following):
         fits = is_linear(value) if sequence.kind is Kind.RANDOM else is_scalar(value)
         require(fits and defined(value) == TRUE, f"{plain(value)} may not be a value of {sequence.name}")
-    return derive(exists(sequence, Eq(sequence[0], first) & forall(n, Eq(sequence[n + 1], following))))
+    return derive(
+        exists(sequence, Eq(sequence[0], first) & forall(n, Eq(sequence[n + 1], following))), by=Method.PROBABILITY
+    )
 
 
 def _offset(member: Expr, time: Sym) -> tuple[Sym, bool, int]:
@@ -111,7 +119,7 @@ def model_exists(model: Model) -> Fact:
     processes = drawing_order(model)
     needs = [c for draw in model.body for c in (*conjuncts(defined(draw.mean)), draw.variance >= 0)]
     hyps = [forall(model.time, need) if model.time in free_symbols(need) else need for need in needs]
-    return derive(exists(processes, model), hyps=hyps)
+    return derive(exists(processes, model), hyps=hyps, by=Method.PROBABILITY)
 
 
 def drawn_moment(law: Fact, draw: Draw, time: Expr, other: Expr | None) -> Fact:
@@ -126,11 +134,13 @@ def drawn_moment(law: Fact, draw: Draw, time: Expr, other: Expr | None) -> Fact:
     target, mean, hyps = drawn.target, drawn.mean, [time >= 0]
     match other:
         case None:
-            return derive(Eq(E(target), mean_of(mean)), law, hyps=hyps)
+            return derive(Eq(E(target), mean_of(mean)), law, hyps=hyps, by=Method.PROBABILITY)
         case Index() if other == target:
-            return derive(Eq(Var(target), covariance_of(mean, mean, drawn.variance)), law, hyps=hyps)
+            return derive(
+                Eq(Var(target), covariance_of(mean, mean, drawn.variance)), law, hyps=hyps, by=Method.PROBABILITY
+            )
         case Index(Sym() as process, (index,)) if process in order and is_integer(index):
             sooner = order.index(process) < order.index(target.base)
             hyps += [index >= 0, index <= target.indices[0] if sooner else index < target.indices[0]]
-            return derive(Eq(Cov(target, other), covariance_of(mean, other)), law, hyps=hyps)
+            return derive(Eq(Cov(target, other), covariance_of(mean, other)), law, hyps=hyps, by=Method.PROBABILITY)
     raise RuleError(f"{plain(other)} is not drawn in this model")

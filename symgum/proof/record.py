@@ -9,6 +9,7 @@ from typing import Any
 
 from symgum.numeric.outcome import CrossCheck
 from symgum.proof.drawings import Drawing
+from symgum.proof.steps import Step
 from symgum.terms import TRUE, Expr, Formula, Relation, Sym, Term
 
 
@@ -115,6 +116,7 @@ class Result:
     reason: str = ""  # why it is open or unread
     counterexample: Mapping[Term, Term] | None = None
     false_on_purpose: bool = False  # the statement quotes a claim in order to disprove it
+    steps: frozenset[Step] | None = field(default=None, compare=False, repr=False)  # of its fact, if that is known
 
 
 Block = Heading | Paragraph | Display | Chain | Cases | Table | Figure | Result

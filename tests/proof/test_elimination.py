@@ -6,6 +6,7 @@ from symgum.algebra.work import OutOfTime, Work
 from symgum.errors import RuleError
 from symgum.proof.elimination import Elimination, in_time, valid
 from symgum.proof.kernel import derive
+from symgum.proof.steps import Method
 from symgum.syntax.plain_reader import read_formula
 from symgum.terms import FALSE, TRUE, Iff
 
@@ -81,7 +82,7 @@ def test_a_search_with_or_without_a_limit_brings_back_its_facts(seconds):
 
 @pytest.mark.parametrize("rest", [{"hyps": [FALSE]}, {"given": [FALSE]}, {"cites": ["Fermat"]}, {"holes": ["later"]}])
 def test_a_fact_does_not_lose_what_it_rests_on_in_coming_back(rest):
-    _, (fact,) = in_time(lambda: (None, [derive(FALSE, **rest)]), 60)
+    _, (fact,) = in_time(lambda: (None, [derive(FALSE, by=Method.ELIMINATION, **rest)]), 60)
     assert {name: list(getattr(fact, name)) for name in rest} == rest
 
 

@@ -38,18 +38,14 @@ REPORTS = {
 @pytest.fixture
 def derived(monkeypatch):
     """The claims of the facts that are made without a hole."""
-    claims, derive = [], kernel.derive
+    claims, derive = [], kernel._derive
 
     def recording(claim, *parents, **own):
         fact = derive(claim, *parents, **own)
         claims.extend([] if fact.holes else [claim])
         return fact
 
-    for report in ("family", "walk"):  # their modules load on first use
-        REPORTS[report]()
-    for module in [module for name, module in sys.modules.items() if name.startswith("symgum.proof")]:
-        if getattr(module, "derive", None) is derive:
-            monkeypatch.setattr(module, "derive", recording)
+    monkeypatch.setattr(kernel, "_derive", recording)
     monkeypatch.setattr(reports._Account, "abbreviated", lambda _, term: term)
     return claims
 

@@ -8,6 +8,7 @@ from symgum.algebra.ring import constant_value
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.linear.stability import SCHUR_COHN, inside_unit_circle, is_stable
 from symgum.proof.linear.systems import System
+from symgum.proof.steps import Method
 from symgum.terms import FALSE, TRUE, Eq, Expr, Formula, Matrix, Ne, Sym, all_of, conjuncts
 
 STEADY_STATE = "the uniqueness of the stabilising solution of the Riccati equation"
@@ -81,7 +82,9 @@ def certify(system: System, found: Solution) -> tuple[dict[str, Matrix], Fact]:
     hyps = [*definitions(system), *riccati_equations(system), is_stable(system, matrix)]
     hyps += [Eq(sigma, sigma.T)] if (sigma := names["Sigma"]).shape else []
     claim = all_of(Eq(names[name], shown(value, names[name])) for name, value in values.items())
-    fact = derive(claim, hyps=hyps, given=conjuncts(all_of(given)), cites=[STEADY_STATE, SCHUR_COHN])
+    fact = derive(
+        claim, hyps=hyps, given=conjuncts(all_of(given)), cites=[STEADY_STATE, SCHUR_COHN], by=Method.LINEAR_MODELS
+    )
     return values | {"A": field.matrix(loop, k)}, fact
 
 

@@ -8,6 +8,7 @@ from symgum.algebra.ring import Poly, constant_value
 from symgum.errors import RuleError
 from symgum.proof.kernel import Fact, derive
 from symgum.proof.linear.systems import System
+from symgum.proof.steps import Method
 from symgum.terms import FALSE, TRUE, Bind, Const, Eq, Expr, Formula, Iff, Kind, Sym, all_of, conjuncts
 from symgum.terms.tidy import unsigned
 
@@ -30,7 +31,7 @@ def stability(system: System) -> Fact:
     conditions = [c for determinant in system.determinants for c in inside_unit_circle(system.field, determinant)]
     matrix, definition = transition(system)
     claim = Iff(is_stable(system, matrix), all_of(conditions))
-    return derive(claim, hyps=[definition, system.equations.well_defined], cites=[SCHUR_COHN])
+    return derive(claim, hyps=[definition, system.equations.well_defined], cites=[SCHUR_COHN], by=Method.LINEAR_MODELS)
 
 
 def restated(fact: Fact, same: Fact) -> Fact:
@@ -38,7 +39,7 @@ def restated(fact: Fact, same: Fact) -> Fact:
     match fact.claim, same.claim:
         case Iff(left, right), Iff(old, new) if set(conjuncts(old)) <= set(conjuncts(right)):
             kept = (new if part in conjuncts(old) else part for part in conjuncts(right))
-            return derive(Iff(left, all_of(kept)), fact, same)
+            return derive(Iff(left, all_of(kept)), fact, same, by=Method.LINEAR_MODELS)
     raise RuleError("these are not two equivalences that join")
 
 

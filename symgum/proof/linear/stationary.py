@@ -18,6 +18,7 @@ from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.linear.stability import is_stable, transition
 from symgum.proof.linear.systems import Member, System
 from symgum.proof.sequences import LINEAR_RECURRENCES, ClosedForm, Series, cos
+from symgum.proof.steps import Method
 from symgum.terms import (
     ONE,
     ZERO,
@@ -123,7 +124,7 @@ class Stationary:
         return [follows, equations.noise_laws, bounded, definition, stable, equations.well_defined]
 
     def _fact(self, claim: Formula, *cites: str, defining: Iterable[Formula] = ()) -> Fact:
-        return derive(claim, hyps=[*self.hypotheses, *defining], cites=[UNIQUENESS, *cites])
+        return derive(claim, hyps=[*self.hypotheses, *defining], cites=[UNIQUENESS, *cites], by=Method.LINEAR_MODELS)
 
     def _from(self, start: int, pair: Pair, value: Expr) -> Formula:
         claim = Eq(self.moment(pair, self.tau), value)

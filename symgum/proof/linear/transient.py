@@ -6,6 +6,7 @@ from symgum.analysis.covariance import Linear
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.linear.systems import Combination, Equations, Member, System, as_linear, combination
 from symgum.proof.sequences import LINEAR_RECURRENCES, ClosedForm, Series
+from symgum.proof.steps import Method
 from symgum.terms import ZERO, Call, Cov, E, Eq, Expr, Formula, Kind, Matrix, Sum, Sym, Var, all_of, forall, implies
 from symgum.terms.tidy import shifted, total
 
@@ -101,4 +102,9 @@ class Transient:
             laws += [Eq(E(x), mean), Eq(Var(x), spread), *(Eq(Cov(x, other), 0) for other in given if other != x)]
             laws += [forall(t, Eq(Cov(x, noise[t]), 0)) for noise in equations.sources]
         claim = implies(when, Eq((Var if variance else E)(equations.observed[n][t]), value))
-        return derive(claim, hyps=[follows, equations.noise_laws, equations.well_defined, all_of(laws)], cites=cites)
+        return derive(
+            claim,
+            hyps=[follows, equations.noise_laws, equations.well_defined, all_of(laws)],
+            cites=cites,
+            by=Method.LINEAR_MODELS,
+        )
