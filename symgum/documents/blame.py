@@ -20,6 +20,7 @@ from symgum.documents.excuses import (
 )
 from symgum.documents.findings import Finding, Fix
 from symgum.documents.links import Link
+from symgum.documents.reach import within_reach
 from symgum.documents.screening import screen
 from symgum.documents.search import agrees, consequences, effort, holds, identities, is_size, lonely, rewritings, size
 from symgum.proof.equations import rewrite
@@ -216,7 +217,7 @@ def _false_substitution(link: Link) -> Finding | None:
     if needs is None or customary_fact(substituted) or sign_condition(substituted):
         return None
     found = _counterexample(substituted, needs)
-    return found and replace(refuted(link, found, fix), claim=link.claim, uses=state.uses)
+    return found and within_reach(link, state, replace(refuted(link, found, fix), claim=link.claim, uses=state.uses))
 
 
 def _leaves(term: Term) -> Counter[Term]:

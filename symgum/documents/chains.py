@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from symgum.documents.clauses import FORMULA, RANGE
 from symgum.documents.marks import Break, Mark, Relation, is_space, marks
 from symgum.documents.tokens import Token, source, tokenize
 
@@ -29,6 +30,7 @@ class Chain:
     relations: list[Relation]
     conditions: list["Chain"] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # the words on its rows
     implied: bool = False
     guessed: bool = False
     hedged: bool = False
@@ -54,6 +56,18 @@ class _Fragment:
         return any(mark.kind in kinds for mark in self.before)
 
     @property
+    def is_range(self) -> bool:
+        ops = {relation.op for relation in self.relations}
+        return bool(ops) and ops <= {"<", "<=", ">", ">=", "!=", "declares"}
+
+    @property
+    def remark(self) -> str:
+        """All the words before it, and itself as a clause would have it."""
+        said = " ".join(mark.text for mark in self.before if mark.kind == "words")
+        is_range = self.is_range or (self.relations and self.sides[1].isdigit())  # as in k = 1, ..., n
+        return said and said + (RANGE if is_range else FORMULA)
+
+    @property
     def words(self) -> str:
         """What is said on this row before it."""
         rows = [n for n, mark in enumerate(self.before) if mark.kind == "row"]
@@ -70,6 +84,7 @@ def chains(tokens: Sequence[Token]) -> list[Chain]:
     for fragment in fragments:
         if last:
             (row[0] if row else last).labels += [mark.text for mark in fragment.before if mark.kind == "label"]
+            (row[0] if row else last).remarks += [fragment.remark] if fragment.remark else []
         if fragment.follows("row"):
             main, row = row[0] if row else last, []
             last = last if last and not last.sides[-1] else main
@@ -158,9 +173,8 @@ def _as_condition(fragment: _Fragment, main: Chain) -> Chain | None:
         return None
     if not fragment.relations and (inner := re.fullmatch(r"\((.*)\)", fragment.sides[0])):
         return next(iter(chains(tokenize(inner[1], main.relations[-1].place))), None)
-    is_range = all(relation.op in ("<", "<=", ">", ">=", "!=", "declares") for relation in fragment.relations)
     is_short = sum(map(len, fragment.sides)) < 40 and any(relation.op == "==" for relation in main.relations)
-    if _CONDITION_WORDS.search(fragment.words) or (fragment.relations and is_range and (is_short or main.conditions)):
+    if _CONDITION_WORDS.search(fragment.words) or (fragment.is_range and (is_short or main.conditions)):
         return Chain(fragment.sides, fragment.relations)
     if main.conditions and fragment.relations and not fragment.follows("cell"):
         return Chain(fragment.sides, fragment.relations)

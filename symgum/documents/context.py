@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import TypeVar, cast
 
 from symgum.documents.chains import Chain
+from symgum.documents.clauses import is_plain
 from symgum.documents.outline import Entry, Outline
 from symgum.documents.roles import Roles
 from symgum.documents.tokens import Place
@@ -21,6 +22,7 @@ from symgum.syntax.latex_symbols import imaginary_units
 from symgum.terms import (
     MOMENTS,
     NEGATED,
+    TRUE,
     Add,
     Apply,
     Bind,
@@ -57,6 +59,7 @@ class Use:
     latex: str
     limits: tuple[Formula, ...] = ()
     formula: Formula | None = field(default=None, compare=False)  # as it was read
+    number: int | None = field(default=None, compare=False)  # of its entry, unless it stands with the step
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,9 @@ class Equation:
     def use(self, first: int, second: int, parameters: tuple[Sym, ...] = ()) -> Use:
         first, second = sorted((first, second))
         formula = forall(parameters, Eq(self.sides[first], self.sides[second]))
-        return Use(self.places[second], f"{self.texts[first]} = {self.texts[second]}", self.limits, formula)
+        return Use(
+            self.places[second], f"{self.texts[first]} = {self.texts[second]}", self.limits, formula, self.entry.number
+        )
 
 
 def is_name(term: Expr) -> bool:
@@ -126,13 +131,13 @@ class Context:
         _ = self._sides, self._mentions, self._ranges, self._ordered, self._displayed, self._labelled
         _ = self.senses, self.roles.commuting, self.roles.noncommuting
 
-    def hypotheses(self, chain: Chain) -> list[Hypothesis]:
+    def hypotheses(self, chain: Chain, number: int | None = None) -> list[Hypothesis]:
         """What the chain states, as far as it can be read."""
         found = []
         for left, relation, right in zip(chain.sides, chain.relations, chain.sides[1:], strict=False):
             latex = f"{left} {'=' if relation.op == ':=' else relation.latex} {right}"
             if isinstance(formula := self.term(latex), Formula) and not imaginary_units(formula):
-                found += [Hypothesis(part, Use(relation.place, latex, (), part)) for part in conjuncts(formula)]
+                found += [Hypothesis(part, Use(relation.place, latex, (), part, number)) for part in conjuncts(formula)]
         return found
 
     def limits(self, entry: Entry) -> tuple[Formula, ...]:
@@ -216,15 +221,30 @@ class Context:
 
     def recent(self, entry: Entry, count: int) -> list[Equation]:
         """The equations that the text cites, and the nearest ones that are still in force."""
-        cited = [self._labelled[label] for label in entry.cites if label in self._labelled]
         nearby = [equation for _, equation in _around(self._equations, entry)]
         found, defined = [], set()
         for equation in nearby:
             if is_known(equation.entry, entry) and equation.sides[0] not in defined:
                 found.append(equation)
                 defined |= {equation.sides[0]} if is_name(equation.sides[0]) else set()
-        known = [equation for group in cited for equation in group if is_known(equation.entry, entry)]
+        known = [equation for equation in self.cited(entry) if is_known(equation.entry, entry)]
         return list(dict.fromkeys([*found[:count], *known[:_NEAREST]]))
+
+    def cited(self, entry: Entry) -> list[Equation]:
+        return [equation for label in entry.cites for equation in self._labelled.get(label, ())]
+
+    def is_taken(self, entry: Entry, symbol: Sym) -> bool:
+        """Whether an earlier equation has it as a variable, so that the entry does not introduce it."""
+        earlier = _before(self._mentions.get(symbol, []), entry)
+        return any(is_known(e, entry) and e.number < entry.start and q.sides[0] != symbol for e, q in earlier)
+
+    def is_plain(self, entry: Entry) -> bool:
+        """Whether all that is said with it is recognised, and each condition is one of its `limits`."""
+        own = [chain for chain in entry.limits if chain.sides[0] != entry.chain.sides[0]]  # and not its next piece
+        beside = [chain for chain in entry.chain.conditions if chain.relations[0].latex != r"\sim"]
+        is_read = all(self.hypotheses(chain) or self.term(chain.latex) == TRUE for chain in (*own, *beside))
+        is_read &= not any(_is_definition(h.formula) for chain in own for h in self.hypotheses(chain))
+        return is_read and entry.clause.plain and all(map(is_plain, entry.chain.remarks))
 
     def equation(self, number: int) -> Equation | None:
         """The displayed equation that the entry with this number opens with."""
@@ -320,7 +340,7 @@ class Context:
                 is_range = all(relation.op not in (*EQUALS, "approx") for relation in chain.relations)
                 is_range |= chain.sides[0] == rf"{chain.sides[-1]}^\top"
                 if is_range and not (entry.ordered or entry.denied or entry.chain.hedged):
-                    found += [(entry, h) for h in self.hypotheses(chain) if _is_simple(h.formula)]
+                    found += [(entry, h) for h in self.hypotheses(chain, entry.number) if _is_simple(h.formula)]
         return _by_symbol(found)
 
 

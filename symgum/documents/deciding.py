@@ -11,6 +11,7 @@ from symgum.documents.doubts import inexact, limits, mixed_densities
 from symgum.documents.findings import Finding, inline
 from symgum.documents.links import Link
 from symgum.documents.outline import Entry
+from symgum.documents.reach import within_reach
 from symgum.documents.rivals import doubt
 from symgum.documents.roles import is_reordering
 from symgum.documents.screening import is_violated
@@ -133,7 +134,8 @@ def _as_meant(link: Link, state: Rewritten, hypotheses: Sequence[Hypothesis]) ->
     if (needs := limits(link, replace(state, uses=found.uses), assumptions)) is None:
         line = next(use.place.line for use in found.uses if use.limits)
         return Finding(Verdict.OPEN, f"it uses line {line} outside the range that the text gives it", link.claim)
-    return replace(found, given=all_of(dict.fromkeys([*conjuncts(found.given), *needs]))) if needs else found
+    found = replace(found, given=all_of(dict.fromkeys([*conjuncts(found.given), *needs]))) if needs else found
+    return within_reach(link, state, found)
 
 
 def _as_identity(link: Link) -> Finding:
@@ -189,6 +191,8 @@ def _by_known_equations(link: Link, hypotheses: list[Hypothesis]) -> Finding | N
         found = _as_meant(link, state, hypotheses + context.ranges(entry, fresh))
         if found.verdict is Verdict.PROVED:
             return _special_case(link, state) or found
+        if found.provided:
+            return found
         if claim.op == "==" and found.reason:
             verdict = Verdict.OPEN if found.verdict is Verdict.REFUTED else found.verdict
             return Finding(verdict, found.reason, claim, uses=state.uses)
@@ -205,7 +209,7 @@ def _premises(link: Link) -> list[Hypothesis]:
         is_equation = isinstance(formula, Rel) and formula.op == "=="
         return not (is_equation and (has_binder(formula) or context.is_update(before, *formula.children())))
 
-    stated = (h for h in context.hypotheses(before.chain) if serves(h.formula) and not before.denied)
+    stated = (h for h in context.hypotheses(before.chain, before.number) if serves(h.formula) and not before.denied)
     kept = [replace(h, use=replace(h.use, limits=context.limits(before))) for h in stated]
     return kept if any(set(free_symbols(h.formula)) & set(free_symbols(link.claim)) for h in kept) else []
 
@@ -239,7 +243,7 @@ def _by_its_head(link: Link) -> Finding | None:
         return None  # it should be an identity, and a known result must not hide a slip on the way to it
     whole = replace(link, claim=Rel("==", first, link.claim.right))
     found = _by_known_equations(whole, whole.stated + whole.ranges)
-    if found is None or found.verdict is not Verdict.PROVED:
+    if found is None or not (found.verdict is Verdict.PROVED or found.provided):
         return None
     place, text = chain.relations[link.position - 1].place, f"{chain.sides[0]} = {chain.sides[link.position]}"
     earlier = Use(place, text, formula=Rel("==", first, link.claim.left))
@@ -250,7 +254,8 @@ def _by_its_proof(link: Link) -> Finding | None:
     """A theorem's conclusion is compared with what its proof arrives at."""
     if link.entry.proved_by is None or link.claim.op != "==" or not free_symbols(link.claim):
         return None
-    later = replace(link, entry=replace(link.entry, number=link.entry.proved_by))
+    last = link.context.entries[link.entry.proved_by]
+    later = replace(link, entry=replace(link.entry, number=last.number, clause=last.clause))
     found = _by_known_equations(later, link.stated)
     return found if found and found.verdict is Verdict.PROVED else None
 

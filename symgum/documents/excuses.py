@@ -15,6 +15,7 @@ from symgum.syntax.latex_symbols import IMAGINARY, can_refute, imaginary_units
 from symgum.syntax.reading.randomness import COEFFICIENTS
 from symgum.terms import (
     ONE,
+    Add,
     Apply,
     Bind,
     Call,
@@ -25,7 +26,10 @@ from symgum.terms import (
     Formula,
     Index,
     Kind,
+    Mul,
+    Neg,
     Num,
+    Pow,
     Rel,
     Sym,
     Term,
@@ -56,7 +60,7 @@ def other_meaning(link: Link, fix: Fix | None) -> Finding | None:
     for fact, claim in _customs(link):
         if _is_right(claim, link):
             return unstated(link, fact)
-    if said := _whole_turns(link):
+    if said := _whole_turns(link) or _wraps_around(link):
         return unstated(link, said)
     # A slip is one under another meaning too only if that has no unknown part, and the same fix mends it.
     for rival in (rival for rival in rivals(link, link.claim) if rival.excuses):
@@ -100,6 +104,17 @@ def _whole_turns(link: Link) -> str | None:
     if counts and all(agrees(substitute(link.claim, values), []) for values in trials):
         return " and ".join(f"{inline(symbol)} is whole" for symbol in counts)
     return None
+
+
+def _wraps_around(link: Link) -> str | None:
+    """Words that are not recognised may speak of a clock: 9 + 5 is 2 on one with room for all three numbers."""
+    claim, clause = link.claim, link.entry.clause
+    leaves = [node for node in walk(claim) if not isinstance(node, Rel | Add | Mul | Neg | Pow)]
+    numbers = [node.value for node in leaves if isinstance(node, Num) and not node.places]
+    if (clause.plain and clause.free) or len(numbers) < len(leaves) or not isinstance(claim.right, Num):
+        return None
+    has_room = claim.op == "==" and prove(abs(claim.left - claim.right) >= expr(max(numbers)))
+    return "its numbers wrap around" if has_room else None
 
 
 def is_rough_value(claim: Rel) -> bool:

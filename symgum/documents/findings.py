@@ -43,6 +43,7 @@ class Finding:
     residual: Term | None = None
     counterexample: Mapping[Term, Term] | None = None
     fix: Fix | None = None
+    provided: tuple[Use, ...] = ()  # those of `uses` that the text may not mean to hold at the step
     spoils_next: bool = False  # the same slip is why the next link fails
 
 
@@ -88,6 +89,7 @@ class Step:
             "given": found.given if found.verdict is Verdict.PROVED else None,
             "cites": found.cites or None,
             "uses": [{**use.place._asdict(), "latex": use.latex} for use in found.uses] or None,
+            "provided": [{**use.place._asdict(), "latex": use.latex} for use in found.provided] or None,
             "residual": found.residual,
             "counterexample": None if point is None else {latex(name): latex(value) for name, value in point.items()},
             "fix": fix and latex(fix.term),

@@ -16,6 +16,8 @@ def listing(checked: Checked, shown: Collection[Verdict]) -> str:
     lines = [line for step in steps for line in _lines(step)]
     total, warnings = len(checked.steps), len(checked.problems)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in checked.counts.items())
+    if provisional := sum(step.verdict is Verdict.PROVED and bool(step.finding.provided) for step in checked.steps):
+        counts = counts.replace("proved", f"proved ({provisional} provisionally)")
     summary = f"{total} step{'s' * (total != 1)}: {counts}" if total else "no displayed relations were found"
     summary += f"; {warnings} warning{'s' * (warnings != 1)}" * bool(warnings)
     text = "\n".join([*lines, *[""] * bool(lines), summary, ""])

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from symgum.documents import wording
 from symgum.documents.chains import Chain, chains
+from symgum.documents.clauses import FORMULA, RANGE, Clause, Clauses
 from symgum.documents.pieces import Boundary, Directive, Math, Piece
 from symgum.documents.tokens import Place, Problem, source, tokenize
 
@@ -36,11 +37,6 @@ _LOOSENS = re.compile(
 _VARIES = re.compile(r"_ (?:(?:be|is|as) an? (?:\w+ )?function of|depends on|varies with) $")
 _LIMITS = re.compile(r"\b(for|if|when|whenever|on|provided)( that| all| any| every| each)?\s+(_,?\s+(and\s+)?)*$")
 _RANGE = re.compile(r"^[^=]*(<|>|\\[lg]eq?\b|\\in )[^=]*$|= ?\d, .*dots")
-_CASE = re.compile(
-    r"\b(under the (null|alternative)|(?<!this )(?<!that )(?<!which )(?<!-)case\b|in general|for (general|arbitrary)"
-    r"|otherwise|conversely|(at|away from) (the|an?) (\w+ )?(optim|minim|maxim|equilibri|stationary|fixed point))"
-)
-_HYPOTHESIS = re.compile(r"(\\\w+\{)?H\}?_")
 _BALANCES = re.compile(
     r"(?s)(?!.*(repeat|iterat|updat)).*\b(solv|satisf|steady|stationar|fixed.point|equilibri|equation)"
 )
@@ -73,6 +69,8 @@ class Entry:
     display: int | None  # None in running text
     start: int
     end: int = sys.maxsize
+    clause: Clause = field(default_factory=Clause)
+    supposed: bool = False  # by a theorem, for its proof
     goal: bool = False
     imposed: bool = False
     denied: bool = False
@@ -137,12 +135,13 @@ class _Outliner:
         self.goals: list[Entry] = []
         self.clause_start = 0  # the first entry of the sentence, or of its part after a display
         self.limits: list[Chain] = []  # on what the rest of the sentence states
-        self.case_start: int | None = None
+        self.clauses = Clauses()
 
     def prose(self, text: str) -> None:
         if self.follows_display and not self.sentence.strip() and re.match(r"\W*(?!Here|Where)[A-Z]", text):
             self.follows_display, self.limits = False, []  # a new sentence
         self.limits = [] if re.search(r"\\item|\n\s*\n\s*[A-Z]", text) else self.limits
+        self.clauses.prose(text)
         lowered = text.lower()
         if (listed := _LISTED.search(self.sentence[-40:])) and (kinds := wording.kinds_after(lowered[:100])):
             self.declare(kinds, list(self.mentioned)[-listed[0].count("_") :])
@@ -161,22 +160,8 @@ class _Outliner:
             self.declare({"labelled"}, raised)
         if done:
             self.mentioned, self.limits, self.clause_start = {}, [], len(self.entries)
-        if _CASE.search(lowered):
-            self.open_case()
         if self.block == "theorem":
             self.concluding |= any(_CONCLUDES.search(part) for part in (*done, self.sentence))
-
-    def open_case(self) -> None:
-        """What one case states ends where the next begins. Its name may follow a display, as in "under $H_0$"."""
-        is_after = self.follows_display and re.match(r"\s*(under|at)\b", self.sentence)
-        start = self.display_start if is_after else self.clause_start
-        self.close_case(start)
-        self.case_start = start
-
-    def close_case(self, end: int) -> None:
-        for entry in self.entries[self.case_start : end] if self.case_start is not None else ():
-            entry.end = entry.end if entry.ordered else min(entry.end, end)
-        self.case_start = None
 
     def declare(self, kinds: set[str], formulas: Iterable[str]) -> None:
         """As in "the matrices A and B", or "let z be complex"."""
@@ -199,7 +184,6 @@ class _Outliner:
     def boundary(self, kind: str) -> None:
         if kind != "proof" and not (kind == "end" and self.block == "theorem"):
             self.close(self.local)
-            self.close_case(len(self.entries))
             for goal in self.goals:
                 goal.start = len(self.entries)
                 goal.proved_by = goal.start - 1 if self.block == "proof" else None
@@ -211,6 +195,7 @@ class _Outliner:
             for goal in self.goals:
                 goal.start = sys.maxsize
         self.close(self.passing)
+        self.clauses.boundary()
         self.block = kind if kind not in ("end", "section") else ""
         self.sentence, self.concluding, self.follows_display = "", False, False
         self.limits, self.clause_start = [], len(self.entries)
@@ -238,7 +223,7 @@ class _Outliner:
             self.found.problems.append(Problem(directive.place, f"cannot follow `{directive.text}`; write {known}"))
 
     def add(self, chain: Chain, display: int | None, start: int) -> Entry:
-        self.entries.append(entry := Entry(chain, len(self.entries), display, start))
+        self.entries.append(entry := Entry(chain, len(self.entries), display, start, clause=self.clauses.current))
         if self.block:
             self.local.append(entry)
         return entry
@@ -262,8 +247,6 @@ class _Outliner:
             self.mentioned[subject] = math.tokens[0].place
             if _NAME.fullmatch(subject):
                 self.declare(wording.kinds_before(self.sentence[-40:]) - ({"named"} if found else set()), [subject])
-            if self.sentence.endswith("under ") and _HYPOTHESIS.match(source(math.tokens)):
-                self.open_case()
         looks_back = self.follows_display and bool(_LOOKS_BACK.match(self.sentence))
         start = len(self.entries)
         for chain in found:
@@ -275,12 +258,15 @@ class _Outliner:
                 entry.loosened = "in distribution"
         if math.displayed:
             self.close(self.passing)
+            self.clauses.end(display=True)
             self.clause_start = len(self.entries)
             self.last = found[-1] if found else None
             self.displays, self.cites, self.mentioned = self.displays + 1, [], {}
             self.display_start = self.display_start if looks_back else start
             self.sentence, self.follows_display = "", True
         else:
+            is_range = found and (_RANGE.search(found[0].latex) or _LIMITS.search(self.sentence[-60:]))
+            self.clauses.current.text += RANGE if is_range else FORMULA
             self.sentence += "_"
 
     def describe(self, entry: Entry, looks_back: bool) -> None:
@@ -293,10 +279,11 @@ class _Outliner:
             self.limit(entry, sentence[-60:][: limit.start()].rstrip(" \n,("), limit[0].count("_"))
         elif entry.display is None and _RANGE.search(entry.chain.latex) and re.search(r"_[\s,(]+$", sentence):
             self.limit(entry, "_", 0)
-        entry.cites = (*self.cites[-4:], *(c for r in entry.chain.relations for c in _REFERENCE.findall(r.note)))
+        entry.cites = (*self.cites[-8:], *(c for r in entry.chain.relations for c in _REFERENCE.findall(r.note)))
         if entry.display is not None and _EXPLAINS.search(sentence):
             entry.described = self.mentioned
         supposed = looks_back or (not self.concluding and bool(_SUPPOSES.search(sentence)))
+        entry.supposed = supposed and self.block == "theorem"
         if self.block == "theorem" and not supposed:
             entry.goal, entry.start = True, sys.maxsize
             self.goals.append(self.local.pop())

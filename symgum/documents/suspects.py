@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 
 from symgum.documents.links import Link
 from symgum.documents.roles import is_capital, is_commutator, is_reordering, operands
@@ -84,6 +85,9 @@ def may_not_commute(link: Link, claim: Rel) -> list[Sym]:
     is_spoken_of = "matrices" in context.topics or any(_is_marked_as_matrix(node, capitals) for node in nodes)
     has_sign = has_order or is_spoken_of or {"A", "B"} <= {s.name for s in capitals}
     capitals = [s for s in capitals if has_sign and s.name not in roles.commuting]
+    mapped = {x for node in nodes if isinstance(node, Mul) for m, x in pairwise(node.factors) if m in capitals}
+    vectors = [s for s in scalars if s in mapped and stem(s.name) in "uvwxyz" and s.name not in roles.commuting]
+    capitals += vectors if has_order or is_spoken_of else []  # as in Mx
     return [s for s in scalars if s in capitals or is_among(s, roles.noncommuting)]
 
 

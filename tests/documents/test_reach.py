@@ -2,7 +2,10 @@
 
 import pytest
 
+from symgum import render
 from symgum.documents.front import check
+from symgum.documents.listing import listing
+from symgum.proof.record import Verdict
 from symgum.syntax.latex_printer import latex
 
 SLOPE = r"\frac{\partial}{\partial \theta}"
@@ -52,7 +55,7 @@ BY_TEXT = [
             (r"We have \[ \mu = 0 \] under $H_0$.", "Under $H_1$,"),
             (r"In the case of centred data, \[ \mu = 0 \]", "In the general case,"),
             (r"Under $H_0 : \mu = 0$ it is centred.", r"For general $\mu$,"),
-            (r"Case 1. Here $\mu = 0$. In this case it is simple.", "Case 2. Now"),
+            (r"Case 1. Here $\mu = 0$. In this case we add.", "Case 2. Now"),
             (r"At the optimum, $\mu = 0$.", "In general,"),
             (r"At the optimum, $\mu = 0$.", r"\section{Rates}"),
         )
@@ -72,10 +75,63 @@ BY_TEXT = [
 EXCUSED = [
     ("We add:", "We add bits:", "1 + 1 = 0"),
     ("Words are short. So", "Words are strings of bits. So", "1 + 1 = 10"),
-    ("A word has 8 bits. So", "All arithmetic is modulo $p$. So", r"3 \cdot 5 = 1"),
+    ("A word has 8 bits. So", "All arithmetic is modulo $p$. So", r"3 \cdot 5 = 13"),
+    ("The sum is", "On a 12-hour clock,", "9 + 5 = 2"),
+    ("Therefore", "Headings repeat after a full turn. So", "20 - 30 = 350"),
     (r"Let $\mathbb{F}_t$ be the past.", r"We work over $\mathbb{F}_2$.", "(a + b)^2 = a^2 + 4ab + b^2"),
-    ("The code is short.", "The code uses unsigned arithmetic.", "255 + 1 = 0"),
+    ("We add:", "The code uses unsigned arithmetic.", "255 + 1 = 0"),
     ("Let $f(x) = x^2 + x$.", "Let $f(x) = x^2 + x$ for $x > 0$. Let $y < 0$.", "f(y) + y = y^2 + 3y"),
+]
+
+# Each gives f(x) = x a range that is not read.
+IN_WORDS = [
+    "Let $f(x) = x$ for positive $x$.",
+    r"On the unit interval, \[ f(x) = x. \]",
+    r"\[ f(x) = x \] whenever the input is small.",
+    r"\[ f(x) = x, \] where $x$ is small.",
+    r"\[ f(x) = x \quad \text{near the origin} \]",
+    r"\begin{align} f(x) &= x && \text{(early times)} \\ g(x) &= 1 \end{align}",
+    r"Weak signals see \[ f(x) = x. \]",
+    r"The gain inside the passband is \[ f(x) = x. \]",
+    r"Let $f(x) = x$ for $x \ll 1$.",
+    r"\[ f(x) = x \quad \text{if } m = n \]",
+    "If $m = n$, then $f(x) = x$.",
+]
+# Each is a text, a step after it, and what becomes of that.
+BY_ARGUMENT = [
+    ("Let $y = a + b^2$. Nobody doubts it. Far later,", "2y = 2a + 2b^2", "proved"),
+    (r"\[ y := a + b^2 \] \section{Rates} Far later,", "2y = 2a + 2b^2", "proved"),
+    ("During training, $y = a + b^2$. Hence the sum is", "2y = 2a + 2b^2", "proved"),
+    ("During training, $y = a + b^2$. In deployment,", "2y = 2a + 2b^2", "provisional"),
+    (r"The output is $y = a + b^2$. \section{Rates} The sum is", "2y = 2a + 2b^2", "provisional"),
+    (r"In training \[ y = a + b^2 \label{y} \] Far later, by \eqref{y},", "2y = 2a + 2b^2", "proved"),
+    ("Imagine $b = 1$. Then", "a + b^2 = a + 1", "proved"),
+    ("Imagine $b = 1$.\n\nSubstituting this gives", "a + b^2 = a + 1", "proved"),
+    ("Imagine $b = 1$. Real devices have", "a + b^2 = a + 1", "open"),
+    ("Initially $b = 1$. Finally,", "a + b^2 = a + 1", "open"),
+    ("The ideal filter has $b = 1$. The real filter has", "a + b^2 = a + 1", "open"),
+    ("Imagine $b = 1$. Now let $b > 2$. Then", "a + b^2 = a + 1", "open"),
+    (r"Ideally \[ b = 1, \] whereas real devices have", "a + b^2 = a + 1", "open"),
+    (r"\item Ideal: $b = 1$. \item The sum is", "a + b^2 = a + 1", "open"),
+    ("Let $b = 1$. Real devices have", "a + b^2 = a + 1", "provisional"),
+    ("% symgum: assume b = 1\nReal devices have", "a + b^2 = a + 1", "proved"),
+    (r"\begin{lemma} Let $b = 1$. \end{lemma} \begin{proof} Easily,", "a + b^2 = a + 1", "proved"),
+    ("Let $J = a^2 + b$. The best choice is $a = b/2$. So", "4a^2 + 1 = b^2 + 1", "proved"),
+    ("Let $J = a^2 + b$. The best choice is $a = b/2$. Others get", "4a^2 + 1 = b^2 + 1", "open"),
+    ("Let $s > 0$. Nobody doubts it. Far later,", r"\sqrt{s^2} = s", "proved"),
+    ("Imagine $s > 0$. Real devices have", r"\sqrt{s^2} = s", "provisional"),
+    ("Signals are weak here. So $f(x) = x$. Then", "f(9) + 1 = 10", "provisional"),
+    ("The small-signal gain is $f(x) = x$. Then", "f(9) + 1 = 10", "provisional"),
+    ("Let $f(x) = x$. This holds only near zero. Then", "f(9) + 1 = 10", "provisional"),
+    ("The gain of the amplifier is defined by $f(x) = x$. Then", "f(9) + 1 = 10", "proved"),
+    (r"Let $f(x) = x$ for all $x \in \mathbb{R}$. Then", "f(9) + 1 = 10", "proved"),
+    ("Let $m = u - w$. Then", "m^2 + 1 = u^2 + 2uw + w^2 + 1", "refuted"),
+    ("Let $z = mu$. Imagine $m = u - w$. Real devices have", "m^2 + 1 = u^2 + 2uw + w^2 + 1", "open"),
+    ("On a 12-hour clock,", "9 + 5 = 13", "refuted"),
+    ("", "Mx = xM", "open"),
+    ("Let $M > 0$.", "Mx = xM", "proved"),
+    ("Let $J(K) = K^3$.", r"\frac{dJ}{dK} = 3K^2", "proved"),
+    (r"Let $\sigma(x) = 1/(1 + e^{-x})$ and $s = \sigma^2$.", r"\sigma(-a) = 1/(1 + e^a)", "proved"),
 ]
 
 
@@ -105,6 +161,28 @@ def test_a_step_is_proved_only_where_the_text_grants_it(steps, granting, withhol
 @pytest.mark.parametrize(("plain", "excusing", "step"), EXCUSED)
 def test_a_step_is_not_refuted_in_other_arithmetic_or_outside_a_range(steps, plain, excusing, step):
     assert [found.verdict for found in steps((plain, step), (excusing, step))] == ["refuted", "open"]
+
+
+@pytest.mark.parametrize("text", IN_WORDS)
+def test_an_equation_among_unknown_words_is_used_only_as_it_stands(steps, text):
+    uses = ("f(x) + 1 = x + 1", "f(9) + 1 = 10", r"\int_0^9 f(x) \, dx = 81/2")
+    assert [step.verdict for step in steps(*((f"{text} Hence", use) for use in uses))] == ["proved", "open", "open"]
+
+
+@pytest.mark.parametrize(("text", "step", "outcome"), BY_ARGUMENT)
+def test_how_far_a_statement_reaches(steps, text, step, outcome):
+    (found,) = steps((text, step))
+    assert ("provisional" if found.verdict == "proved" and found.finding.provided else found.verdict) == outcome
+
+
+def test_a_provisional_proof_says_so_in_every_format(tmp_path):
+    (tmp_path / "paper.md").write_text("During training, $y = a + b$.\n\nIn deployment,\n\n$$2y = 2a + 2b$$\n")
+    checked = check(tmp_path / "paper.md")
+    text = listing(checked, list(Verdict))
+    for report in (text, *(render(checked.record(), form) for form in ("json", "tex", "md", "html"))):
+        assert "provided that what is stated on line 1 holds here too" in report.lower()
+    assert "1 proved (1 provisionally)" in text
+    assert [use["latex"] for use in checked.steps[0].as_json()["provided"]] == ["y = a + b"]
 
 
 def test_a_range_that_is_not_established_is_shown(steps):
