@@ -29,6 +29,7 @@ class SymbolTable:
     functions: set[str] = field(default_factory=set)  # said to be functions
     called: set[str] = field(default_factory=set)  # seen as in f(x)
     arguments: dict[str, set[str]] = field(default_factory=dict)  # the x of f(x) or f', for each f
+    calls: dict[str, dict[str, Atom]] = field(default_factory=dict)  # the brackets of f(x) and f(x, y), by their text
     bare: set[str] = field(default_factory=set)  # seen as a value, with no bracket after it
     overloaded: set[str] = field(default_factory=set)  # called with differing numbers of arguments
     plain: set[str] = field(default_factory=set)  # which of e, i, j and \pi are given a value or a range

@@ -186,8 +186,10 @@ def derivative(context: Context, cursor: Cursor, parts: Leibniz) -> Expr:
             end = next((n for n in range(start + 1, end) if _is_second_derivative(cursor.row, start, n)), end)
         cursor.move(end)
         body = cursor.since(start)
-    if len(parts.top) == 1 and parts.top[0].form is LETTER and not parts.top[0].sup and _holds_arguments(cursor.next):
-        return _at_arguments(context, fraction, parts, cursor.take())
+    if len(parts.top) == 1 and parts.top[0].form is LETTER and not parts.top[0].sup:
+        fence = cursor.take() if _holds_arguments(cursor.next) else _usual_arguments(context, parts)
+        if fence:
+            return _at_arguments(context, fraction, parts, fence)
     if not parts.variables:
         return as_written(context, [fraction, *([] if parts.top else body)])
     return _repeatedly(context, context.value(body, fraction), parts)
@@ -199,10 +201,21 @@ def _holds_arguments(atom: Atom) -> bool:
     return is_list(atom) or (len(atom.parts[0]) == 1 and atom.parts[0][0].form in (LETTER, NUMBER))
 
 
+def _usual_arguments(context: Context, parts: Leibniz) -> Atom | None:
+    """`\\frac{dJ}{dK}` differentiates J(K), if the document has J with K in just one way, and never alone."""
+    name = name_of(context, parts.top[0]).text
+    fences = [fence for fence in context.table.calls.get(name, {}).values() if _has_the_variables(fence, parts)]
+    return fences[0] if len(fences) == 1 and name not in context.table.bare else None
+
+
+def _has_the_variables(fence: Atom, parts: Leibniz) -> bool:
+    written = [source(piece) for piece in split(fence.parts[0], ",")[0]]
+    return bool(parts.variables) and all(written.count(source([letter])) == 1 for letter, _ in parts.variables)
+
+
 def _at_arguments(context: Context, fraction: Atom, parts: Leibniz, fence: Atom) -> Expr:
     """`\\frac{df}{dx}(x)` differentiates f(x). At any other point it is opaque."""
-    written = [source(piece) for piece in split(fence.parts[0], ",")[0]]
-    if parts.variables and all(written.count(source([letter])) == 1 for letter, _ in parts.variables):
+    if _has_the_variables(fence, parts):
         function = name_of(context, parts.top[0])
         return _repeatedly(context, call(context, parts.top[0], function, fence), parts)
     return as_written(context, [fraction, fence])

@@ -176,7 +176,8 @@ def _applies(context: Context, atom: Atom, name: Name, fence: Atom) -> bool:
     else:
         is_number = all(a.form is NUMBER or a.sign == "-" for a in inside)
         is_needless = not has(inside, known.SIGNS) and not fence.sup and (called or inside[0].text != r"\frac")
-        likely = usual or _is_sample(fence) or (not bare and is_number) or is_needless
+        is_sigmoid = text == r"\sigma" and (not bare or not has(inside[1:], known.SIGNS))
+        likely = usual or _is_sample(fence) or (not bare and is_number) or is_needless or is_sigmoid
     shown = re.sub(r"#\d", r"\\cdot ", text)
     return likely != context.instead(f"${shown}$ {'multiplies its bracket' if likely else 'is a function'}")
 

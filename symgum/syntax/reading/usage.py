@@ -265,6 +265,7 @@ def _find_uses(reader: Arithmetic, row: Row, place: str, arities: dict[str, set[
                 table.called.add(name.text.replace("'", ""))
                 arities[name.text].add(len(arguments := split(inside, ",")[0]))
                 table.arguments.setdefault(name.text, set()).update(map(source, arguments))
+                table.calls.setdefault(name.text, {})[source(inside)] = after
             elif atom.text in (r"\Gamma", "E"):
                 table.called.add(name.text.replace("'", ""))
             continue
