@@ -9,13 +9,13 @@ from symgum.algebra.grids import Field, Scalar
 from symgum.algebra.ring import Poly, constant_value, factor, normal, primitive
 from symgum.algebra.surds import radicands, square_root
 from symgum.gaussian.polynomials import common_factor, lag_factors, solve
+from symgum.proof.angles import angle_of
 from symgum.proof.linear.riccati import nonzero
-from symgum.proof.sequences import SEASONS, ClosedForm, Series, cos, sin
+from symgum.proof.sequences import ClosedForm, Series, cos, sin
 from symgum.terms import ONE, TRUE, ZERO, Add, Call, Eq, Expr, Ne, Sym, all_of, expr, walk
 from symgum.terms.tidy import product, shifted, total
 
 _MOST_MODES, _DEEPEST_COINCIDENCE = 12, 2
-_ANGLES = {value: angle for angle, cosine in SEASONS.items() if (value := constant_value(cosine)) is not None}
 
 
 def closed_forms(series: Series, index: Sym, depth: int = 0) -> Iterator[ClosedForm]:
@@ -138,9 +138,7 @@ def _polar(field: Field, a: Sequence[Scalar], discriminant: Scalar) -> tuple[Exp
                 return field.term(r), atom.args[0], product(field.term(2 * r), sin(*atom.args))
     radius = square_root(field.term(a[2]))
     cosine = _over(field.term(-a[1]), product(expr(2), radius))
-    value = constant_value(cosine)
-    angle = _ANGLES[value] if value in _ANGLES else Call("acos", (cosine,))
-    return radius, angle, square_root(field.term(-discriminant))
+    return radius, angle_of(field.term(-a[1] / 2), field.term(a[2]), cosine), square_root(field.term(-discriminant))
 
 
 _SIGNS = (ONE, -ONE)

@@ -9,17 +9,17 @@ from math import factorial
 
 from symgum.algebra.domain import defined
 from symgum.algebra.projection import coefficients
-from symgum.algebra.ring import Poly, constant_value, factor
+from symgum.algebra.ring import Poly, factor
 from symgum.algebra.surds import radicands, square_root
 from symgum.algebra.work import OutOfWork
 from symgum.markov.quotients import Field, Grid, Quotient, combined, is_zero, solved
+from symgum.proof.angles import angle_of
 from symgum.proof.chain_powers import powers
 from symgum.proof.kernel import Fact
-from symgum.proof.sequences import SEASONS, ClosedForm, cos, sin
+from symgum.proof.sequences import ClosedForm, cos, sin
 from symgum.terms import (
     ONE,
     ZERO,
-    Call,
     Expr,
     Kind,
     Matrix,
@@ -29,7 +29,6 @@ from symgum.terms import (
     free_symbols,
     fresh,
     rational_value,
-    substitute,
 )
 from symgum.terms.tidy import product, shifted
 
@@ -140,18 +139,10 @@ def _pair(mode: Mode, t: Sym, roots: list[Expr], sines: dict[Expr, Expr]) -> Ite
         up, down = (centre + root, centre - root) if centre != ZERO else (root, -root)
         yield from ((up**t + down**t) / 2, (up**t - down**t) / factor(2 * root))
         return
-    radius = square_root(factor(centre**2 - mode.spread))
-    seasons = (angle for angle, cosine in SEASONS.items() if _is_cosine(cosine, centre, radius))
-    angle = next(seasons, Call("acos", (factor(centre / radius),)))
+    radius = square_root(norm := factor(centre**2 - mode.spread))
+    angle = angle_of(centre, norm, factor(centre / radius))
     roots.append(radius)
     sines[angle] = root / radius
     size = ONE if radius == ONE else radius**t
     yield product(size, cos(product(t, angle)))
     yield product(factor(1 / root), size, sin(product(t, angle)))
-
-
-def _is_cosine(cosine: Expr, centre: Expr, radius: Expr) -> bool:
-    """Whether cosine*radius == centre, where the first two are multiples of one square root."""
-    roots = radicands(cosine)
-    square = {Call("sqrt", (r,)): r for r in roots} if roots == radicands(radius) else {}
-    return constant_value(substitute(cosine, square) * substitute(radius, dict.fromkeys(square, ONE)) - centre) == 0

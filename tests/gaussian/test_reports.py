@@ -186,3 +186,18 @@ def test_a_predictor_with_other_lags_is_noticed():
 )
 def test_the_cross_check_finds_the_slowest_mode_of_a_seasonal_model(text, radius):
     assert Checker(linear_model(text)).usual.radius == pytest.approx(radius)
+
+
+@pytest.mark.parametrize(
+    "side, angle",
+    [
+        ("x[t-1] - x[t-2]/2", "(pi/4)"),
+        ("-3*x[t-1]/2 - 3*x[t-2]/4", "(5*pi/6)"),
+        ("-x[t-1]/2 - x[t-2]/4", "(2*pi/3)"),
+        ("-x[t-2]/3", "(pi/2)"),
+        ("x[t-1]/3 - x[t-2]/4", "acos(1/3)"),
+    ],
+)
+def test_the_angle_of_a_season_is_a_fraction_of_pi(side, angle):
+    (result,) = linear_model(f"x[t] = {side} + N(0, 1)").closed_form()
+    assert f"cos(tau*{angle})" in plain(result.statement)
