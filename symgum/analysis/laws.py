@@ -6,9 +6,9 @@ from itertools import combinations, permutations
 from symgum.algebra.domain import is_scalar
 from symgum.algebra.encoding import away_from_poles
 from symgum.algebra.ring import constant_value
-from symgum.terms import Add, Apply, Call, Eq, Expr, Formula, Index, Ne, Pow, Rel, all_of, implies
+from symgum.terms import Add, Apply, Call, Eq, Expr, Formula, Index, Ne, Pow, Rel, Term, all_of, implies, per_node
 
-_LARGEST_SHIFT = 64
+_LARGEST_SHIFT, _DEEPEST_CALL = 64, 8
 
 
 def power_laws(atoms: Sequence[Expr]) -> Iterator[Formula]:
@@ -25,11 +25,16 @@ def power_laws(atoms: Sequence[Expr]) -> Iterator[Formula]:
 
 
 def congruences(atoms: Sequence[Expr]) -> Iterator[Formula]:
-    """Equal arguments give equal values."""
-    for first, second in combinations(atoms, 2):
+    """Equal arguments give equal values. A tower of calls is left out, as its pairs would swamp the solver."""
+    for first, second in combinations([atom for atom in atoms if _depth(atom) <= _DEEPEST_CALL], 2):
         if (equations := _equal_if(first, second)) is not None:
             sides = Add(tuple(side for equation in equations for side in (equation.left, equation.right)))
             yield away_from_poles(implies(all_of(equations), Eq(first, second)), sides)
+
+
+@per_node
+def _depth(term: Term) -> int:
+    return isinstance(term, Call | Apply) + max(map(_depth, term.children()), default=0)
 
 
 def _equal_if(first: Expr, second: Expr) -> list[Rel] | None:

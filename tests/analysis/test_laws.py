@@ -1,5 +1,10 @@
 """Claims in real algebra with whole powers and sequences go straight to the solver, with these laws."""
 
+import pytest
+
+from symgum.analysis.laws import congruences
+from symgum.syntax.plain_reader import read_expr
+
 from .verdicts import follows, is_unproved, table
 
 TRUE = """
@@ -59,3 +64,9 @@ def test_a_law_ties_atoms_together(line):
 @table(FALSE)
 def test_it_ties_no_others(line):
     assert is_unproved(line)
+
+
+@pytest.mark.parametrize("call", ["log(", "log(2*"])
+def test_only_the_lowest_eight_calls_of_a_tower_are_paired(call):
+    tower = [read_expr(call * n + "x" + ")" * n) for n in range(1, 20)]
+    assert list(congruences(tower)) == list(congruences(tower[:8])) != list(congruences(tower[:7]))
