@@ -44,8 +44,9 @@ from symgum.terms import (
 RELATIONS = {"==": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq"}
 AND, OR = r"\mathrel{\text{ and }}", r"\mathrel{\text{ or }}"
 _CONSTANTS = {"pi": r"\pi", "euler": r"\mathrm{e}", "inf": r"\infty"}
+_WAVES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _OPERATORS = {
-    **{name: rf"\{name}" for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "min", "max")},
+    **{name: rf"\{name}" for name in ("exp", "log", *_WAVES, "det", "min", "max")},
     **{f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")},
 }
 _NAMES = _OPERATORS | {
@@ -102,6 +103,8 @@ class _Printer:
                 return f"{self.show(top)}/{self.show(bottom)}"
             case Div(top, bottom):
                 return self.fraction(top, bottom)
+            case Pow(Call(name, args), Num(n, places=0) as power) if n and name in _WAVES and name not in self.notation:
+                return f"{_NAMES[name]}^{{{digits(power)}}}{fenced(self.listed(args))}"
             case Pow(base, exponent):
                 return f"{self.base(base)}^{{{self.script(exponent)}}}"
             case Call(name, args) | Pred(name, args) | Apply(Sym(name), args) | Index(Sym(name), args) if (

@@ -42,6 +42,10 @@ SYMBOLS = {"f": Sym("f", Kind.FUNCTION)}
             r"\int_{0}^{1} \left(p q \sum_{k=0}^{n} u\right) \,\mathrm{d}u",
         ),
         ("integral(integral(u, v, 0, 1), u, 0, 1)", r"\int_{0}^{1} \int_{0}^{1} u \,\mathrm{d}v \,\mathrm{d}u"),
+        ("cos(p)^2*sinh(p/2)^13", r"\cos^{2}(p) \sinh^{13}\left(\frac{p}{2}\right)"),
+        ("(tan(p)^2)^3", r"(\tan^{2}(p))^{3}"),
+        ("sin(p)^(-1) + sin(p)^q + sin(p)^0.5", r"(\sin(p))^{-1} + (\sin(p))^{q} + (\sin(p))^{0.5}"),
+        ("sin(p)^0", r"(\sin(p))^{0}"),
         ("asin(p)^2", r"(\arcsin(p))^{2}"),
         ("0.250", "0.250"),
         ("euler^p*pi", r"\mathrm{e}^{p} \pi"),
@@ -166,3 +170,7 @@ def test_a_range_that_was_not_stated_prints_as_it_was_written(text):
 
 def test_an_identity_of_unstated_size_shows_none():
     assert latex(read_latex(r"\mathbf{I}")) == "I"
+
+
+def test_a_wave_with_its_own_notation_keeps_its_power_outside():
+    assert latex(read("cos(p)^2"), {"cos": "c_{#1}"}) == "(c_{p})^{2}"
