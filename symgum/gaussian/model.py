@@ -40,6 +40,7 @@ from symgum.terms import (
     ZERO,
     Expr,
     Formula,
+    Iff,
     Matrix,
     Not,
     Sym,
@@ -130,11 +131,18 @@ class LinearModel:
         return stability(self.system)
 
     @cached_property
+    def _unstable(self) -> Fact | None:
+        """That the test's condition is equivalent to False, if a little work shows it."""
+        stable = right_side(self._schur_cohn)
+        at_the_origin = substitute(stable, dict.fromkeys(self.parameters, ZERO))  # which spares most models a search
+        return None if kernel.decide(at_the_origin) else quickly(Iff(stable, FALSE))
+
+    @cached_property
     def _stability(self) -> Result:
         def derive() -> tuple[Formula, Fact]:
-            fact = self._schur_cohn
+            fact = restated(self._schur_cohn, self._unstable) if self._unstable else self._schur_cohn
             for group in connected(conjuncts(right_side(fact))):
-                for same in simpler_stability(group):
+                for same in () if right_side(fact) == FALSE else simpler_stability(group):
                     fact = restated(fact, same)
             return right_side(fact), fact
 
@@ -151,9 +159,7 @@ class LinearModel:
     @cached_property
     def law(self) -> Stationary:
         """The checked stationary law. It raises `OutOfWork` or `OutOfTime` if it is too large."""
-        stable = right_side(self._schur_cohn)
-        at_the_origin = substitute(stable, dict.fromkeys(self.parameters, ZERO))  # which spares most models a search
-        if not kernel.decide(at_the_origin) and quickly(Not(stable)):
+        if self._unstable:
             raise SymgumError("the model is never stable, so it has no stationary law", "ask for variance_at_time()")
         if self._failure:
             raise self._failure

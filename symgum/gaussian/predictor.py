@@ -208,6 +208,10 @@ def _in_floats(system: System, run: Simulation) -> dict[str, Array] | None:
     except (np.linalg.LinAlgError, ValueError):
         return None
     found = {"Sigma": error, "K": gain, "B": variance, "A": F - gain @ H}
+    # With a zero on the unit circle SciPy may return, without complaint, a matrix that solves nothing.
+    terms = np.array([F @ error @ F.T, W, -gain @ variance @ gain.T, -error])
+    if np.abs(terms.sum(axis=0)).max() > 1e-7 * np.abs(terms).max() + 1e-13 * np.abs(R).max():
+        return None
     is_regular = np.linalg.eigvalsh(variance).min() > 1e-10 * max(np.abs(W).max(), np.abs(R).max())
     return found if is_regular and np.abs(np.linalg.eigvals(found["A"])).max() < 1 - 1e-7 else None
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symgum import SymgumError, linear_model, model_report, plain, render
+from symgum import SymgumError, kalman_predictor, linear_model, model_report, plain, render
 
 NOISE = "; e ~ N(0, 1)"
 
@@ -30,3 +30,14 @@ def test_a_unit_root_behind_a_division_still_has_a_variance_at_each_time():
 
 def test_a_variance_may_be_zero_in_disguise():
     assert linear_model("x[t] = e[t]; e ~ N(0, sin(w)^2)").at(w=0).autocovariance(0).verdict == "proved"
+
+
+@pytest.mark.parametrize("side", ["9/10*x[t-1] + sqrt(2)/4*x[t-2]", "-x[t-1] + exp(-d)*x[t-2]"])
+def test_a_model_with_irrational_coefficients_may_be_never_stable(side):
+    data = model_report(linear_model(f"x[t] = {side} + N(0, s)")).data
+    assert (plain(data["stable_when"]), data["mean"]) == ("False", None)
+
+
+@pytest.mark.parametrize("side", ["e[t] + e[t-1]", "x[t-1]/2 + 1.2*e[t] - 1.2*e[t-1]", "10/17*x[t-1] + e[t] - e[t-1]"])
+def test_a_zero_on_the_unit_circle_leaves_no_stabilising_predictor(side):
+    assert kalman_predictor(linear_model(f"x[t] = {side}; e ~ N(0, 1.1)")).result.verdict == "open"
