@@ -8,16 +8,16 @@ from typing import Any
 
 from flint import fmpq, fmpq_mat
 
+from symgum.algebra.bareiss import Scalar as Scalar
+from symgum.algebra.bareiss import times, triangular
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly, Ring, atoms_of, factor, fraction, scaled, spelling
 from symgum.algebra.work import OutOfWork, Work
 from symgum.terms import ZERO, Call, Div, Expr, Matrix, Neg, Num, Sym, rational_value, substitute, sum_of
 
 Z = Sym("#z")
-Scalar = Any  # an fmpq where there is no parameter, and otherwise a Poly
 Grid = Any  # an fmpq_mat or a Sparse
 _DENSE_SIZE = 80
-_PRODUCTS_PER_UNIT = 100
 _PRINTABLE_TERMS = 20_000
 
 
@@ -115,10 +115,7 @@ class Field:
                     self.squares.append((self.ring.gens[atom] ** 2, 1 - self.ring.gens[Call("cos", angle)] ** 2))
 
     def times(self, left: Scalar, right: Scalar) -> Scalar:
-        """The product, charged to the budget."""
-        both = isinstance(left, Poly) and isinstance(right, Poly)
-        self.work.spend(1 + len(left) * len(right) / _PRODUCTS_PER_UNIT if both else 1)
-        return left * right
+        return times(left, right, self.work)
 
     def grid(self, height: int, width: int, entries: Sequence[Scalar]) -> Grid:
         if self.dense:
@@ -189,23 +186,7 @@ class Field:
         return self.determinant([[bottom * int(i == j) - self.z * grid[i, j] for j in size] for i in size])
 
     def determinant(self, rows: Sequence[Sequence[Scalar]]) -> Scalar:
-        return self.triangular(rows)[1]
-
-    def triangular(self, given: Sequence[Sequence[Scalar]]) -> tuple[list[list[Scalar]], Scalar]:
-        """Bareiss's elimination, in which every division is exact; and the determinant."""
-        rows, previous, sign = [list(row) for row in given], self.one, 1
-        for k in range(len(rows)):
-            if (found := next((i for i in range(k, len(rows)) if rows[i][k]), None)) is None:
-                return rows, self.zero
-            if found != k:
-                rows[k], rows[found], sign = rows[found], rows[k], -sign
-            pivot = rows[k]
-            for row in rows[k + 1 :]:
-                for j in range(k + 1, len(row)):
-                    if row[j] or (row[k] and pivot[j]):
-                        row[j] = (self.times(row[j], pivot[k]) - self.times(row[k], pivot[j])) / previous
-            previous = pivot[k]
-        return rows, previous * sign
+        return triangular(rows, self.one, self.work)[1]
 
 
 def _with_radicands(terms: list[Expr]) -> list[Expr]:

@@ -8,13 +8,19 @@ from symgum.algebra.ring import constant_value, scaled
 from symgum.terms import ZERO, Call, Expr, sqrt, walk
 
 
+def square_part(whole: int) -> tuple[int, int]:
+    """A positive number as outside**2 * inside, as far as small primes show."""
+    outside = inside = 1
+    for part, power in fmpz(whole).factor_smooth():
+        outside, inside = outside * int(part) ** (power // 2), inside * int(part) ** (power % 2)
+    return outside, inside
+
+
 def square_root(term: Expr) -> Expr:
     """Of a number, with the squares that are easy to find taken out."""
     if (value := constant_value(term)) is None or value <= 0:
         return ZERO if value == 0 else sqrt(term)
-    outside = inside = 1
-    for part, power in fmpz(value.numerator * value.denominator).factor_smooth():
-        outside, inside = outside * int(part) ** (power // 2), inside * int(part) ** (power % 2)
+    outside, inside = square_part(value.numerator * value.denominator)
     return scaled(Fraction(outside, value.denominator), [sqrt(inside)] * (inside > 1))
 
 

@@ -5,6 +5,7 @@ from itertools import chain
 
 from flint import fmpq, fmpq_mat
 
+from symgum.algebra.bareiss import cramer
 from symgum.algebra.grids import Field, Scalar
 from symgum.algebra.ring import Poly
 from symgum.terms import ONE, Expr, Sym
@@ -21,12 +22,7 @@ def solve(field: Field, rows: Sequence[Sequence[Scalar]], right: Sequence[Scalar
             return [], field.zero
         whole, divisor = solution.numer_denom()  # so that later sums take no large gcd
         return list(map(fmpq, whole.entries())), fmpq(divisor)
-    upper, bottom = field.triangular([[*row, value] for row, value in zip(rows, right, strict=True)])
-    tops = [field.zero] * size
-    for i in reversed(range(size if bottom else 0)):
-        known = sum((field.times(upper[i][j], tops[j]) for j in range(i + 1, size)), field.zero)
-        tops[i] = (field.times(upper[i][size], bottom) - known) / upper[i][i]
-    return tops, bottom
+    return cramer([[*row, value] for row, value in zip(rows, right, strict=True)], field.one, field.work)
 
 
 def lag_factors(field: Field, poly: Poly) -> list[tuple[Poly, int]]:
