@@ -1,11 +1,14 @@
 """Decides first-order formulas: algebra first, then cells if that is quick, and otherwise z3 if it can."""
 
+from collections.abc import Sequence
+
 from symgum.algebra.blocks import block_of, bound_in, for_some, is_quantified, variables_in
 from symgum.algebra.presolve import LIGHTLY, THOROUGHLY
 from symgum.algebra.race import FIRST_TURN, decompose
-from symgum.algebra.signs import Flag, Join, Node, Sign, join, map_leaves, negate
-from symgum.algebra.simplifying import simplify
+from symgum.algebra.signs import NULL, Flag, Join, Node, Sign, join, map_leaves, negate, sign
+from symgum.algebra.simplifying import excludes, known_from, simplify
 from symgum.algebra.solver import run_z3
+from symgum.algebra.splitting import LINEAR_RULES
 from symgum.algebra.steps import Advice, Branch, split
 from symgum.algebra.work import Work
 from symgum.errors import RuleError
@@ -37,6 +40,25 @@ def _rewritten(node: Node, advice: Advice, work: Work) -> Node:
 def is_satisfiable(node: Node, size: int, work: Work) -> bool:
     """Whether some values of its free variables make it true. `size` counts the ring's variables."""
     return is_true(presolve(for_some(sorted(variables_in(node)), node), work), size, work)
+
+
+def follows(premise: Node, alternatives: Sequence[Node], size: int, work: Work) -> bool:
+    """Whether one of them holds wherever the premise does. That is solved first, so that they take no part in it."""
+    for end in split(Branch(tuple(sorted(variables_in(premise))), premise, pointwise=True), LINEAR_RULES, work):
+        roots = [sign(root.bottom * root.top.context().gen(n) - root.top, NULL) for n, root in end.solved]
+        known = known_from(solved := join(True, [end.body, *roots]))
+        denied = [negate(alternative) for alternative in alternatives if not excludes(known, alternative)]
+        if is_satisfiable(join(True, [solved, *denied]), size, work):
+            return False
+    return True
+
+
+def are_disjoint(nodes: Sequence[Node], size: int, work: Work) -> bool:
+    for n, one in enumerate(nodes):
+        known = known_from(one)
+        if any(is_satisfiable(join(True, [one, two]), size, work) for two in nodes[:n] if not excludes(known, two)):
+            return False
+    return True
 
 
 def is_true(closed: Node, size: int, work: Work) -> bool:

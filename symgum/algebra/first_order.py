@@ -1,6 +1,7 @@
 """First-order formulas over the reals as sign formulas. Roots, `abs` and the like become quantified variables."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import count, pairwise
 
 from symgum import limits
@@ -58,15 +59,22 @@ class FirstOrder:
     def __init__(self, formula: Formula, leading: tuple[Expr, ...] = ()) -> None:
         self._numbers = count()
         self.bound: dict[Sym, Sym] = {}  # each with the symbol that it stands for
-        lifted = self._lift(formula)
+        self._lifted = lifted = self._lift(formula)
         atoms = [atom for rel in walk(lifted) if isinstance(rel, Rel) for atom in _variables(rel)]
         self.free = tuple(dict.fromkeys([*leading, *(atom for atom in atoms if atom not in self.bound)]))
         self.ring = Ring([*self.free, *self.bound])
-        self.node = self._node(lifted)
+
+    @cached_property
+    def node(self) -> Node:
+        return self._node(self._lifted)
 
     def polynomial(self, formula: Formula) -> Node:
         """Another formula in the same free variables, which must need no variables of its own."""
         return self._node(self._lift(formula))
+
+    def parts(self) -> list[Node]:
+        """What the formula's own connective joins."""
+        return [self._node(part) for part in self._lifted.children() if isinstance(part, Formula)]
 
     def _fresh(self, like: Sym) -> Sym:
         variable = Sym(f"{MARK}{next(self._numbers)}")

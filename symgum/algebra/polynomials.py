@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
+
+from flint import fmpq
+from flint.utils.flint_exceptions import DomainError
 
 from symgum.algebra.ring import Poly, primitive
+from symgum.algebra.signs import NEGATIVE, POSITIVE, mirror
 
 _MOST_REMEMBERED = 5_000_000  # characters of text, counting 200 more for each entry
 _MANY_VARIABLES = 10
@@ -12,6 +18,17 @@ _MANY_VARIABLES = 10
 
 def variables_of(poly: Poly) -> list[int]:
     return [n for n, degree in enumerate(poly.degrees()) if degree > 0]
+
+
+Ray = tuple[int, int]  # a variable, as it is (POSITIVE) or with a minus sign (NEGATIVE)
+
+
+class Line(NamedTuple):
+    """A polynomial on the `side` of zero is this sum above zero: positive multiples of rays, and a constant."""
+
+    side: int
+    terms: list[tuple[Ray, fmpq]]
+    constant: fmpq
 
 
 class Profile:
@@ -31,20 +48,38 @@ class Profile:
         found = []
         for factor, _ in profile(poly.derivative(linear)).factors:
             power = 0
-            while not (parts := divmod(poly, factor.poly))[1]:
-                poly, power = parts[0], power + 1
+            with suppress(DomainError):  # a remainder can be huge, and exact division gives up early
+                while True:
+                    poly, power = poly / factor.poly, power + 1
             found += [(factor, power)] if power else []
         rest = primitive(poly)
         return [*found, (profile(rest if rest.leading_coefficient() > 0 else -rest), 1)]
 
     @cached_property
-    def shape(self) -> list[tuple[bool, list[tuple[str, bool]]]]:
-        """For each term, whether it is negative and which of its powers are odd. Long polynomials have none."""
-        if len(self.poly) == 1 or len(self.poly) > 12 and self.poly.total_degree() > 1:
+    def lines(self) -> list[Line]:
+        """It and its negative, if it has degree 1."""
+        if self.poly.total_degree() != 1:
             return []
-        names = self.poly.context().names()
+        numbers = [*self.poly.coeffs(), fmpq(0)]  # FLINT lists them by variable, with the constant last
+        slopes, constant = list(zip(self.degrees, numbers, strict=False)), numbers[len(self.degrees)]
         return [
-            (coefficient < 0, [(names[n], powers[n] % 2 == 1) for n in self.degrees if powers[n]])
+            Line(side, [((n, side if slope > 0 else mirror(side)), abs(slope)) for n, slope in slopes], start)
+            for side, start in ((POSITIVE, constant), (NEGATIVE, -constant))
+        ]
+
+    @cached_property
+    def odd(self) -> set[int]:
+        """The variables that have an odd power in some term."""
+        return {n for powers in self.poly.monoms() for n in self.degrees if powers[n] % 2}
+
+    @cached_property
+    def shape(self) -> list[tuple[bool, list[tuple[Profile, bool]]]]:
+        """For each term, whether it is negative and which of its powers are odd. Long differences have none."""
+        if len(self.poly) > 12 and min(self.poly.coeffs()) < 0:
+            return []
+        gens = {n: profile(self.poly.context().gen(n)) for n in self.degrees}
+        return [
+            (coefficient < 0, [(gens[n], powers[n] % 2 == 1) for n in self.degrees if powers[n]])
             for powers, coefficient in self.poly.terms()
         ]
 

@@ -45,7 +45,9 @@ def _highest_degrees(branch: Branch) -> dict[int, int]:
 
 
 def _lower_powers(branch: Branch) -> Iterator[Step]:
-    return (partial(halve, n) for n, degree in _highest_degrees(branch).items() if degree % 2 == 0)
+    if even := [n for n, degree in _highest_degrees(branch).items() if degree % 2 == 0]:
+        odd = {n for leaf in signs_in(branch.body) if len(leaf.poly) > 1 for n in profile(leaf.poly).odd}
+        yield from (partial(halve, n) for n in even if n not in odd)
 
 
 def _eliminations(branch: Branch, most: int) -> Iterator[Step]:

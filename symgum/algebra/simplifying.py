@@ -1,18 +1,39 @@
 """Shortens a sign formula by the signs of its factors."""
 
-from collections.abc import Mapping
 from math import prod
+from typing import NamedTuple
 
-from symgum.algebra.polynomials import Profile, profile
+from flint import fmpq
+
+from symgum.algebra.polynomials import Profile, Ray, profile
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, Join, Node, Sign, join, mirror, negate, required, sign
 
 NONZERO = EVERY ^ NULL
-Known = Mapping[str, int]  # the signs that a polynomial may have, by its text
 
 
-def known_from(node: Node) -> dict[str, int]:
-    return {text: unit.signs for text, unit in _units(node).items()}
+class Known(NamedTuple):
+    signs: dict[str, int]  # that a polynomial may have, by its text
+    floors: dict[Ray, tuple[fmpq, bool]]  # the greatest lower bound, and whether it is strict
+
+
+NOTHING = Known({}, {})
+
+
+def known_from(node: Node) -> Known:
+    return _knowing(_units(node), NOTHING)
+
+
+def _knowing(units: dict[str, Sign], outer: Known) -> Known:
+    signs, floors = dict(outer.signs), dict(outer.floors)
+    for text, unit in units.items():
+        possible = signs[text] = unit.signs & signs.get(text, EVERY)
+        for side, terms, constant in profile(unit.poly).lines:
+            if len(terms) == 1 and not possible & mirror(side):
+                (((n, direction), slope),) = terms
+                floor = -constant / slope, not possible & NULL
+                floors[n, direction] = max(floor, floors.get((n, direction), floor))
+    return Known(signs, floors)
 
 
 def _units(node: Node) -> dict[str, Sign]:
@@ -29,9 +50,13 @@ def always(poly: Poly, signs: int, known: Known) -> bool:
     return simplify(sign(poly, signs), known) is True
 
 
-def simplify(node: Node, known: Known | None = None) -> Node:
+def excludes(known: Known, node: Node) -> bool:
+    """Whether a part that it requires is plainly false."""
+    return any(isinstance(part, Sign) and _simplify_sign(part, known) is False for part in required(node))
+
+
+def simplify(node: Node, known: Known = NOTHING) -> Node:
     """A formula that is equivalent wherever `known` holds. Equations in it are irreducible."""
-    known = known or {}
     if isinstance(node, Sign):
         return _simplify_sign(node, known)
     if not isinstance(node, Join):
@@ -44,7 +69,7 @@ def simplify(node: Node, known: Known | None = None) -> Node:
 
 
 def _narrowed(leaf: Sign, known: Known) -> Node:
-    signs = leaf.signs & known.get(profile(leaf.poly).text, EVERY)
+    signs = leaf.signs & known.signs.get(profile(leaf.poly).text, EVERY)
     return leaf if signs == leaf.signs else sign(leaf.poly, signs)
 
 
@@ -52,14 +77,15 @@ def _simplify_all(node: Node, known: Known) -> Node:
     """Each required comparison is used on the other parts: variables on factors, and factors on products."""
     while True:
         units = _units(node)
-        inner = {**known, **{text: unit.signs & known.get(text, EVERY) for text, unit in units.items()}}
-        if not all(inner.values()):
+        inner = _knowing(units, known)
+        if not all(inner.signs.values()):
             return False
         parts, news = [], False
         for text, unit in units.items():
-            own, inner[text] = inner[text], known.get(text, EVERY)
-            found = _simplify_sign(unit, inner)
-            inner[text] = own
+            own, inner.signs[text] = inner.signs[text], known.signs.get(text, EVERY)
+            if (found := _simplify_sign(unit, inner)) is False:
+                return False
+            inner.signs[text] = own
             if isinstance(found, Sign):
                 found = _narrowed(found, inner)
                 news |= found != Sign(unit.poly, own)
@@ -78,7 +104,7 @@ def _simplify_all(node: Node, known: Known) -> Node:
 def _simplify_sign(leaf: Sign, known: Known) -> Node:
     signs, odd, zeros = leaf.signs, [], []
     for factor, power in profile(leaf.poly).factors:
-        possible = known.get(factor.text, EVERY) & _signs_of_terms(factor, known)
+        possible = _possible(factor, known)
         if possible == NULL:
             return bool(signs & NULL)
         if power % 2 and possible & NEGATIVE and possible & POSITIVE and signs not in (NULL, NONZERO):
@@ -91,11 +117,30 @@ def _simplify_sign(leaf: Sign, known: Known) -> Node:
     rest: Node = bool(signs & POSITIVE)
     if odd:
         product = profile(prod(odd[1:], start=odd[0]))
-        possible = known.get(product.text, EVERY)
+        possible = known.signs.get(product.text, EVERY)
         rest = Sign(product.poly, signs) if 0 != possible & signs != possible else bool(possible & signs)
     if signs & NULL:
         return join(False, [*(Sign(poly, NULL) for poly in zeros), rest])
     return join(True, [*(Sign(poly, NONZERO) for poly in zeros), rest])
+
+
+def _signs_of_line(factor: Profile, known: Known) -> int:
+    """The signs that it can have between the bounds of its variables. A bound says nothing here of itself."""
+    possible = EVERY
+    for side, terms, least in factor.lines:
+        above = False
+        for ray, slope in terms:
+            if (floor := known.floors.get(ray)) is None:
+                break
+            least, above = least + slope * floor[0], above or floor[1]
+        else:
+            if least > 0 or len(terms) > 1 and least == 0:
+                possible &= side if least or above else side | NULL
+    return possible
+
+
+def _possible(factor: Profile, known: Known) -> int:
+    return known.signs.get(factor.text, EVERY) & (_signs_of_line if factor.lines else _signs_of_terms)(factor, known)
 
 
 def _signs_of_terms(factor: Profile, known: Known) -> int:
@@ -103,8 +148,8 @@ def _signs_of_terms(factor: Profile, known: Known) -> int:
     sides, strict = 0, False
     for negative, variables in factor.shape:
         nonzero = True
-        for name, odd in variables:
-            signs = known.get(name, EVERY)
+        for variable, odd in variables:
+            signs = _possible(variable, known)
             if odd and signs & NEGATIVE and signs & POSITIVE:
                 return EVERY
             negative ^= odd and bool(signs & NEGATIVE)

@@ -1,5 +1,6 @@
 """Advice for `steps`: factor the equations and solve those that are linear, in disjoint cases. It is not trusted."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -43,6 +44,8 @@ def _linear_equations(branch: Branch) -> list[tuple[Poly, int, Poly]]:
         if degrees.get(n) == 1
     ]
 
+    shared = Counter(profile(slope).text for _, _, slope in found if not slope.is_constant())
+
     def cost(option: tuple[Poly, int, Poly]) -> tuple[int, ...]:
         equation, _, slope = option
         if slope.is_constant():
@@ -50,6 +53,7 @@ def _linear_equations(branch: Branch) -> list[tuple[Poly, int, Poly]]:
         return (
             1 + len(unknowns.intersection(profile(slope).degrees)),
             int(slope.total_degree()),
+            -max(shared[profile(slope).text], 2),  # a slope of many equations needs one case split for them all
             len(slope),
             len(equation),
         )
@@ -58,17 +62,38 @@ def _linear_equations(branch: Branch) -> list[tuple[Poly, int, Poly]]:
 
 
 def solve_outright(branch: Branch) -> Iterator[Step]:
-    """Solve a linear equation whose slope cannot be zero."""
-    known = known_from(branch.body)
-    return (
-        partial(solve, equation, n) for equation, n, slope in _linear_equations(branch) if always(slope, NONZERO, known)
-    )
+    """Solve a linear equation whose slope cannot be zero, with others as narrow that it does not touch."""
+    known, options = known_from(branch.body), _linear_equations(branch)
+
+    def width(equation: Poly) -> int:
+        return len(profile(equation).degrees.keys() & branch.unknowns)
+
+    for place, (first, n, slope) in enumerate(options):
+        if always(slope, NONZERO, known):
+            yield from _split_narrower(most := width(first), branch)
+            chosen, touched = {n: first}, set(profile(first).degrees)
+            for equation, m, slope in options[place + 1 :] if len(options) >= _LARGE_SYSTEM else ():
+                having = profile(equation).degrees
+                is_apart = m not in touched and chosen.keys().isdisjoint(having)
+                if is_apart and width(equation) <= max(most, 2) and always(slope, NONZERO, known):
+                    chosen[m] = equation
+                    touched.update(having)
+            yield from (partial(solve, chosen), partial(solve, {n: first}))
+
+
+def _split_narrower(width: int, branch: Branch) -> Iterator[Step]:
+    """The root of an equation in many unknowns would spoil alternatives in fewer, so several such go first."""
+
+    def is_narrower(part: Node) -> bool:
+        return len(variables_in(part).intersection(branch.unknowns)) < width and _has_equation(part, branch)
+
+    return _split(branch, lambda parts: all(map(is_narrower, parts)), fewest=2) if width > 2 else iter(())
 
 
 def solve_linear(branch: Branch) -> Iterator[Step]:
     """Solve a linear equation, with a case for a slope of zero."""
     return (
-        _unless_it_vanishes(equation, n, partial(solve, equation, n)) for equation, n, _ in _linear_equations(branch)
+        _unless_it_vanishes(equation, n, partial(solve, {n: equation})) for equation, n, _ in _linear_equations(branch)
     )
 
 
@@ -104,12 +129,19 @@ def _has_equation(node: Node, branch: Branch) -> bool:
     return isinstance(node, Sign) and node.signs == NULL and not _is_apart(node, branch)
 
 
-def _split(branch: Branch, wanted: Callable[[Sequence[Node]], bool]) -> Iterator[Step]:
+def _split(branch: Branch, wanted: Callable[[Sequence[Node]], bool], fewest: int = 1) -> Iterator[Step]:
     options = [p for p in required(branch.body) if isinstance(p, Join) and _has_equation(p, branch) and wanted(p.parts)]
-    if options:
+    if len(options) >= fewest:
         parts = min(options, key=lambda option: len(option.parts)).parts
         ordered = sorted(parts, key=lambda p: (not _is_apart(p, branch), sum(len(s.poly) for s in signs_in(p))))
+        yield from _refute_crowds(branch) if len(options) >= _LARGE_SYSTEM else ()
         yield partial(cases, ordered, ())
+
+
+def _refute_crowds(branch: Branch) -> Iterator[Step]:
+    """Several comparisons of the same few variables may clash, and a case that cannot arise doubles at each split."""
+    crowds = Counter(frozenset(variables_in(part)) for part in required(branch.body) if isinstance(part, Sign))
+    return (partial(refute, set(few)) for few, count in crowds.items() if count > 2 and len(few) <= _FEW_VARIABLES)
 
 
 def reduce_by_equation(branch: Branch) -> Iterator[Step]:

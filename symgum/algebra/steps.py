@@ -3,7 +3,7 @@
 A step turns a branch into branches whose union says the same. Where it does not apply it gives none.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
@@ -24,12 +24,13 @@ _FOR_A_REFUTATION = 10_000
 
 
 class Branch(NamedTuple):
-    """`solved` and `assumed` only record the way here. A value may use the variables solved after it."""
+    """`solved` and `assumed` record the way here. A value may use the variables solved after it."""
 
     unknowns: tuple[int, ...]
     body: Node
     solved: tuple[tuple[int, Value], ...] = ()
     assumed: tuple[Node, ...] = ()
+    pointwise: bool = False  # each point of the start is to meet the body of some end, at the values solved there
 
 
 Step = partial[list[Branch]]  # one of `_STEPS`, with all its arguments but the branch
@@ -50,7 +51,7 @@ def split(branch: Branch, advice: Advice, work: Work) -> Iterator[Branch]:
 
 
 def taken(step: Step, branch: Branch) -> list[Branch]:
-    if step.func not in _STEPS:
+    if step.func not in (_POINTWISE if branch.pointwise else _STEPS):
         raise RuleError("this is no step of elimination")
     bound = set(bound_in(branch.body))
     return [] if bound and bound & variables_in(branch.body) else step(branch)  # or a change would confuse the two
@@ -80,16 +81,26 @@ def unwrap(block: Flag, branch: Branch) -> list[Branch]:
     return [branch._replace(unknowns=branch.unknowns + block_of(block).variables, body=body)]
 
 
-def solve(equation: Poly, variable: int, branch: Branch) -> list[Branch]:
-    """Put in the root of a linear equation whose slope is not zero."""
-    if variable not in branch.unknowns or equation.degrees()[variable] != 1:
-        return []
-    rest, slope = coefficients(equation, variable)
-    if not _is_usable(equation, slope, branch.body):
-        return []
-    unknowns = tuple(n for n in branch.unknowns if n != variable)
-    body = map_signs(branch.body, partial(at_quotient, variable, -rest, slope))
-    return [Branch(unknowns, body, (*branch.solved, (variable, Value(-rest, slope))), branch.assumed)]
+def solve(equations: Mapping[int, Poly], branch: Branch) -> list[Branch]:
+    """Put in the roots of linear equations, each in an unknown of its own and with a slope that is not zero."""
+    roots, is_usable = {}, _usable_in(branch.body)
+    for n, equation in equations.items():
+        degrees = profile(equation).degrees
+        if n not in branch.unknowns or degrees.get(n) != 1 or degrees.keys() & equations.keys() != {n}:
+            return []
+        rest, slope = coefficients(equation, n)
+        if not is_usable(equation, slope):
+            return []
+        roots[n] = Value(-rest, slope)
+
+    def change(leaf: Node) -> Node:
+        for n in sorted(variables_in(leaf) & roots.keys()):
+            leaf = at_quotient(n, roots[n].top, roots[n].bottom, leaf) if isinstance(leaf, Sign) else leaf
+        return leaf
+
+    unknowns = tuple(n for n in branch.unknowns if n not in roots)
+    body = map_signs(branch.body, change)
+    return [branch._replace(unknowns=unknowns, body=body, solved=(*branch.solved, *roots.items()))]
 
 
 def take_root(equation: Poly, variable: int, branch: Branch) -> list[Branch]:
@@ -97,16 +108,16 @@ def take_root(equation: Poly, variable: int, branch: Branch) -> list[Branch]:
     if variable not in branch.unknowns or equation.degrees()[variable] != 2:
         return []
     c, b, a = coefficients(equation, variable)
-    if b or not _is_usable(equation, a, branch.body):
+    if b or not _usable_in(branch.body)(equation, a):
         return []
     bodies = (at_value(branch.body, variable, Value(b, a, side, -a * c)) for side in (1, -1))
     return [branch._replace(body=join(True, [sign(a * c, NEGATIVE | NULL), body])) for body in bodies]
 
 
-def _is_usable(equation: Poly, nonzero: Poly, body: Node) -> bool:
-    """The step may change any equation, so none can vouch for what is not zero."""
-    known = {text: signs for text, signs in known_from(body).items() if signs != NULL}
-    return Sign(equation, NULL) in required(body) and always(nonzero, NONZERO, known)
+def _usable_in(body: Node) -> Callable[[Poly, Poly], bool]:
+    """Whether an equation is required and a divisor is not zero. A step may change any equation, so none vouches."""
+    known = known_from(join(True, [p for p in required(body) if isinstance(p, Sign) and p.signs != NULL]))
+    return lambda equation, divisor: Sign(equation, NULL) in required(body) and always(divisor, NONZERO, known)
 
 
 def subtract(equation: Poly, times: Callable[[Sign], Poly | None], scale: Poly, branch: Branch) -> list[Branch]:
@@ -117,7 +128,7 @@ def subtract(equation: Poly, times: Callable[[Sign], Poly | None], scale: Poly, 
             return leaf
         return sign((leaf.poly * scale if leaf.signs == NULL else leaf.poly) - multiple * equation, leaf.signs)
 
-    if not _is_usable(equation, scale, branch.body):
+    if not _usable_in(branch.body)(equation, scale):
         return []
     return [branch._replace(body=join(True, [Sign(equation, NULL), map_signs(branch.body, change)]))]
 
@@ -169,7 +180,7 @@ def halve(variable: int, branch: Branch) -> list[Branch]:
     if not having or variable not in branch.unknowns:
         return []
     gen = having[0].poly.context().gen(variable)
-    odd = [leaf for leaf in having if any(powers[variable] % 2 for powers in leaf.poly.monoms())]
+    odd = [leaf for leaf in having if variable in profile(leaf.poly).odd]
     is_upper_half = always(gen, POSITIVE | NULL, known_from(branch.body))
     if not all(leaf.poly == gen and (is_upper_half or leaf.signs in (NULL, NONZERO)) for leaf in odd):
         return []
@@ -187,4 +198,5 @@ def refute(variables: set[int], branch: Branch) -> list[Branch]:
     return []
 
 
-_STEPS = (cases, unwrap, solve, take_root, subtract, eliminate, halve, refute)
+_POINTWISE = (cases, solve, subtract, refute)
+_STEPS = (*_POINTWISE, unwrap, take_root, eliminate, halve)

@@ -24,6 +24,9 @@ def at_quotient(variable: int, top: Poly, bottom: Poly, leaf: Sign) -> Node:
     if variable not in profile(leaf.poly).degrees:
         return leaf
     *lower, value = coefficients(leaf.poly, variable)
+    if len(lower) == 1 and not bottom.is_constant():  # or each root put into a sum would bring its divisor again
+        common = value.gcd(bottom)
+        value, bottom = value / common, bottom / common
     scale = bottom
     for coefficient in reversed(lower):  # Horner's rule
         value, scale = value * top + coefficient * scale, scale * bottom

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 from typing import TypeVar
 
-from symgum.algebra.decision import is_satisfiable, is_true, presolve
+from symgum.algebra.decision import are_disjoint, follows, is_satisfiable, is_true, presolve
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.race import decompose
@@ -12,7 +13,7 @@ from symgum.algebra.signs import Node, negate
 from symgum.algebra.work import OutOfTime, Work
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.steps import Method
-from symgum.terms import FALSE, TRUE, Formula, Iff
+from symgum.terms import FALSE, TRUE, And, Formula, Iff, Not, all_of, any_of
 from symgum.workers import last_in_time
 
 T = TypeVar("T")
@@ -23,6 +24,17 @@ def valid(claim: Formula, work: Work) -> Fact | None:
     problem = FirstOrder(claim)
     can_fail = is_satisfiable(negate(problem.node), len(problem.ring.atoms), work)
     return None if can_fail else derive(claim, by=Method.ELIMINATION)
+
+
+def partition(formula: Formula, cases: Sequence[Formula], work: Work) -> list[Fact]:
+    """That the formula is the union of the cases, and that no two of them overlap; or else nothing."""
+    problem = FirstOrder(And((formula, *cases)))
+    (whole, *parts), size = [presolve(part, work) for part in problem.parts()], len(problem.ring.atoms)
+    inclusions = [*((part, [whole]) for part in parts), (whole, parts)]
+    if not (all(follows(*pair, size, work) for pair in inclusions) and are_disjoint(parts, size, work)):
+        return []
+    union, disjoint = Iff(formula, any_of(cases)), all_of(Not(p & q) for p, q in combinations(cases, 2))
+    return [derive(claim, by=Method.ELIMINATION) for claim in (union, disjoint)]
 
 
 def in_time(search: Callable[[], tuple[T, Sequence[Fact]]], seconds: float | None) -> tuple[T, Sequence[Fact]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from math import prod
-from operator import mul
 
-from symgum.algebra.blocks import apart
+from symgum.algebra.bareiss import cramer
+from symgum.algebra.blocks import apart, signs_in, variables_in
 from symgum.algebra.decision import is_satisfiable
 from symgum.algebra.polynomials import profile, variables_of
 from symgum.algebra.projection import coefficients
@@ -27,11 +27,11 @@ def branches(start: Branch, work: Work) -> Iterator[Branch]:
 
 def _with_roots(start: Branch, work: Work) -> Iterator[Branch]:
     for branch in split(start, _RULES, work):
-        cases = _by_quadratic(branch)
+        cases = _by_quadratic(branch, work)
         yield from (end for case in cases for end in _with_roots(case, work)) if cases else [branch]
 
 
-def _by_quadratic(branch: Branch) -> list[Branch]:
+def _by_quadratic(branch: Branch, work: Work) -> list[Branch]:
     """The two simple roots of a quadratic equation, the double one, and a case for a lower degree."""
     options = [(eq, n) for eq in equations_in(branch) for n in branch.unknowns if eq.degrees()[n] == 2]
     if not options:
@@ -41,11 +41,24 @@ def _by_quadratic(branch: Branch) -> list[Branch]:
     discriminant, proper = b * b - 4 * a * c, _assuming(_replacing(branch, [equation]), sign(a, NONZERO))
     outside = prod((factor.poly ** (power // 2) for factor, power in profile(discriminant).factors), start=a**0)
     roots = [Value(-b, 2 * a, side * outside, discriminant / outside**2) for side in (1, -1)]
-    return [
-        *(_solving(_assuming(proper, sign(discriminant, POSITIVE)), n, root) for root in roots),
-        _solving(_assuming(proper, sign(discriminant, NULL)), n, Value(-b, 2 * a)),
-        _assuming(_replacing(branch, [equation], b * equation.context().gen(n) + c), sign(a, NULL)),
-    ]
+    distinct = _assuming(proper, sign(discriminant, POSITIVE))
+    cases = [_solving(distinct, n, root) for root in roots]
+    # The double root would leave an equation in the other unknowns, and so on: a sphere would have two cases for each.
+    if _leaves_freedom(distinct, discriminant, work):
+        cases[0] = _solving(_assuming(proper, sign(discriminant, POSITIVE | NULL)), n, roots[0])
+    else:
+        cases.append(_solving(_assuming(proper, sign(discriminant, NULL)), n, Value(-b, 2 * a)))
+    return [*cases, _assuming(_replacing(branch, [equation], b * equation.context().gen(n) + c), sign(a, NULL))]
+
+
+def _leaves_freedom(distinct: Branch, discriminant: Poly, work: Work) -> bool:
+    """Whether the discriminant is positive somewhere, and has unknowns that no equation is left to fix."""
+    unknowns = set(distinct.unknowns)
+    if unknowns.isdisjoint(variables_of(discriminant)):
+        return False
+    if any(leaf.signs == NULL and unknowns & variables_in(leaf) for leaf in signs_in(distinct.body)):
+        return False
+    return is_satisfiable(distinct.body, discriminant.context().nvars(), work)
 
 
 def _by_determinant(branch: Branch, work: Work) -> list[Branch]:
@@ -57,9 +70,10 @@ def _by_determinant(branch: Branch, work: Work) -> list[Branch]:
     rows = [[*map(poly.derivative, unknowns), -poly.subs(dict.fromkeys(unknowns, 0))] for poly in system]
     if any(set(variables_of(entry)).intersection(unknowns) for row in rows for entry in row if not entry.is_constant()):
         return [branch]
-    if (found := _cramer(rows, work)) is None or found[0].is_constant():
+    tops, determinant = cramer(rows, system[0] ** 0, work)
+    if determinant.is_constant():
         return [branch]
-    (determinant, tops), regular = found, _replacing(branch, system)
+    regular = _replacing(branch, system)
     for n, top in zip(unknowns, tops, strict=True):
         common = top.gcd(determinant)
         regular = _solving(regular, n, Value(top / common, determinant / common))
@@ -72,29 +86,6 @@ def _by_determinant(branch: Branch, work: Work) -> list[Branch]:
         if not is_satisfiable(needed, determinant.context().nvars(), work):
             return [regular]
     return [regular, singular]
-
-
-def _cramer(rows: list[list[Poly]], work: Work) -> tuple[Poly, list[Poly]] | None:
-    """The determinant and the numerators of the solution, by Bareiss's elimination; None if the determinant is zero."""
-    done, before = [], rows[0][0] ** 0
-    while rows:
-        if (pivot := min((row for row in rows if row[0]), key=lambda row: len(row[0]), default=None)) is None:
-            return None
-        work.spend(sum(1 + len(entry) * len(pivot[0]) / 100 for row in rows for entry in row if entry))
-        rows = [
-            [
-                (pivot[0] * entry - row[0] * above) / before if entry or above else entry
-                for entry, above in zip(row[1:], pivot[1:], strict=True)
-            ]
-            for row in rows
-            if row is not pivot
-        ]
-        done.append(pivot)
-        before = pivot[0]
-    tops: list[Poly] = []
-    for lead, *others, right in reversed(done):
-        tops.insert(0, (right * before - sum(map(mul, others, tops))) / lead)
-    return before, tops
 
 
 def _assuming(branch: Branch, condition: Node) -> Branch:

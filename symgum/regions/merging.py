@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
 
+from symgum.algebra.ring import atoms_of
 from symgum.algebra.work import Work
 from symgum.proof.elimination import valid
 from symgum.proof.record import Case
 from symgum.regions.shortening import shorter
-from symgum.terms import TRUE, Eq, Formula, Rel, all_of, conjuncts, free_symbols, implies, walk
+from symgum.terms import TRUE, Eq, Formula, Rel, Sym, all_of, conjuncts, free_symbols, implies, walk
 
 _FOR_A_PAIR, _FOR_ALL = 30_000, 180_000
 
@@ -35,7 +36,8 @@ def _either(keeper: Case, other: Case, work: Work) -> Formula | None:
     def follows(claim: Formula) -> bool:
         return claim in theirs or valid(implies(other.when, claim), work) is not None
 
-    if not all(value == other.values[u] or follows(Eq(value, other.values[u])) for u, value in keeper.values.items()):
+    different = (Eq(value, other.values[u]) for u, value in keeper.values.items() if value != other.values[u])
+    if not all(_may_agree(values, other.when) and follows(values) for values in different):
         return None
     apart = all_of(part for part in ours if part not in theirs) | all_of(part for part in theirs if part not in ours)
     if len(free_symbols(apart)) <= 2:
@@ -43,6 +45,13 @@ def _either(keeper: Case, other: Case, work: Work) -> Formula | None:
         return when if _comparisons(when) <= max(_comparisons(keeper.when), _comparisons(other.when)) + 1 else None
     when = all_of(next(filter(follows, _weakenings(part))) for part in ours)
     return when if valid(implies(when, keeper.when | other.when), work) else None
+
+
+def _may_agree(values: Rel, when: Formula) -> bool:
+    """Different rational functions agree only where some equation holds."""
+    return any(isinstance(node, Rel) and node.op == "==" for node in walk(when)) or not all(
+        isinstance(atom, Sym) for side in (values.left, values.right) for atom in atoms_of(side)
+    )
 
 
 def _weakenings(part: Formula) -> Iterator[Formula]:

@@ -46,12 +46,20 @@ def _proposal(elimination: Elimination, work: Work) -> tuple[Formula, bool]:
     return Phrasing(names_in(problem)).formula(pruned(node, size, work)), False
 
 
+def _related(context: Node, claim: Node) -> Node:
+    """The parts that share variables with the claim, or with one that does."""
+    parts, reached = [(part, variables_in(part)) for part in required(context)], variables_in(claim)
+    while more := {n for _, having in parts if having & reached for n in having} - reached:
+        reached |= more
+    return join(True, [part for part, having in parts if having <= reached])
+
+
 def pruned(node: Node, size: int, work: Work, context: Node = True) -> Node:
     """Equivalent where the context holds, without the parts that the others make idle."""
 
     def impossible(claim: Node) -> bool:
         with work.attempt(_A_SMALL_QUESTION):
-            return not is_satisfiable(join(True, [context, claim]), size, work)
+            return not is_satisfiable(join(True, [_related(context, claim), claim]), size, work)
         return False
 
     if not isinstance(node, Join):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any
 
 from symgum.algebra.blocks import is_quantified, signs_in, variables_in
@@ -13,11 +12,12 @@ from symgum.algebra.polynomials import profile, variables_of
 from symgum.algebra.projection import coefficients
 from symgum.algebra.reals import real_roots
 from symgum.algebra.signs import NULL, Join, Node, join, required, sign
+from symgum.algebra.simplifying import simplify
 from symgum.algebra.splitting import equations_in
 from symgum.algebra.steps import Branch
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError
-from symgum.proof.elimination import in_time, valid
+from symgum.proof.elimination import in_time, partition, valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
 from symgum.regions.branching import branches
@@ -32,12 +32,9 @@ from symgum.terms import (
     Eq,
     Expr,
     Formula,
-    Iff,
-    Not,
     Rel,
     Sym,
     all_of,
-    any_of,
     bound_by,
     conjuncts,
     exists,
@@ -48,6 +45,7 @@ from symgum.terms import (
 )
 
 _FOR_TIDINESS = 60_000
+_MOST_TO_PRUNE = 8  # suppositions, each of which is tested against all the others
 _WORTH_OF_BOUNDS = 8  # characters: -1 <= x <= 1 reads better than x**2 <= 1
 
 
@@ -74,15 +72,13 @@ def solve(system: Any, unknowns: Iterable[Any], timeout: float | None = None) ->
     def search() -> tuple[tuple[tuple[Case, ...], list[Case]], list[Fact]]:
         found = list(_cases(formula, unknowns, work))
         cases = tuple(merged([case for case, _ in found], work))
-        claims = [as_formula(case) for case in cases]
-        union, disjoint = Iff(formula, any_of(claims)), all_of(Not(p & q) for p, q in combinations(claims, 2))
-        return (cases, [route for _, route in found]), [f for claim in (union, disjoint) if (f := valid(claim, work))]
+        return (cases, [route for _, route in found]), partition(formula, list(map(as_formula, cases)), work)
 
     try:
         (cases, routes), facts = in_time(search, timeout)
     except (OutOfWork, OutOfTime) as stop:
         return Solution(formula, unknowns, Verdict.OPEN, reason=why_open(stop, timeout))
-    if len(facts) < 2:
+    if not facts:
         return Solution(formula, unknowns, Verdict.OPEN, reason="the cases that were found could not be certified")
     return Solution(formula, unknowns, Verdict.PROVED, cases, facts[0], facts[1], _steps(routes))
 
@@ -128,7 +124,9 @@ def _cases(formula: Formula, unknowns: tuple[Sym, ...], work: Work) -> Iterator[
             continue
         branch = branch._replace(body=pruned(branch.body, size, work))
         values = {u: _restored(value, restore) for u, value in explicit(branch, phrasing).items()}
-        supposed = substitute(phrasing.formula(pruned(join(True, branch.assumed), size, work)), restore)
+        assumed = simplify(join(True, branch.assumed))
+        assumed = pruned(assumed, size, work) if len(required(assumed)) <= _MOST_TO_PRUNE else assumed
+        supposed = substitute(phrasing.formula(assumed), restore)
         order = [explicit(branch._replace(solved=(step,)), phrasing) for step in branch.solved]
         route = Case(supposed, {u: _restored(value, restore) for step in order for u, value in step.items()})
         when = _condition(branch.body, phrasing, restore, work)

@@ -2,8 +2,6 @@
 
 from fractions import Fraction
 
-from flint import fmpz
-
 from symgum.algebra.points import univariate
 from symgum.algebra.polynomials import profile
 from symgum.algebra.projection import coefficients
@@ -11,19 +9,21 @@ from symgum.algebra.reals import Real, real_roots
 from symgum.algebra.ring import Poly, Ring, atoms_of, fraction, primitive
 from symgum.algebra.splitting import equations_in, shortened
 from symgum.algebra.steps import Branch
+from symgum.algebra.surds import square_part, square_root
 from symgum.algebra.virtual import Value, with_root
 from symgum.proof.record import Prose
 from symgum.regions.phrasing import Phrasing, tidy
 from symgum.syntax.plain_printer import plain
 from symgum.terms import Bind, Call, Expr, Sym, decimal, expr, free_symbols, rational_value, sqrt, substitute, walk
 
-_TRIAL_PRIMES = 200
 _PLACES = 10**6
 
 
 def simplest(term: Expr) -> Expr:
     """A tidy term that is equal wherever this one is defined, with squares of square roots worked out."""
-    radicals = [node for node in walk(term) if isinstance(node, Call) and node.name == "sqrt"]
+    nested = [outer for outer in _radicals_in(term) if _radicals_in(outer.args[0])]
+    term = substitute(term, {outer: square_root(simplest(outer.args[0])) for outer in nested})
+    radicals = _radicals_in(term)
     atoms = {atom for part in (term, *(radical.args[0] for radical in radicals)) for atom in atoms_of(part)}
     ring = Ring(sorted(atoms, key=lambda atom: (not isinstance(atom, Sym), plain(atom))))
     (top, bottom), tidied = ring.ratio(term), {}
@@ -32,8 +32,15 @@ def simplest(term: Expr) -> Expr:
             (above, below), gen = ring.ratio(atom.args[0]), ring.gens[atom]
             if below.is_one():
                 top, bottom = (even + odd * gen for even, odd in (with_root(p, n, above) for p in (top, bottom)))
+                if above.is_constant() and not bottom % gen and top.degrees()[n] == 1:  # in one place only
+                    even, odd = with_root(top * gen, n, above)
+                    top, bottom = even + odd * gen, bottom / gen * above
                 tidied[atom] = sqrt(tidy(ring, above))
     return term if bottom.is_zero() else substitute(tidy(ring, top, bottom), tidied)
+
+
+def _radicals_in(term: Expr) -> list[Call]:
+    return [node for node in walk(term) if isinstance(node, Call) and node.name == "sqrt"]
 
 
 def value_term(value: Value, phrasing: Phrasing) -> Expr:
@@ -41,15 +48,9 @@ def value_term(value: Value, phrasing: Phrasing) -> Expr:
         return phrasing.expression(value.top, value.bottom)
     inside = primitive(value.radicand)
     content = fraction(value.radicand.leading_coefficient() / inside.leading_coefficient())
-    whole, outside = content.numerator * content.denominator, 1
-    for prime, power in fmpz(whole).factor(trial_limit=_TRIAL_PRIMES):
-        outside *= int(prime) ** (power // 2)
-    radical = sqrt(phrasing.expression(inside * (whole // outside**2)))
-    if (
-        whole == outside**2
-        and inside.leading_coefficient() > 0
-        and not any(power % 2 for _, power in profile(inside).factors)
-    ):
+    outside, whole = square_part(content.numerator * content.denominator)
+    radical = sqrt(phrasing.expression(inside * whole))
+    if whole == 1 and inside.leading_coefficient() > 0 and not any(power % 2 for _, power in profile(inside).factors):
         radical = abs(phrasing.expression(inside.sqrt()))
     radical *= Fraction(outside, content.denominator)
     top, side, bottom = (phrasing.expression(inside**0 * poly) for poly in (value.top, value.side, value.bottom))

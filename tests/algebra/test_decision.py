@@ -1,10 +1,13 @@
+from functools import partial
+
 import pytest
 
 from symgum.algebra import decision
+from symgum.algebra.steps import halve
 from symgum.algebra.work import OutOfWork, Work
 from symgum.errors import RuleError
 
-from .sign_formulas import node, rows
+from .sign_formulas import X, node, rows
 
 CLOSED = """
 1 > 0; True
@@ -48,3 +51,38 @@ def test_the_cells_of_another_formula_decide_nothing(monkeypatch):
     monkeypatch.setattr(decision, "decompose", lambda *_: other)
     with pytest.raises(RuleError):
         decision.is_true(node("exists(y, y^2 < 0)"), 7, Work())
+
+
+# premise; alternatives; whether one of them always holds
+FOLLOWING = """
+2*x = a and a > 2; x > 1; True
+2*x = a and a >= 2; x > 1; False
+2*x = a and a >= 2; x > 1|x < 0|a = 2 and x = 1; True
+x*(x - a) = 0; x = 0|x = a; True
+x*(x - a) = 0; x = 0; False
+x*(x - a) = 0; x = a; False
+a*x = 1 and x = b + c; a*b + a*c = 1; True
+a*x = 1; a*x = -1; False
+x = 1 and x = 2; ; True
+x = 1; ; False
+"""
+
+
+@pytest.mark.parametrize(("premise", "alternatives", "truth"), rows(FOLLOWING))
+def test_every_solution_of_the_premise_must_meet_an_alternative(premise, alternatives, truth):
+    parts = [node(part) for part in alternatives.split("|") if part]
+    assert decision.follows(node(premise), parts, 4, Work()) is (truth == "True")
+
+
+def test_advice_cannot_change_what_a_variable_of_the_premise_means(monkeypatch):
+    monkeypatch.setattr(decision, "LINEAR_RULES", lambda _: [partial(halve, X)])
+    with pytest.raises(RuleError):
+        decision.follows(node("x^2 > 1"), [node("x > 1")], 4, Work())
+
+
+@pytest.mark.parametrize(
+    ("parts", "disjoint"),
+    [("a < 0|a = 0|a > 0", True), ("a <= 0|a > 1|a = 0", False), ("a > b^2|a < 0", True), ("a > b|a < 0", False)],
+)
+def test_no_two_may_overlap(parts, disjoint):
+    assert decision.are_disjoint(list(map(node, parts.split("|"))), 4, Work()) is disjoint

@@ -106,14 +106,14 @@ def test_a_named_formula_is_its_body():
 )
 def test_anything_else_is_refused_by_name(formula, message):
     with pytest.raises(InputError) as error:
-        FirstOrder(read(formula, SYMBOLS))
+        _ = FirstOrder(read(formula, SYMBOLS)).node
     assert error.value.message.startswith(message)
 
 
 def test_the_limits_on_degrees_and_roots():
-    assert FirstOrder(read_formula("a^200 > 1 and root(y - a, y, 20) > 0")).free == (Sym("a"),)
+    assert FirstOrder(read_formula("a^200 > 1 and root(y - a, y, 20) > 0")).node
     with pytest.raises(LimitError):
-        FirstOrder(read_formula("a^200*b > 1"))
+        _ = FirstOrder(read_formula("a^200*b > 1")).node
 
 
 def test_free_variables_come_in_order_after_those_asked_for():

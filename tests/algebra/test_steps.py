@@ -43,7 +43,24 @@ a = 0 and x > 0; a;
 
 @pytest.mark.parametrize(("body", "equation", "result"), rows(SOLVING))
 def test_only_a_required_linear_equation_with_a_nonzero_slope_is_solved(body, equation, result):
-    assert after(partial(steps.solve, poly(equation), X), body) == expected(result)
+    assert after(partial(steps.solve, {X: poly(equation)}), body) == expected(result)
+
+
+# body; the equation for x; the one for c; the body afterwards, or nothing if the step is refused
+TOGETHER = """
+x = a and 2*c = b and x + c > 1 and x != b and c != 0; x - a; b - 2*c; 2*a + b > 2 and a != b and b != 0
+x = 1 and c = 2 and x > 0 and x*c > a; x - 1; c - 2; a < 2
+x = 1 and c = 0 and x*c >= 0 and a > 0; x - 1; c; a > 0
+x = c and c = b and x > a; x - c; b - c;
+x = a and c = x and c > b; x - a; x - c;
+x = a and b*c = 1; x - a; b*c - 1;
+"""
+
+
+@pytest.mark.parametrize(("body", "first", "second", "result"), rows(TOGETHER))
+def test_equations_are_solved_together_only_if_none_has_the_unknown_of_another(body, first, second, result):
+    equations = {n: node(f"{text} = 0").poly for n, text in ((X, first), (2, second))}
+    assert after(partial(steps.solve, equations), body, (2, X)) == expected(result)
 
 
 ROOTS = """
@@ -66,7 +83,7 @@ def test_only_a_required_pure_quadratic_has_its_roots_taken(body, equation, resu
 
 def test_solving_records_the_value():
     start = Branch((0, X), node("2*x = a"), ((1, Value(poly("c"), poly("1"))),), (node("c > 0"),))
-    (end,) = steps.solve(poly("a - 2*x"), X, start)
+    (end,) = steps.solve({X: poly("a - 2*x")}, start)
     assert end == Branch((0,), True, (*start.solved, (X, Value(poly("-a"), poly("-2")))), start.assumed)
 
 
@@ -81,6 +98,7 @@ def test_a_comparison_at_a_quotient(op, text):
 def test_no_needless_factor_of_the_divisor_is_brought_in():
     for before, result in [("x = 1", "a = b"), ("x != 1", "a != b"), ("x^2 > 1", "a^2 > b^2"), ("c > 0", "c > 0")]:
         assert at_quotient(X, poly("a"), poly("b"), node(before)) == node(result)
+    assert at_quotient(X, poly("a"), poly("b"), node("b*x > c")) == node("a > c")
 
 
 # body; scale; the body after x times the equation x^2 - a is taken from each cubic
@@ -179,7 +197,7 @@ def test_halving_needs_a_formula_that_is_even_or_on_the_upper_half(body, result)
 @pytest.mark.parametrize(
     ("step", "body"),
     [
-        (partial(steps.solve, poly("x"), X), "x = 0"),
+        (partial(steps.solve, {X: poly("x")}), "x = 0"),
         (partial(steps.take_root, poly("x^2 - a"), X), "x^2 = a"),
         (partial(steps.eliminate, X), "x > a"),
         (partial(steps.halve, X), "x^2 > a"),
@@ -223,7 +241,7 @@ def test_there_is_always_a_case_for_none_of_the_choices(disjoint, result):
 
 
 def test_a_case_whose_own_step_is_refused_stays():
-    solve = partial(steps.solve, poly("a*x - 1"), X)
+    solve = partial(steps.solve, {X: poly("a*x - 1")})
     step = partial(steps.cases, [node("a = 0")], [solve, solve])
     assert after(step, "a*x = 1 and x > b") == expected("a != 0 and a*(1 - a*b) > 0|a = 0 and a*x = 1 and x > b")
 
@@ -240,13 +258,20 @@ def test_only_a_required_block_that_holds_is_unwrapped():
 @pytest.mark.parametrize(("bound", "applies"), [(0, False), (X, False), (1, True)])
 def test_no_step_is_taken_where_a_variable_is_both_free_and_bound(bound, applies):
     inner = Flag(Block([2], Flag(Block([bound], node("x > c^3 + b*a")), False)), False)
-    step = partial(steps.solve, node("x = a").poly, X)
+    step = partial(steps.solve, {X: node("x = a").poly})
     assert bool(taken(step, Branch((X,), join(True, [node("x = a"), inner])))) is applies
 
 
 def test_advice_cannot_bring_a_step_of_its_own():
     with pytest.raises(RuleError):
         list(split(Branch((X,), node("x > a")), lambda _: [partial(lambda b: [b._replace(body=True)])], Work()))
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_where_points_must_keep_their_meaning_no_variable_may_change_its_own(nested):
+    step = partial(steps.halve, X)
+    with pytest.raises(RuleError):
+        taken(partial(steps.cases, [], [step]) if nested else step, Branch((X,), node("x^2 > a"), pointwise=True))
 
 
 def test_splitting_spends_work():
@@ -280,7 +305,8 @@ def test_random_advice_keeps_the_meaning(seed):
             yield random.choice(
                 [
                     partial(steps.cases, getattr(part, "parts", [node(random_formula(random, "ax", 1, 1))])[:2], ()),
-                    *(partial(step, equation, n) for step in (steps.solve, steps.take_root)),
+                    partial(steps.solve, {n: equation}),
+                    partial(steps.take_root, equation, n),
                     partial(steps.subtract, equation, lambda _, noise=noise: noise, scale),
                     *(partial(step, n) for step in (steps.eliminate, steps.halve)),
                     partial(steps.refute, {n}),

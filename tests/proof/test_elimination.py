@@ -4,11 +4,11 @@ from symgum.algebra.blocks import is_quantified
 from symgum.algebra.race import decompose
 from symgum.algebra.work import OutOfTime, Work
 from symgum.errors import RuleError
-from symgum.proof.elimination import Elimination, in_time, valid
+from symgum.proof.elimination import Elimination, in_time, partition, valid
 from symgum.proof.kernel import derive
 from symgum.proof.steps import Method
 from symgum.syntax.plain_reader import read_formula
-from symgum.terms import FALSE, TRUE, Iff
+from symgum.terms import FALSE, TRUE, Iff, Not, any_of
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,17 @@ from symgum.terms import FALSE, TRUE, Iff
 def test_only_a_claim_that_always_holds_is_a_fact(claim, holds):
     fact = valid(read_formula(claim), Work())
     assert (fact and fact.claim) == (read_formula(claim) if holds else None)
+
+
+def test_cases_that_cover_a_formula_once_are_a_partition():
+    formula, cases = read_formula("abs(x) = a"), list(map(read_formula, ["x = a and a >= 0", "x = -a and a > 0"]))
+    claims = [fact.claim for fact in partition(formula, cases, Work())]
+    assert claims == [Iff(formula, any_of(cases)), Not(cases[0] & cases[1])]
+
+
+@pytest.mark.parametrize("other", ["x = -a and a > 1", "x = -a and a >= 0", "x = -a and a != 0"])
+def test_too_little_an_overlap_or_too_much_is_no_partition(other):
+    assert partition(read_formula("abs(x) = a"), list(map(read_formula, ["x = a and a >= 0", other])), Work()) == []
 
 
 @pytest.mark.parametrize(("text", "truth"), [("exists(y, y^3 + y = 1)", TRUE), ("forall(y, y^3 > y)", FALSE)])

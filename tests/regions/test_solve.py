@@ -22,6 +22,16 @@ from symgum.terms import Iff, Not, Sym, any_of, expr, free_symbols, substitute
         ("sqrt(k)*x = 1", "x", ["k > 0 and x == 1/sqrt(k)"]),
         ("abs(x - m) = d", "x", ["d >= 0 and x == d + m", "d > 0 and x == m - d"]),
         ("x^2 + y^2 = 0", "x y", ["x == 0 and y == 0"]),
+        (
+            "x^2 + y^2 + z^2 = 1",
+            "x y z",
+            [
+                "y**2 + z**2 <= 1 and x == sqrt(1 - y**2 - z**2)",
+                "y**2 + z**2 < 1 and x == -sqrt(1 - y**2 - z**2)",
+            ],
+        ),
+        ("x^2 + (y - 1)^2 = 0", "x y", ["x == 0 and y == 1"]),
+        ("5*x^2 = 1 and x > 0 and y*x = k - x", "y x", ["y == k*sqrt(5) - 1 and x == sqrt(5)/5"]),
         ("x + y = 1 and x >= 0", "x y", ["y <= 1 and x == 1 - y"]),
         ("(1 - k^2*m)*x = 1", "x", ["k**2*m != 1 and x == 1/(1 - k**2*m)"]),
         ("exists(t, x = t^2 and x = k)", "x", ["k >= 0 and x == k"]),
@@ -116,3 +126,23 @@ def test_with_a_timeout_the_solution_is_the_same():
     plain_one, timed = solve("k*x = m", "x"), solve("k*x = m", "x", timeout=60)
     assert (timed.cases, timed.steps) == (plain_one.cases, plain_one.steps)
     assert (timed.fact.claim, timed.disjoint.claim) == (plain_one.fact.claim, plain_one.disjoint.claim)
+
+
+def test_a_root_inside_a_root_is_worked_out():
+    cases = solve("a*x^2 + y^2 + z^2 = 1 and x >= 0", "x y z").cases
+    assert max(plain(value).count("sqrt") for case in cases for value in case.values.values()) == 1
+
+
+@pytest.mark.parametrize(("scale", "total"), [("1", "t"), ("t", "1")])
+def test_complementary_conditions_give_a_case_for_each_level(scale, total):
+    levels = {f"p{i}": f"{i * 5 % 8 + 1}*{scale}" for i in range(8)}
+    slack = [f"{p}*({p} + {level} - mu) = 0 and {p} >= 0 and {p} + {level} >= mu" for p, level in levels.items()]
+    found = solve(" and ".join([*slack, f"{' + '.join(levels)} = {total}", "t > 0"]), [*levels, "mu"])
+    assert sorted(list(case.values.values()).count(expr(0)) for case in found.cases) == list(range(8))
+
+
+def test_a_multiplier_of_many_equations_is_split_on_once():
+    x = [f"x{i}" for i in range(6)]
+    stationary = [f"{y}*(1 + lam) = {i + 1}*c" for i, y in enumerate(x)]
+    found = solve(" and ".join([*stationary, " + ".join(f"{y}^2" for y in x) + " = 1"]), [*x, "lam"])
+    assert [len(case.values) for case in found.cases] == [7, 7, 2, 2]
