@@ -35,7 +35,7 @@ _NOUN_PHRASE = rf"(?:the|its|their|our|this|these|both|of|(?<!^)an?) (?:(?!(?:{_
 _PLAIN = re.compile(rf"(?:{_NOUN_PHRASE}|(?:{_NEUTRAL}) )*+")
 _OPENS_ON = re.compile(rf"(?:{_LEADS_ON}) ")
 _DEFINITION = re.compile(rf"\b(?:{_DEFINES}) ")
-_TURNS = re.compile(r"@|\b(?:suppose|assume|consider|now let) ")
+_TURNS = re.compile(r"@|\b(?:suppose|assume|consider|take|now let) ")
 _CITATION = re.compile(r"\\\w*ref\{[^{}]*\}|:\w*ref:")
 _MARKUP = re.compile(r"\\(?:label|cite\w*|[vh]space)\{[^{}]*\}|\\[a-z]+|<\w+>|\]\([^)]*\)")
 _STOP = r"(?<!\b[a-zA-Z])(?<!\b[eE]q)(?<!\b[eE]qs)[.!?]\**(?=[\s}]|$)"

@@ -137,7 +137,9 @@ class Context:
         for left, relation, right in zip(chain.sides, chain.relations, chain.sides[1:], strict=False):
             latex = f"{left} {'=' if relation.op == ':=' else relation.latex} {right}"
             if isinstance(formula := self.term(latex), Formula) and not imaginary_units(formula):
-                found += [Hypothesis(part, Use(relation.place, latex, (), part, number)) for part in conjuncts(formula)]
+                found += [
+                    Hypothesis(part, Use(relation.place, latex, (), formula, number)) for part in conjuncts(formula)
+                ]
         return found
 
     def limits(self, entry: Entry) -> tuple[Formula, ...]:

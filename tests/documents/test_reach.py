@@ -108,6 +108,7 @@ BY_ARGUMENT = [
     ("Imagine $b = 1$. Then", "a + b^2 = a + 1", "proved"),
     ("Imagine $b = 1$.\n\nSubstituting this gives", "a + b^2 = a + 1", "proved"),
     ("Imagine $b = 1$. Real devices have", "a + b^2 = a + 1", "open"),
+    ("We take $b = 1$. We then take the real filter and get", "a + b^2 = a + 1", "open"),
     ("Initially $b = 1$. Finally,", "a + b^2 = a + 1", "open"),
     ("The ideal filter has $b = 1$. The real filter has", "a + b^2 = a + 1", "open"),
     ("Imagine $b = 1$. Now let $b > 2$. Then", "a + b^2 = a + 1", "open"),
