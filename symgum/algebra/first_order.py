@@ -50,7 +50,7 @@ from symgum.terms import (
 
 _REMEDY = "use + - * /, rational powers, abs, sqrt, min, max and root; give anything else a variable of its own"
 _HIGHEST_ROOT = 20
-MARK = "#"  # no user can write it in a name
+MARK = "#"  # begins the names of our own variables
 
 
 class FirstOrder:
@@ -58,6 +58,8 @@ class FirstOrder:
 
     def __init__(self, formula: Formula, leading: tuple[Expr, ...] = ()) -> None:
         self._numbers = count()
+        taken = [symbol.name for term in (formula, *leading) for symbol in free_symbols(term)]
+        self._mark = MARK * (1 + max((name.count(MARK) for name in taken), default=0))  # so that no new name captures
         self.bound: dict[Sym, Sym] = {}  # each with the symbol that it stands for
         self._lifted = lifted = self._lift(formula)
         atoms = [atom for rel in walk(lifted) if isinstance(rel, Rel) for atom in _variables(rel)]
@@ -77,7 +79,7 @@ class FirstOrder:
         return [self._node(part) for part in self._lifted.children() if isinstance(part, Formula)]
 
     def _fresh(self, like: Sym) -> Sym:
-        variable = Sym(f"{MARK}{next(self._numbers)}")
+        variable = Sym(f"{self._mark}{next(self._numbers)}")
         self.bound[variable] = like
         return variable
 
@@ -103,7 +105,7 @@ class FirstOrder:
                 inner = next(self._operations(claim), None)
                 if inner is None:
                     return guarded(claim)
-                value = Sym(f"{MARK}z{next(self._numbers)}")
+                value = Sym(f"{self._mark}z{next(self._numbers)}")
                 definition, written = _definition(inner, value)
                 return self._lift(exists(value, definition & substitute(claim, {inner: written})))
         raise InputError(f"{plain(claim)} is not a formula of real algebra", _REMEDY)

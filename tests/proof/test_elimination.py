@@ -8,7 +8,7 @@ from symgum.proof.elimination import Elimination, in_time, partition, valid
 from symgum.proof.kernel import derive
 from symgum.proof.steps import Method
 from symgum.syntax.plain_reader import read_formula
-from symgum.terms import FALSE, TRUE, Iff, Not, any_of
+from symgum.terms import FALSE, TRUE, Iff, Not, Sym, any_of, substitute
 
 
 @pytest.mark.parametrize(
@@ -101,3 +101,12 @@ def test_a_search_that_never_looks_at_the_clock_is_stopped(monkeypatch):
     monkeypatch.setattr("symgum.workers._GRACE_SECONDS", 0)
     with pytest.raises(OutOfTime):
         in_time(lambda: sum(range(10**12)), 0.01)
+
+
+@pytest.mark.parametrize("name", ["#0", "#1", "#z0", "##0"])
+def test_no_name_is_captured_by_a_variable_of_the_elimination(name):
+    def claim(text):
+        return substitute(read_formula(text), {Sym("a"): Sym(name)})
+
+    assert valid(claim("exists(x, x > a)"), Work()) and valid(claim("a < 0 or sqrt(a) <= a + 1"), Work())
+    assert not valid(claim("forall(x, x = a)"), Work()) and not valid(claim("sqrt(a^2) = a"), Work())
