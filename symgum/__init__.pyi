@@ -1,6 +1,7 @@
 # Every public name. Each is imported when it is first used.
 
 from .authoring.building import build
+from .authoring.confirming import confirm
 from .authoring.derivation import Derivation
 from .authoring.failures import StepError
 from .authoring.loading import load
@@ -89,9 +90,9 @@ __all__ = [
     "Gamma", "Iff", "InputError", "Integral", "Limit", "Max", "Min", "Named", "Ne", "Normal", "Product", "RealSet",
     "Settings", "Statement", "StepError", "Sum", "Sym", "SymgumError", "Term", "Var", "Verdict", "all_of", "any_of",
     "binomial", "birkhoff", "build", "chain_family", "chain_picture", "chain_product", "chain_report", "check",
-    "compare_families", "comparison_report", "cos", "det", "dobrushin", "erf", "exists", "exp", "expr", "factorial",
-    "forall", "hmm", "identity", "implies", "inf", "kalman_predictor", "latex", "linear_model", "load", "log",
-    "markov_chain", "matrix", "model_report", "named", "new", "nonnegative_matrix", "pi", "plain",
+    "compare_families", "comparison_report", "confirm", "cos", "det", "dobrushin", "erf", "exists", "exp", "expr",
+    "factorial", "forall", "hmm", "identity", "implies", "inf", "kalman_predictor", "latex", "linear_model", "load",
+    "log", "markov_chain", "matrix", "model_report", "named", "new", "nonnegative_matrix", "pi", "plain",
     "projective_distance", "rational_value", "reachable", "read", "read_model", "region", "render", "same_law", "sin",
     "solve", "sqrt", "state_space", "stochastic", "substitute", "tan", "tanh", "trace", "vector_arma",
 ]  # fmt: skip

@@ -7,15 +7,18 @@ from pathlib import Path
 
 from symgum.authoring.derivation import Derivation
 from symgum.authoring.scripts import BUNDLED, blaming, find_scripts, run_script
-from symgum.errors import InputError
+from symgum.errors import InputError, SymgumError
+from symgum.proof import auditing
 from symgum.proof.record import Record
+from symgum.report.audits import audit_faults, with_audit
 from symgum.report.files import write_files
 from symgum.report.pdf import compile_pdf, require_pdflatex
 from symgum.report.references import Targets
 from symgum.report.rendering import draw_figures, report_files
 from symgum.report.settings import Settings, project_settings
 
-_EMBEDDED_FIGURE = re.compile(rb"base64,[A-Za-z0-9+/=]*")
+# An embedded figure, and the audit in JSON.
+_NOT_COMPARED = re.compile(rb'base64,[A-Za-z0-9+/=]*|\n  "audit": \{\n(?:    .*\n)*  \},')
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Build:
     files: list[Path] = field(default_factory=list)
     stale: list[Path] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    audits: dict[str, auditing.Audit] = field(default_factory=dict)
 
 
 def build(
@@ -35,10 +39,12 @@ def build(
     pdf: bool = False,
     check: bool = False,
     timeout: float | None = None,
+    audit: bool = False,
 ) -> Build:
     """A target is a name, a script or a folder of scripts. Nothing is written unless everything succeeds.
 
     With `check`, nothing is written at all, and `stale` lists the files that a build would change.
+    With `audit`, the small checker proves the results again, and `audits` says how far it got.
     """
     settings = settings or project_settings()
     folder = Path(settings.output if output is None else output)
@@ -54,6 +60,11 @@ def build(
         pictures = draw_figures(derivation.figures, settings.formats, settings.over(derivation.notation), blank=check)
         with blaming(script):
             record = built.records[name] = derivation.record()
+        if audit:
+            built.audits[name] = found = auditing.audit(record.results, timeout)
+            if found.failed:
+                raise SymgumError(audit_faults(found), file=str(script))
+            record = with_audit(record, found)
         exports = tuple(label for label in settings.export if label in Targets(record))
         made = report_files(record, name, replace(settings, export=exports), pictures)
         if pdf:
@@ -102,4 +113,4 @@ def _is_stale(path: Path, content: bytes) -> bool:
     if not path.is_file():
         return True
     found = path.read_bytes().replace(b"\r\n", b"\n")
-    return bool(content) and _EMBEDDED_FIGURE.sub(b"", found) != _EMBEDDED_FIGURE.sub(b"", content)
+    return bool(content) and _NOT_COMPARED.sub(b"", found) != _NOT_COMPARED.sub(b"", content)

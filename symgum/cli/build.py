@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from symgum.cli.frame import add_common_options, chosen_settings, record_status
+from symgum.cli.frame import add_audit, add_common_options, chosen_settings, record_status, tell_audit
 from symgum.proof.record import Verdict
 from symgum.report.settings import BUILD_FORMATS
 from symgum.report.wording import tally
@@ -26,13 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     only.add_argument("--pdf", action="store_true", help="also compile a PDF, with pdflatex")
     only.add_argument("--check", action="store_true", help="write nothing; exit with 1 if a report is stale")
     add_common_options(parser, timeout=None)
+    add_audit(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = chosen_settings(arguments)
     formats = tuple(dict.fromkeys(arguments.format or settings.formats))
     settings = replace(settings, formats=formats, export=(*settings.export, *(arguments.export or ())))
-    options = {name: getattr(arguments, name) for name in ("output", "pdf", "check", "timeout")}
+    options = {name: getattr(arguments, name) for name in ("output", "pdf", "check", "timeout", "audit")}
     with worker("symgum.numeric.crosscheck"):
         from symgum.authoring.building import build  # the engine, which --help and the worker do without
 
@@ -42,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         for result in record.results:
             if result.verdict is Verdict.OPEN:
                 print(f"  open {result.label}: {result.reason}")
+        tell_audit(built.audits.get(name))
     for path in built.stale if arguments.check else built.files:
         print(f"  {'stale' if arguments.check else 'wrote'} {path}")
     if built.stale:

@@ -9,6 +9,7 @@ from time import monotonic
 from symgum.cli import frame
 from symgum.documents.front import TIMEOUT, check
 from symgum.proof.record import Verdict
+from symgum.report.audits import with_audit
 from symgum.report.files import SIGNATURE, write_files
 
 _QUIET_SECONDS, _LOG_SECONDS = 1.0, 5.0
@@ -26,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     shown = "which steps the text lists: verdicts with commas between, or all (default: refuted,open,unread)"
     parser.add_argument("--show", type=_verdicts, default="refuted,open,unread", metavar="VERDICTS", help=shown)
     frame.add_output_options(parser, timeout=TIMEOUT)
+    frame.add_audit(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,14 +37,15 @@ def run(arguments: argparse.Namespace) -> int:
     checked = check(*arguments.files, progress=_progress(), **options)
     for problem in checked.problems:
         print(f"{problem.place}: warning: {problem.message}", file=sys.stderr)
-    if frame.chosen_format(arguments) != "text":
-        frame.emit(checked.record(), arguments)
+    audit, is_text = frame.audit_of(checked, arguments), frame.chosen_format(arguments) == "text"
+    if not is_text:
+        frame.emit(with_audit(checked.record(), audit), arguments)
     elif arguments.output and str(arguments.output) != "-":
         write_files({arguments.output: f"{listing(checked, arguments.show)}\n{SIGNATURE}\n".encode()})
     else:
         sys.stdout.write(listing(checked, arguments.show))
     status = frame.exit_status((step.verdict for step in checked.steps), arguments.strict, open_fails=False)
-    return status or int(arguments.strict and bool(checked.problems))
+    return frame.tell_audit(audit, beside_text=is_text) or status or int(arguments.strict and bool(checked.problems))
 
 
 def _verdicts(text: str) -> frozenset[Verdict]:

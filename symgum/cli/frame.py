@@ -6,14 +6,20 @@ import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symgum.errors import InputError
+from symgum.proof.auditing import Audit
 from symgum.proof.drawings import Drawing
 from symgum.proof.record import Record, Verdict
+from symgum.report.audits import audit_faults, audit_text, with_audit
 from symgum.report.figures import draw, figure_format
 from symgum.report.files import write_files
 from symgum.report.rendering import FORMATS, render, render_file
 from symgum.report.settings import CHOICES, Settings, project_settings
+
+if TYPE_CHECKING:
+    from symgum.documents.findings import Checked
 
 _SUFFIXES = {".json": "json", ".tex": "tex", ".md": "md", ".qmd": "md", ".html": "html", ".htm": "html"}
 
@@ -22,6 +28,11 @@ def add_timeout(parser: argparse.ArgumentParser, timeout: float | None) -> None:
     default = f" (default: {timeout:g})" if timeout else ""
     explained = f"the time allowed for each problem or step{default}"
     parser.add_argument("--timeout", type=_seconds, default=timeout, metavar="SECONDS", help=explained)
+
+
+def add_audit(parser: argparse.ArgumentParser) -> None:
+    explained = "prove each proved result again with the small checker, and name those that it cannot confirm"
+    parser.add_argument("--audit", action="store_true", help=explained)
 
 
 def add_common_options(parser: argparse.ArgumentParser, timeout: float | None) -> None:
@@ -58,15 +69,33 @@ def chosen_format(arguments: argparse.Namespace) -> str:
     return str(arguments.format or _SUFFIXES.get(arguments.output.suffix.lower() if arguments.output else "", "text"))
 
 
-def emit(record: Record, arguments: argparse.Namespace, open_fails: bool = True) -> int:
+def emit(record: Record, arguments: argparse.Namespace, open_fails: bool = True, audit: Audit | None = None) -> int:
     """Writes the record as the options ask, and returns the exit status that its results earn."""
-    format = chosen_format(arguments)
+    format, record = chosen_format(arguments), with_audit(record, audit)
     settings = Settings(detail=arguments.detail or "full") if format in ("text", "json") else chosen_settings(arguments)
     if arguments.output and str(arguments.output) != "-":
         write_files(render_file(record, format, arguments.output, settings))
     else:
         sys.stdout.write(render(record, format, settings))
-    return record_status(record, arguments.strict, open_fails)
+    return tell_audit(audit, beside_text=format == "text") or record_status(record, arguments.strict, open_fails)
+
+
+def tell_audit(audit: Audit | None, beside_text: bool = True) -> int:
+    """Prints it, where it cannot spoil a document on standard output, and returns the exit status that it earns."""
+    if audit is None:
+        return 0
+    print(audit_text(audit), end="", file=sys.stdout if beside_text else sys.stderr, flush=True)
+    if audit.failed:
+        print(f"symgum: {audit_faults(audit)}", file=sys.stderr)
+    return int(audit.failed)
+
+
+def audit_of(subject: "Record | Checked", arguments: argparse.Namespace) -> Audit | None:
+    if not arguments.audit:
+        return None
+    from symgum.authoring.confirming import confirm
+
+    return confirm(subject, arguments.timeout)
 
 
 def save_plot(drawing: Drawing, path: Path, notation: Mapping[str, str] | None = None) -> None:

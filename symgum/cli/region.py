@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symgum.cli.frame import add_output_options, chosen_format, emit, save_plot
+from symgum.cli.frame import add_audit, add_output_options, audit_of, chosen_format, emit, save_plot
 from symgum.cli.problems import add_formula, cross_checked, given_formula, shows_proof
 from symgum.errors import InputError, SymgumError
 from symgum.proof.drawings import PlaneSets, Window
@@ -18,6 +18,7 @@ from symgum.workers import last_in_time
 def configure(parser: argparse.ArgumentParser) -> None:
     add_formula(parser, "exists(t, r*(1 + t^2) = t)")
     add_output_options(parser, plot=True)
+    add_audit(parser)
     explained = "what --plot shows, as in --window=-2,2,-1,1 (default: every corner of the set)"
     parser.add_argument("--window", type=_window, metavar="LEFT,RIGHT[,BOTTOM,TOP]", help=explained)
 
@@ -30,7 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
     title = "The region"
     if chosen_format(arguments) == "text":  # the answer comes first, on a line of its own
         title = plain(result.answer) if result.answer is not None else "open"
-    status = emit(Record(title, (result,), data=data), arguments)
+    record = Record(title, (result,), data=data)
+    status = emit(record, arguments, audit=audit_of(record, arguments))
     if drawing:
         save_plot(drawing, arguments.plot)
     elif arguments.plot:
@@ -42,6 +44,8 @@ def _stages(formula: Formula, arguments: argparse.Namespace) -> Iterator[tuple[R
     axes = _axes(formula) if arguments.plot else None
     found = region(formula, arguments.timeout)
     result, drawing = _result(found), None
+    if found.fact and arguments.audit:
+        result = replace(result, steps=found.fact.steps)
     yield result, drawing
     if axes and found.answer is not None:
         from symgum.regions.outline import outline, window_around

@@ -69,7 +69,7 @@ class Judgement:
 
 def judge(claim: Formula, assumptions: Sequence[Formula] = ()) -> Judgement:
     try:
-        return _judged(*_prepared(claim, tuple(assumptions)))
+        return _judged(*prepared(claim, tuple(assumptions)))
     except _TOO_LARGE as error:
         return Judgement(Verdict.OPEN, reason=error.message if isinstance(error, LimitError) else "it is too large")
 
@@ -77,7 +77,7 @@ def judge(claim: Formula, assumptions: Sequence[Formula] = ()) -> Judgement:
 def prove(claim: Formula, assumptions: Sequence[Formula] = ()) -> Fact | None:
     """By normal forms alone, given that the sides are defined. It neither samples widely nor calls a solver."""
     with suppress(*_TOO_LARGE):
-        claim, known = _prepared(claim, tuple(assumptions))
+        claim, known = prepared(claim, tuple(assumptions))
         return _converging(_proved(claim, known, open_conditions(claim, known), 0))
     return None
 
@@ -85,7 +85,7 @@ def prove(claim: Formula, assumptions: Sequence[Formula] = ()) -> Fact | None:
 def refute(claim: Formula, assumptions: Sequence[Formula] = ()) -> Counterexample | None:
     """Values at which every assumption holds, both sides are defined, and the claim is false."""
     with suppress(*_TOO_LARGE):
-        claim, known = _prepared(claim, tuple(assumptions))
+        claim, known = prepared(claim, tuple(assumptions))
         found = search(claim, known).counterexample
         return solver_counterexample(claim, known, _STEP_BUDGET) if found is None else found
     return None
@@ -94,7 +94,7 @@ def refute(claim: Formula, assumptions: Sequence[Formula] = ()) -> Counterexampl
 def looks_equal(left: Expr, right: Expr, assumptions: Sequence[Formula] = ()) -> bool:
     """A quick guess from positive sample values, or from normal forms where no sample can be evaluated."""
     with suppress(*_TOO_LARGE):
-        agrees = agreement(*_prepared(Eq(left, right), tuple(assumptions)))
+        agrees = agreement(*prepared(Eq(left, right), tuple(assumptions)))
         return prove(Eq(left, right), assumptions) is not None if agrees is None else agrees
     return False
 
@@ -105,7 +105,7 @@ def _bound_names(term: Term) -> frozenset[str]:
     return frozenset(own).union(*map(_bound_names, term.children()))
 
 
-def _prepared(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[Formula, tuple[Formula, ...]]:
+def prepared(claim: Formula, assumptions: tuple[Formula, ...]) -> tuple[Formula, tuple[Formula, ...]]:
     """With sizes inferred. An assumption on x[i], where the claim binds i, is one on every member."""
     parts = [part for assumption in assumptions for part in conjuncts(assumption)]
     if parts and (bound := _bound_names(claim) - {symbol.name for symbol in free_symbols(claim)}):

@@ -5,7 +5,6 @@ It takes for granted that the size of each matrix in it is a whole number, at le
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any, NoReturn, final
 
 from symgum.algebra.domain import defined, is_scalar
@@ -69,7 +68,7 @@ class Fact:
         raise RuleError("a fact cannot be changed")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(_derive, hyps=self.hyps, given=self.given, **_debts(self)), (self.claim,)
+        return _unpickled, ({name: getattr(self, name) for name in self.__slots__},)
 
     def __repr__(self) -> str:
         return f"{', '.join(map(plain, self.hyps + self.given))} |- {plain(self.claim)}"
@@ -93,6 +92,10 @@ def derive(claim: Formula, *parents: Fact, by: Method, **own: Iterable[Any]) -> 
     """For the other rules in this package, and no one else. The fact keeps the step, so that it is never overlooked."""
     fact = _derive(claim, *parents, **own)
     return _derive(claim, fact, steps=[Step(by, (*(p.claim for p in parents), *fact.hyps, *fact.given), claim)])
+
+
+def _unpickled(fields: dict[str, Any]) -> Fact:
+    return _derive(**fields)
 
 
 def _debts(fact: Fact) -> dict[str, Iterable[Any]]:

@@ -1,17 +1,20 @@
 """The rules about random variables: Var >= 0, equal variables, draws with fresh noise, and recursions."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 
 from symgum.algebra.domain import defined, is_linear, is_scalar
-from symgum.algebra.ring import constant_value
-from symgum.analysis.moments import covariance_of, linear_parts, mean_of
+from symgum.analysis.moments import covariance_of, mean_of
 from symgum.errors import RuleError
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.steps import Method
 from symgum.syntax.plain_printer import plain
 from symgum.terms import (
+    MOMENTS,
+    ONE,
     TRUE,
+    ZERO,
+    Call,
     Cov,
     Draw,
     E,
@@ -23,6 +26,7 @@ from symgum.terms import (
     Model,
     Rel,
     Sym,
+    Term,
     Var,
     all_of,
     conjuncts,
@@ -30,9 +34,13 @@ from symgum.terms import (
     forall,
     free_symbols,
     is_integer,
+    is_random,
+    rational_value,
     substitute,
     walk,
 )
+
+_rule = partial(derive, by=Method.PROBABILITY)
 
 
 def _conditions(*terms: Expr) -> list[Formula]:
@@ -42,7 +50,7 @@ def _conditions(*terms: Expr) -> list[Formula]:
 
 
 def variance_nonnegative(variable: Expr) -> Fact:
-    return derive(Var(variable) >= 0, hyps=_conditions(variable), by=Method.PROBABILITY)
+    return _rule(Var(variable) >= 0, hyps=_conditions(variable))
 
 
 def equal_moments(equation: Fact, other: Expr | None) -> Fact:
@@ -50,14 +58,9 @@ def equal_moments(equation: Fact, other: Expr | None) -> Fact:
     if not (isinstance(claim := equation.claim, Rel) and claim.op == "=="):
         raise RuleError(f"{plain(claim)} is not an equation")
     if other is None:
-        return derive(
-            Eq(E(claim.left), E(claim.right)),
-            equation,
-            hyps=_conditions(claim.left, claim.right),
-            by=Method.PROBABILITY,
-        )
+        return _rule(Eq(E(claim.left), E(claim.right)), equation, hyps=_conditions(claim.left, claim.right))
     conditions = _conditions(claim.left, claim.right, other)
-    return derive(Eq(Cov(claim.left, other), Cov(claim.right, other)), equation, hyps=conditions, by=Method.PROBABILITY)
+    return _rule(Eq(Cov(claim.left, other), Cov(claim.right, other)), equation, hyps=conditions)
 
 
 def recursion(sequence: Sym, n: Sym, first: Expr, following: Expr) -> Fact:
@@ -69,9 +72,7 @@ def recursion(sequence: Sym, n: Sym, first: Expr, following: Expr) -> Fact:
     for value in (first, following):
         fits = is_linear(value) if sequence.kind is Kind.RANDOM else is_scalar(value)
         require(fits and defined(value) == TRUE, f"{plain(value)} may not be a value of {sequence.name}")
-    return derive(
-        exists(sequence, Eq(sequence[0], first) & forall(n, Eq(sequence[n + 1], following))), by=Method.PROBABILITY
-    )
+    return _rule(exists(sequence, Eq(sequence[0], first) & forall(n, Eq(sequence[n + 1], following))))
 
 
 def _offset(member: Expr, time: Sym) -> tuple[Sym, bool, int]:
@@ -79,10 +80,18 @@ def _offset(member: Expr, time: Sym) -> tuple[Sym, bool, int]:
     match member:
         case Index(Sym(kind=Kind.RANDOM, shape=()) as process, (index,)) if defined(index) == TRUE:
             moves = time in free_symbols(index)
-            offset = constant_value(index - time if moves else index)
-            if offset is not None and offset.denominator == 1 and offset >= 0:
+            offset, later = (rational_value(substitute(index, {time: at})) for at in (ZERO, ONE))
+            is_line = is_linear(substitute(index, {time: process}))
+            if is_line and offset is not None and offset.denominator == 1 and offset >= 0 and later == offset + moves:
                 return process, moves, int(offset)
     raise RuleError(f"{plain(member)} is not a process at a time such as 0, {time.name} or {time.name} + 1")
+
+
+def _sources(term: Term) -> list[Expr]:
+    """The random symbols and members in a linear term."""
+    if isinstance(term, Sym | Index):
+        return [term] if is_random(term) else []
+    return [source for part in term.children() for source in _sources(part)]
 
 
 @lru_cache(maxsize=256)
@@ -97,13 +106,12 @@ def drawing_order(model: Model) -> tuple[Sym, ...]:
         require(times == expected, f"{process.name} must be drawn exactly once at each time 0, 1, 2, ...")
     for draw, (process, moves, offset) in zip(model.body, targets, strict=True):
         require(is_linear(draw.mean), f"the mean of {plain(draw.target)} is not linear in the random variables")
-        parts = linear_parts(draw.mean)
-        fixed = [draw.variance, *(scale for scale, _ in parts)]
-        certain = not any(isinstance(node, Sym) and node.kind is Kind.RANDOM for term in fixed for node in walk(term))
+        moments = (node for node in walk(draw) if isinstance(node, Call) and node.name in MOMENTS)
+        certain = not any(symbol.kind is Kind.RANDOM for moment in moments for symbol in free_symbols(moment))
         require(certain and is_scalar(draw.variance), f"the coefficients of {plain(draw.target)} may not be random")
         timeless = model.time not in free_symbols(draw.mean + draw.variance)
         require(moves or timeless, f"{plain(draw.target)} is drawn once, so it cannot depend on {model.time.name}")
-        for source, _, source_offset in (_offset(x, model.time) for _, x in parts if x):
+        for source, _, source_offset in (_offset(x, model.time) for x in _sources(draw.mean)):
             require(source in needs, f"{source.name} is never drawn")
             require(source_offset <= offset, f"{plain(draw.target)} depends on the future of {source.name}")
             if source_offset == offset:
@@ -119,7 +127,7 @@ def model_exists(model: Model) -> Fact:
     processes = drawing_order(model)
     needs = [c for draw in model.body for c in (*conjuncts(defined(draw.mean)), draw.variance >= 0)]
     hyps = [forall(model.time, need) if model.time in free_symbols(need) else need for need in needs]
-    return derive(exists(processes, model), hyps=hyps, by=Method.PROBABILITY)
+    return _rule(exists(processes, model), hyps=hyps)
 
 
 def drawn_moment(law: Fact, draw: Draw, time: Expr, other: Expr | None) -> Fact:
@@ -134,13 +142,13 @@ def drawn_moment(law: Fact, draw: Draw, time: Expr, other: Expr | None) -> Fact:
     target, mean, hyps = drawn.target, drawn.mean, [time >= 0]
     match other:
         case None:
-            return derive(Eq(E(target), mean_of(mean)), law, hyps=hyps, by=Method.PROBABILITY)
+            moment, value, expanded = E(target), E(mean), mean_of(mean)
         case Index() if other == target:
-            return derive(
-                Eq(Var(target), covariance_of(mean, mean, drawn.variance)), law, hyps=hyps, by=Method.PROBABILITY
-            )
+            moment, value, expanded = Var(target), Var(mean) + drawn.variance, covariance_of(mean, mean, drawn.variance)
         case Index(Sym() as process, (index,)) if process in order and is_integer(index):
             sooner = order.index(process) < order.index(target.base)
             hyps += [index >= 0, index <= target.indices[0] if sooner else index < target.indices[0]]
-            return derive(Eq(Cov(target, other), covariance_of(mean, other)), law, hyps=hyps, by=Method.PROBABILITY)
-    raise RuleError(f"{plain(other)} is not drawn in this model")
+            moment, value, expanded = Cov(target, other), Cov(mean, other), covariance_of(mean, other)
+        case _:
+            raise RuleError(f"{plain(other)} is not drawn in this model")
+    return derive(Eq(moment, expanded), _rule(Eq(moment, value), law, hyps=hyps), by=Method.NORMAL_FORMS)

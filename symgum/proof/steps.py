@@ -15,6 +15,10 @@ class Method(StrEnum):
     AREAS = "areas"
     LINEAR_MODELS = "linear models"
     MARKOV_CHAINS = "Markov chains"
+    DOCUMENTS = "normal forms with the document's own statements"
+
+
+IN_THE_BASE = (Method.PROBABILITY, Method.AREAS)  # an audit trusts these, as it does the rules of logic
 
 
 class Step(NamedTuple):

@@ -121,7 +121,7 @@ def _arrow(axes: Axes, places: Any, edge: tuple[int, int, float], bend: float, d
         middle = start * (1.14 + 2.1 * reach)
     else:
         ends: dict[str, Any] = {"shrinkA": diameter / 2, "shrinkB": diameter / 2 + 1, "mutation_scale": 9}
-        axes.add_patch(
+        axes.add_artist(
             FancyArrowPatch(
                 start, end, arrowstyle="-|>", connectionstyle=f"arc3,rad={-bend}", color="#444", lw=width, **ends
             )

@@ -314,8 +314,6 @@ def test_an_area_needs_a_tiling_and_the_right_sum():
     assert area(strips=["0; 1; 0; x"] * 2, value="1") is None
     assert area(strips=["0; 1; 0; x", "3; 2; 0; 1"], value="-1/2") is None
     assert area(strips=["0; 1; 0; x", "2; 3; 1; 0"], value="-1/2") is None
-    assert area(curves="x + 0/(x - x)", strips=[], value="0") is None
-    assert area(curves="x; x - 1; y; y - x; 0/(x - x) + x") is None
 
 
 def test_an_area_states_its_strips_and_integrals():
@@ -323,7 +321,7 @@ def test_an_area_states_its_strips_and_integrals():
     assert plain(found.claim) == (
         "implies(x - 2 != 0, iff(1 < y < x < 3 and y < 2, "
         "(1 < x < 2 and 1 < y < x) or (2 < x < 3 and 1 < y < 2))) "
-        "and integral(x - 1, x, 1, 2) + integral(1, x, 2, 3) == 3/2"
+        "and integral(x - 1, x, 1, 2) + integral(2 - 1, x, 2, 3) == 3/2"
     )
     assert area(["0; 1; 0; x", "1; 2; 0; 1"], "x - 1; y", "3/2", "0 <= y < x and x < 2 and y < 1") is not None
 
@@ -331,7 +329,7 @@ def test_an_area_states_its_strips_and_integrals():
 @pytest.mark.parametrize(
     "change",
     [
-        *({"curves": curves} for curves in ("x; x - x", "abs(x) - x", "1/x")),
+        *({"curves": curves} for curves in ("x; x - x", "abs(x) - x", "1/x", "x + 0/(x - x)", "x**0.5")),
         *({"strips": [strip]} for strip in ("0; y; 0; x", "0; 1; 0; y", "0; 1; 0; 1/x")),
         {"formula": "x < z"},
     ],
