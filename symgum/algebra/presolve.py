@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from symgum.algebra.blocks import apart, block_of, bound_in, is_quantified, signs_in, variables_in
+from symgum.algebra.polyhedra import cover_by_examples
 from symgum.algebra.polynomials import profile
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE, Flag, Join, Sign, required, sign
 from symgum.algebra.simplifying import NONZERO, always, known_from
@@ -92,6 +93,7 @@ THOROUGHLY = in_turn(
     solve_linear,
     combine_equations,
     _square_root,
+    cover_by_examples,
     lambda branch: _eliminations(branch, 2),
     _make_bounds,
 )

@@ -82,7 +82,12 @@ def _solved(equation: Poly) -> tuple[int, Poly] | None:
 
 
 def run_z3(
-    node: Node, budget: int = BUDGET, whole: Sequence[int] = (), seconds: float = inf, values: bool = False
+    node: Node,
+    budget: int = BUDGET,
+    whole: Sequence[int] = (),
+    seconds: float = inf,
+    values: bool = False,
+    linear: bool = False,
 ) -> smt.Answer:
     """The verdict and, if asked for, a model whose `v3` is the ring's atom 3. Those in `whole` are integers."""
     flags = {key: n for n, key in enumerate(dict.fromkeys(f.key for f in leaves(node) if isinstance(f, Flag)))}
@@ -91,7 +96,7 @@ def run_z3(
     text = "".join(f"(declare-const v{n} {'Int' if n in whole else 'Real'})" for n in range(size))
     text += "".join(f"(declare-const p{n} Bool)" for n in flags.values()) + f"(assert {_smt(node, flags)})"
     milliseconds = min(_BACKSTOP_MILLISECONDS, 1000 * seconds)
-    for seed, (tactic, shuffled, share) in enumerate([("smt", False, 1.0)] if whole else _STRATEGIES):
+    for seed, (tactic, shuffled, share) in enumerate([("smt", False, 1.0)] if whole or linear else _STRATEGIES):
         if tactic != _NLSAT and any(poly.total_degree() > _SMT_DEGREE for poly in polys):
             continue
         tuning = {"shuffle_vars": True, "seed": seed} if shuffled else {}
@@ -107,7 +112,7 @@ def _smt(node: Node, flags: dict[Hashable, int]) -> str:
             monomials = []
             for powers, coefficient in poly.terms():
                 number = f"{coefficient}.0" if coefficient > 0 else f"(- {-coefficient}.0)"
-                factors = "".join(f" v{n}" * int(power) for n, power in enumerate(powers))
+                factors = "".join(f" v{n}" * int(power) for n, power in enumerate(powers) if power)
                 monomials.append(f"(* {number}{factors})" if factors else number)
             op = {"==": "=", "!=": "distinct"}.get(RELATIONS[signs], RELATIONS[signs])
             return f"({op} (+ {' '.join(monomials)} 0.0) 0.0)"

@@ -4,7 +4,7 @@ A step turns a branch into branches whose union says the same. Where it does not
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
 from symgum.algebra.signs import NEGATIVE, NULL, POSITIVE, Flag, Join, Node, Sign, join, negate, required, sign
 from symgum.algebra.simplifying import NONZERO, always, known_from, simplify
-from symgum.algebra.virtual import Value, at_quotient, at_value
+from symgum.algebra.solver import run_z3
+from symgum.algebra.virtual import Value, at_quotient, at_value, beside
 from symgum.algebra.work import Work
 from symgum.errors import RuleError
 
@@ -174,6 +175,16 @@ def _between(bounds: Node, variable: int, outside: Node) -> Node | None:
     return join(True, [sign(a * d - c * b, POSITIVE | weak & also) for b, a, weak in lower for d, c, also in upper])
 
 
+def cover(shadow: Node, witnesses: Sequence[Sequence[tuple[int, Poly, int]]], branch: Branch) -> list[Branch]:
+    """Replace the body by what it implies, if wherever that holds one of these lists of values satisfies the body."""
+    if any(n not in branch.unknowns for values in witnesses for n, _, _ in values):
+        return []
+    pieces = [reduce(lambda body, value: beside(body, *value), values, branch.body) for values in witnesses]
+    gaps = [branch.body, negate(shadow)], [shadow, *map(negate, pieces)]
+    is_exact = all(run_z3(join(True, gap), linear=True)[0] is False for gap in gaps)
+    return [branch._replace(body=shadow)] if is_exact else []
+
+
 def halve(variable: int, branch: Branch) -> list[Branch]:
     """Put x for x**2 where the unknown x has only even powers, but for comparisons of x that this leaves true."""
     having = [leaf for leaf in signs_in(branch.body) if variable in profile(leaf.poly).degrees]
@@ -199,4 +210,4 @@ def refute(variables: set[int], branch: Branch) -> list[Branch]:
 
 
 _POINTWISE = (cases, solve, subtract, refute)
-_STEPS = (*_POINTWISE, unwrap, take_root, eliminate, halve)
+_STEPS = (*_POINTWISE, unwrap, take_root, eliminate, cover, halve)

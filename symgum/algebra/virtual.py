@@ -6,7 +6,7 @@ from symgum.algebra.blocks import map_signs
 from symgum.algebra.polynomials import profile
 from symgum.algebra.projection import coefficients
 from symgum.algebra.ring import Poly
-from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, Node, Sign, join, negate, sign
+from symgum.algebra.signs import EVERY, NEGATIVE, NULL, POSITIVE, Flag, Node, Sign, join, map_leaves, negate, sign
 from symgum.algebra.simplifying import NONZERO
 
 
@@ -46,6 +46,18 @@ def at_value(node: Node, variable: int, value: Value) -> Node:
         return _surd_sign(plain, surd, radicand, found.signs) if surd else sign(plain, found.signs)
 
     return map_signs(node, change)
+
+
+def beside(node: Node, variable: int, value: Poly, side: int) -> Node:
+    """What makes it hold at the value, or just above or below for a side of 1 or -1. Slopes must be numbers."""
+
+    def change(leaf: Sign | Flag) -> Node:
+        if isinstance(leaf, Flag) or not (slope := leaf.poly.derivative(variable)).is_constant():
+            return False
+        at_zero = NULL if sign(slope * side, leaf.signs) else 0
+        return sign(leaf.poly.subs({variable: 0}) + slope * value, leaf.signs & NONZERO | at_zero) if slope else leaf
+
+    return map_leaves(node, change)
 
 
 def with_root(poly: Poly, variable: int, square: Poly) -> tuple[Poly, Poly]:

@@ -9,7 +9,7 @@ from symgum.algebra.decision import are_disjoint, follows, is_satisfiable, is_tr
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.race import decompose
-from symgum.algebra.signs import Node, negate
+from symgum.algebra.signs import Node, join, negate
 from symgum.algebra.work import OutOfTime, Work
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.steps import Method
@@ -74,8 +74,14 @@ class Elimination:
         self._forms.append(presolve(self.problem.node, self._work, lightly=True))
         yield self._forms[-1]
 
+    def compare(self, answer: Formula) -> Fact | None:
+        """That the polynomial `answer` is equivalent, if it is."""
+        nodes, size = (self.node, self.problem.polynomial(answer)), len(self.problem.ring.atoms)
+        differ = any(is_satisfiable(join(True, [p, negate(q)]), size, self._work) for p, q in (nodes, nodes[::-1]))
+        return None if differ else derive(Iff(self.formula, answer), by=Method.ELIMINATION)
+
     def check(self, answer: Formula) -> Fact | None:
-        """That the polynomial `answer` is equivalent, if it is. Of the search, only its order of variables is used."""
+        """The same by the cells. Of their search, only its order of variables is used."""
         placed = self.cells.placed
         require(any(placed.node is form for form in self._forms), "these are the cells of another formula")
         is_same = placed.is_equivalent(self.problem.polynomial(answer))

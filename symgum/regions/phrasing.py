@@ -59,6 +59,7 @@ class Phrasing:
         self.ring = Ring(sorted(names, key=plain))
         self._images = [self.ring.gens[name] for name in names] or [self.ring.one]
         self._written: dict[tuple[Profile, Profile], Expr] = {}
+        self._roots: dict[tuple[Profile, int], Expr] = {}
         self._said: dict[tuple[str, int], Rel] = {}
 
     def expression(self, top: Poly, bottom: Poly | None = None) -> Expr:
@@ -125,7 +126,9 @@ class Phrasing:
     def _solved(self, leaf: Sign, variable: int) -> Rel:
         slope = leaf.poly.derivative(variable)
         op = RELATIONS[leaf.signs if slope.leading_coefficient() > 0 else mirror(leaf.signs)]
-        return Rel(op, self.ring.atoms[variable], tidy(self.ring, -leaf.poly.subs({variable: 0}) / slope))
+        if (key := (profile(leaf.poly), variable)) not in self._roots:
+            self._roots[key] = tidy(self.ring, -leaf.poly.subs({variable: 0}) / slope)
+        return Rel(op, self.ring.atoms[variable], self._roots[key])
 
     def _comparison(self, leaf: Sign) -> Rel:
         key = str(leaf.poly), leaf.signs

@@ -5,11 +5,11 @@ from symgum.algebra.decision import is_satisfiable
 from symgum.algebra.signs import Join, Node, join, negate, required
 from symgum.algebra.simplifying import simplify
 from symgum.algebra.work import OutOfWork, Work
-from symgum.proof.elimination import Elimination, valid
+from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact
 from symgum.regions.describing import describe
 from symgum.regions.phrasing import Phrasing, names_in
-from symgum.terms import Formula, Iff
+from symgum.terms import Formula
 
 _WITH_A_FALLBACK = 250_000
 _A_SMALL_QUESTION = 20_000
@@ -21,7 +21,7 @@ def shortest(elimination: Elimination, work: Work) -> tuple[Formula, Fact]:
     if not elimination.problem.free:
         return elimination.truth()
     answer, by_cells = _proposal(elimination, work)
-    if fact := elimination.check(answer) if by_cells else valid(Iff(elimination.formula, answer), work):
+    if fact := (elimination.check if by_cells else elimination.compare)(answer):
         return answer, fact
     raise OutOfWork
 

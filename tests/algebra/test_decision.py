@@ -86,3 +86,12 @@ def test_advice_cannot_change_what_a_variable_of_the_premise_means(monkeypatch):
 )
 def test_no_two_may_overlap(parts, disjoint):
     assert decision.are_disjoint(list(map(node, parts.split("|"))), 4, Work()) is disjoint
+
+
+@pytest.mark.parametrize("gives_up", [False, True])
+@pytest.mark.parametrize(("last", "possible"), [("a + b > 0", False), ("a + b >= 0", True), ("a*b < -1", True)])
+def test_many_linear_bounds(last, possible, gives_up, monkeypatch):
+    if gives_up:
+        monkeypatch.setattr(decision, "run_z3", lambda *_, **__: (None, None))
+    bounds = " and ".join(f"{n}*a + {13 - n}*b <= 0" for n in range(1, 13))
+    assert decision.is_satisfiable(node(f"{bounds} and {last}"), 4, Work()) is possible

@@ -175,6 +175,40 @@ def test_one_quadratic(op):
         assert holds(found.body, list(map(fmpq, (a, b, c)))) == any(holds(compared, [fmpq(v)]) for v in reached)
 
 
+# body; the shadow; lists of values for x, each with its side; whether the step is taken
+COVERING = """
+a <= x and x <= b; a <= b; a 0; yes
+a <= x and x <= b; a <= b and x >= a; b 0; yes
+a <= x and x <= b; a < b; a 0;
+a <= x and x <= b; a <= b + 1; a 0;
+a < x and x < b; a < b; a 1; yes
+a < x and x < b; a < b; b -1; yes
+a < x and x < b; a < b; a 0;
+a < x and x < b; a < b; a -1;
+a < x and x <= b; a <= b; a 1;
+a <= x and c <= x and x <= b; a <= b and c <= b; a 0|c 0; yes
+a <= x and c <= x and x <= b; a <= b and c <= b; a 0;
+x = a and x != b; 1 > 0; a 1;
+a*x >= 1 and a > 0; a > 0; 1 0;
+"""
+
+
+@pytest.mark.parametrize(("body", "shadow", "values", "applies"), rows(COVERING))
+def test_a_shadow_must_follow_from_the_body_and_be_covered_by_its_witnesses(body, shadow, values, applies):
+    witnesses = [[(X, poly(value), int(side))] for value, side in map(str.split, values.split("|"))]
+    assert after(partial(steps.cover, node(shadow), witnesses), body) == expected(applies and shadow)
+
+
+def test_a_witness_does_not_reach_into_a_block():
+    body = join(True, [node("x >= a"), Flag(Block([1], node("b^2 + x < 0")), True)])
+    assert not steps.cover(body, [[(X, poly("a"), 0)]], Branch((X,), body))
+
+
+def test_a_shadow_that_z3_cannot_judge_is_refused(monkeypatch):
+    monkeypatch.setattr(steps, "run_z3", lambda *_, **__: (None, {}))
+    assert not after(partial(steps.cover, True, [[(X, poly("a"), 0)]]), "x >= a")
+
+
 HALVING = """
 x^6 + x^2 < a^2 and b > 0; x >= 0 and x^3 + x < a^2 and b > 0
 x != 0 and x^2 < a; x > 0 and x < a
@@ -201,6 +235,7 @@ def test_halving_needs_a_formula_that_is_even_or_on_the_upper_half(body, result)
         (partial(steps.take_root, poly("x^2 - a"), X), "x^2 = a"),
         (partial(steps.eliminate, X), "x > a"),
         (partial(steps.halve, X), "x^2 > a"),
+        (partial(steps.cover, True, [[(X, poly("a"), 0)]]), "x >= a"),
     ],
 )
 def test_a_parameter_is_not_treated_as_an_unknown(step, body):

@@ -4,7 +4,7 @@ import pytest
 from flint import fmpq
 
 from symgum.algebra.signs import RELATIONS
-from symgum.algebra.virtual import Value, at_value
+from symgum.algebra.virtual import Value, at_value, beside
 
 from .sign_formulas import X, grid, holds, node, poly
 
@@ -41,3 +41,11 @@ def test_an_even_polynomial_needs_no_cases():
 
 def test_a_value_without_its_root_may_settle_a_comparison():
     assert at_value(node("x > 0"), X, Value(poly("1"), poly("1"), 0, poly("c"))) is True
+
+
+@pytest.mark.parametrize("op", RELATIONS.values())
+@pytest.mark.parametrize("side", [-1, 0, 1])
+def test_a_linear_formula_just_beside_a_value(op, side):
+    formula = node(f"a - 2*x {op} 0 and a != 2 or x + b {op} 1")
+    there = beside(formula, X, poly("b"), side)
+    assert all(holds(there, (a, b)) == holds(formula, (a, b, a, b + fmpq(side, 100))) for a, b in grid(2))

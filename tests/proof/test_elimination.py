@@ -110,3 +110,10 @@ def test_no_name_is_captured_by_a_variable_of_the_elimination(name):
 
     assert valid(claim("exists(x, x > a)"), Work()) and valid(claim("a < 0 or sqrt(a) <= a + 1"), Work())
     assert not valid(claim("forall(x, x = a)"), Work()) and not valid(claim("sqrt(a^2) = a"), Work())
+
+
+@pytest.mark.parametrize(("answer", "right"), [("a < b", True), ("a <= b", False), ("a + 1 < b", False)])
+def test_an_answer_may_be_compared_without_cells(answer, right):
+    formula = read_formula("exists(y, a < y < b)")
+    fact = Elimination(formula, Work()).compare(read_formula(answer))
+    assert (fact and fact.claim) == (Iff(formula, read_formula(answer)) if right else None)
