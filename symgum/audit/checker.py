@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice, product
 from typing import Any
 
@@ -10,16 +11,17 @@ import z3
 from symgum import terms as t
 from symgum.audit import laws
 from symgum.audit.domains import defined, is_number
-from symgum.audit.polynomials import Unsupported
+from symgum.audit.polynomials import Unsupported, need
 from symgum.audit.premises import knowing
 from symgum.audit.translation import Translation
 from symgum.audit.values import Values
 
 _NONLINEAR = ("simplify", "propagate-values", "solve-eqs", "purify-arith", "elim-term-ite", "tseitin-cnf", "nlsat")
 _QUANTIFIED = ("simplify", "qe-light", "nlqsat")
+_SHORT = 300_000
 # Whether to learn from the premises, the rounds of laws, z3's tactics, and its budget.
 _ATTEMPTS = (
-    *((learns, 0, _NONLINEAR, 300_000) for learns in (False, True)),
+    *((learns, 0, _NONLINEAR, _SHORT) for learns in (False, True)),
     (False, 0, _QUANTIFIED, 20_000_000),
     *((learns, rounds, _NONLINEAR, 1_000_000) for rounds in (1, 2, 3) for learns in (False, True)),
     (False, 0, _NONLINEAR, 20_000_000),
@@ -33,12 +35,16 @@ def follows(premises: Sequence[t.Formula], claim: t.Formula) -> bool | None:
     symbols = dict.fromkeys(symbol for part in claims for symbol in t.free_symbols(part))
     claims += [n >= 0 for n in symbols if n.kind is t.Kind.NATURAL and not n.shape]
     is_real = all(symbol.kind is t.Kind.REAL and not symbol.shape for symbol in symbols)
+    plain, learned = Values(), cache(lambda: knowing(premises))
     for learns, rounds, tactics, work in _ATTEMPTS:
         with suppress(Unsupported, RecursionError):
-            translation = Translation(knowing(premises) if learns else Values(), tactics is _QUANTIFIED)
+            values = learned() if learns else plain
+            need(not learns or values.rules or values.positive or values.symmetric)
+            translation = Translation(values, reads_quantifiers=tactics is _QUANTIFIED)
             problem = [*map(translation.truth, claims), *_assumed(translation, rounds)]
             problem += translation.facts(equal_arguments=rounds > 0)
-            solver = z3.Then(*tactics, ctx=z3.Context()).solver()  # what z3 finds depends on what its context has seen
+            # What z3 finds depends on what its context has seen, but a new one costs more than a short search.
+            solver = z3.Then(*tactics, ctx=z3.Context() if work > _SHORT else None).solver()
             solver.set(rlimit=work)
             answer = solver.check(z3.And(problem).translate(solver.ctx))
             if answer == z3.unsat or (answer == z3.sat and translation.is_exact and is_real and not learns):

@@ -98,6 +98,10 @@ def _degree(term: t.Term) -> float:
 def _of_binder(term: t.Bind) -> Iterator[t.Formula]:
     """What the body needs whatever the variable is, it needs even over an empty range."""
     variable, body, counts = term.variable, term.body, term.op in ("sum", "product")
+    if counts and variable.kind is t.Kind.NATURAL and is_finite(term):  # it may run below zero all the same
+        index = _index(term)
+        yield from conditions(t.Bind(term.op, index, t.substitute(body, {variable: index}), term.args))
+        return
     for end in (end for end in term.args if not is_infinite(end)):
         yield from (*conditions(end), *[whole(end)] * counts)
     if term.op == "derivative":
@@ -117,8 +121,12 @@ def is_finite(term: t.Bind) -> bool:
 
 def throughout(term: t.Bind, claim: t.Formula) -> t.Formula:
     """That the claim holds for each value of the index of a finite sum or product."""
-    i = t.fresh(t.Sym("#i", t.Kind.INTEGER), [symbol.name for part in (term, claim) for symbol in t.free_symbols(part)])
+    i = _index(term, claim)
     return t.forall(i, t.implies((term.args[0] <= i) & (i <= term.args[1]), t.substitute(claim, {term.variable: i})))
+
+
+def _index(*terms: t.Term) -> t.Sym:
+    return t.fresh(t.Sym("#i", t.Kind.INTEGER), [symbol.name for term in terms for symbol in t.free_symbols(term)])
 
 
 def _is_entire(term: t.Term, x: t.Sym) -> bool:

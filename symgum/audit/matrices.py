@@ -58,7 +58,7 @@ class Grid:
         return Grid(rows, self.heights, other.widths)
 
     def transposed(self) -> Grid:
-        return Grid(list(zip(*self.map(_transposed).rows, strict=True)), self.widths, self.heights)
+        return Grid(list(zip(*self.map(transposed).rows, strict=True)), self.widths, self.heights)
 
     def unit(self) -> Grid:
         need(self.heights == self.widths)
@@ -102,7 +102,7 @@ def _cofactor(rows: Rows, i: int, j: int) -> Poly:
     return constant((-1) ** (i + j)) * _det([[*row[:j], *row[j + 1 :]] for n, row in enumerate(rows) if n != i])
 
 
-def _transposed(block: Poly) -> Poly:
+def transposed(block: Poly) -> Poly:
     return total(monomial(dict(powers), _backwards(word), c) for (powers, word), c in block.terms)
 
 
@@ -114,7 +114,7 @@ def _flipped(letter: Atom) -> Atom:
     if letter.name == "transpose":
         return letter.args[0].items[0][0][1][0]
     if letter.name == "inverse" or binds(letter):
-        return Atom(letter.name, (_transposed(letter.args[0]), *letter.args[1:]), letter.shape[::-1])
+        return Atom(letter.name, (transposed(letter.args[0]), *letter.args[1:]), letter.shape[::-1])
     is_symmetric = isinstance(letter.name, tuple) and letter.name[0] == "symmetric"
     return letter if is_symmetric else Atom("transpose", (letter.poly,), letter.shape[::-1])
 
