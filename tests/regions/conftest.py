@@ -70,9 +70,9 @@ class Judge:
                 )
         raise TypeError(formula)
 
-    def can_hold(self, formula):
+    def can_hold(self, formula, tactic="nlqsat"):
         """True or False, or None where z3 gives up."""
-        solver = z3.Then("simplify", "purify-arith", "nlqsat").solver()
+        solver = z3.Then("simplify", "purify-arith", tactic).solver()
         solver.set("rlimit", 300_000, "timeout", 3000)
         solver.add(self.claim(formula))
         outcome = solver.check()

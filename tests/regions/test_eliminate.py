@@ -68,6 +68,20 @@ def test_random_problems_agree_with_z3(maker, judge, seeds, presolved, monkeypat
     assert judged > 3.3 * len(seeds(120))
 
 
+def test_random_polyhedra_agree_with_z3(maker, judge, seeds):
+    judged = 0
+    for seed in seeds(6):
+        make = maker(seed)
+        sides = (" + ".join(f"({make.random.randint(-2, 2)})*{name}" for name in "abxyz") for _ in range(11))
+        bounds = (f"{side} {make.random.choice(['<', '<='])} {make.random.randint(0, 3)}" for side in sides)
+        differs = Not(region(text := f"exists(x, y, z, {' and '.join(bounds)})").fact.claim)
+        for _ in range(12):
+            outcome = judge.can_hold(substitute(differs, {s: expr(make.number()) for s in free_symbols(differs)}))
+            assert not outcome, text
+            judged += outcome is False
+    assert judged > 10 * len(seeds(6))
+
+
 @pytest.mark.parametrize(
     "wrong",
     [

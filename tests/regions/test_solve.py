@@ -146,3 +146,18 @@ def test_a_multiplier_of_many_equations_is_split_on_once():
     stationary = [f"{y}*(1 + lam) = {i + 1}*c" for i, y in enumerate(x)]
     found = solve(" and ".join([*stationary, " + ".join(f"{y}^2" for y in x) + " = 1"]), [*x, "lam"])
     assert [len(case.values) for case in found.cases] == [7, 7, 2, 2]
+
+
+def test_random_piecewise_linear_systems_agree_with_z3(maker, judge, seeds):
+    judged = 0
+    for seed in seeds(12):
+        pick, unknowns = maker(seed).random, [f"x{i}" for i in range(3 + seed % 4)]
+        gaps = {x: f"({x} + ({pick.randint(-2, 2)}) - {pick.choice(['m', 'm', '2*m', 'a'])})" for x in unknowns}
+        shapes = ["{0}*{1} = 0 and {0} >= 0 and {1} >= 0"] * 4 + ["{0} = abs({1} - {0})", "{1} = 0 and {0} < 2"]
+        parts = [pick.choice(shapes).format(x, gap) for x, gap in gaps.items()]
+        text = " and ".join([*parts, f"{' + '.join(unknowns)} = {pick.choice(['a', '3', 'a - m'])}", "m != a - 1"])
+        found = solve(text, [*unknowns, "m"])
+        outcome = judge.can_hold(Not(found.fact.claim & found.disjoint.claim), "smt")
+        assert not outcome, text
+        judged += outcome is False
+    assert judged > 0.8 * len(seeds(12))
