@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from symgum.algebra.blocks import block_of, bound_in, for_some, is_quantified, variables_in
+from symgum.algebra.polyhedra import is_many_bounds
 from symgum.algebra.presolve import LIGHTLY, THOROUGHLY
 from symgum.algebra.race import FIRST_TURN, decompose
-from symgum.algebra.signs import NULL, Flag, Join, Node, Sign, join, leaves, map_leaves, negate, required, sign
+from symgum.algebra.signs import NULL, Flag, Join, Node, Sign, join, map_leaves, negate, sign
 from symgum.algebra.simplifying import excludes, known_from, simplify
 from symgum.algebra.solver import run_z3
 from symgum.algebra.splitting import LINEAR_RULES
@@ -16,7 +17,7 @@ from symgum.errors import RuleError
 _FOR_FULL_PRESOLVE = 150_000
 _FOR_A_PAIR = 1_000  # of variables, since solving for one changes the equations of the others
 _Z3_BUDGET = 1_000_000
-_MANY_BOUNDS, _FOR_A_LINEAR_PROGRAM = 12, 2_000
+_FOR_A_LINEAR_PROGRAM = 2_000
 
 
 def presolve(node: Node, work: Work, lightly: bool = False) -> Node:
@@ -40,18 +41,11 @@ def _rewritten(node: Node, advice: Advice, work: Work) -> Node:
 
 def is_satisfiable(node: Node, size: int, work: Work) -> bool:
     """Whether some values of its free variables make it true. `size` counts the ring's variables."""
-    if _is_many_bounds(node):
+    if is_many_bounds(node):
         work.spend(_FOR_A_LINEAR_PROGRAM)
         if (found := run_z3(node, _Z3_BUDGET, seconds=work.seconds_left(), linear=True)[0]) is not None:
             return found
     return is_true(presolve(for_some(sorted(variables_in(node)), node), work), size, work)
-
-
-def _is_many_bounds(node: Node) -> bool:
-    """The simplex method is quicker for those than cells. Equations are better solved first."""
-    linear = [isinstance(leaf, Sign) and leaf.poly.total_degree() == 1 for leaf in leaves(node)]
-    equations = (part for part in required(node) if isinstance(part, Sign) and part.signs == NULL)
-    return len(linear) >= _MANY_BOUNDS and all(linear) and not any(equations)
 
 
 def follows(premise: Node, alternatives: Sequence[Node], size: int, work: Work) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import count, pairwise
+from typing import cast
 
 from symgum import limits
 from symgum.algebra.blocks import Block
@@ -75,8 +76,8 @@ class FirstOrder:
         return self._node(self._lift(formula))
 
     def parts(self) -> list[Node]:
-        """What the formula's own connective joins."""
-        return [self._node(part) for part in self._lifted.children() if isinstance(part, Formula)]
+        """Of a conjunction, each as it was written."""
+        return [self._node(part) for part in cast(And, self._lifted).parts]
 
     def _fresh(self, like: Sym) -> Sym:
         variable = Sym(f"{self._mark}{next(self._numbers)}")

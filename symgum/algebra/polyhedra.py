@@ -13,7 +13,7 @@ from flint import fmpq
 from symgum.algebra.blocks import signs_in, variables_in
 from symgum.algebra.polynomials import profile
 from symgum.algebra.ring import Poly
-from symgum.algebra.signs import NULL, Node, Sign, join, negate, required, sign
+from symgum.algebra.signs import NULL, Node, Sign, join, leaves, negate, required, sign
 from symgum.algebra.simplifying import NONZERO, simplify
 from symgum.algebra.solver import run_z3
 from symgum.algebra.steps import Branch, Step, cover
@@ -24,6 +24,13 @@ from symgum.terms import rational_value
 Example = list[fmpq]
 _FEWEST_BOUNDS, _MOST_FREE = 10, 3
 _FOR_A_QUESTION = 10_000
+
+
+def is_many_bounds(node: Node) -> bool:
+    """The simplex method is quicker for those than cells. Equations are better solved first."""
+    linear = [isinstance(leaf, Sign) and leaf.poly.total_degree() == 1 for leaf in leaves(node)]
+    equations = (part for part in required(node) if isinstance(part, Sign) and part.signs == NULL)
+    return len(linear) >= _FEWEST_BOUNDS and all(linear) and not any(equations)
 
 
 def cover_by_examples(branch: Branch) -> Iterator[Step]:

@@ -199,6 +199,10 @@ def test_a_shadow_must_follow_from_the_body_and_be_covered_by_its_witnesses(body
     assert after(partial(steps.cover, node(shadow), witnesses), body) == expected(applies and shadow)
 
 
+def test_no_witness_may_move_a_parameter():
+    assert not after(partial(steps.cover, True, [[(X, poly("0"), 0), (0, poly("0"), 0)]]), "x >= a and a >= 0")
+
+
 def test_a_witness_does_not_reach_into_a_block():
     body = join(True, [node("x >= a"), Flag(Block([1], node("b^2 + x < 0")), True)])
     assert not steps.cover(body, [[(X, poly("a"), 0)]], Branch((X,), body))

@@ -8,7 +8,7 @@ from symgum.proof.elimination import Elimination, in_time, partition, valid
 from symgum.proof.kernel import derive
 from symgum.proof.steps import Method
 from symgum.syntax.plain_reader import read_formula
-from symgum.terms import FALSE, TRUE, Iff, Not, Sym, any_of, substitute
+from symgum.terms import FALSE, TRUE, Iff, Not, Sym, substitute
 
 
 @pytest.mark.parametrize(
@@ -31,9 +31,9 @@ def test_only_a_claim_that_always_holds_is_a_fact(claim, holds):
 
 
 def test_cases_that_cover_a_formula_once_are_a_partition():
-    formula, cases = read_formula("abs(x) = a"), list(map(read_formula, ["x = a and a >= 0", "x = -a and a > 0"]))
-    claims = [fact.claim for fact in partition(formula, cases, Work())]
-    assert claims == [Iff(formula, any_of(cases)), Not(cases[0] & cases[1])]
+    formula, p, q, r = map(read_formula, ["abs(x) = a", "x = a and a > 0", "x = -a and a > 0", "x = 0 and a = 0"])
+    claims = [fact.claim for fact in partition(formula, [p, q, r], Work())]
+    assert claims == [Iff(formula, p | q | r), Not(p & q) & Not(p & r) & Not(q & r)]
 
 
 @pytest.mark.parametrize("other", ["x = -a and a > 1", "x = -a and a >= 0", "x = -a and a != 0"])
@@ -110,6 +110,7 @@ def test_no_name_is_captured_by_a_variable_of_the_elimination(name):
 
     assert valid(claim("exists(x, x > a)"), Work()) and valid(claim("a < 0 or sqrt(a) <= a + 1"), Work())
     assert not valid(claim("forall(x, x = a)"), Work()) and not valid(claim("sqrt(a^2) = a"), Work())
+    assert not valid(claim("forall(x, x + b = a + b)"), Work())
 
 
 @pytest.mark.parametrize(("answer", "right"), [("a < b", True), ("a <= b", False), ("a + 1 < b", False)])
