@@ -43,13 +43,18 @@ def follows(premises: Sequence[t.Formula], claim: t.Formula) -> bool | None:
             translation = Translation(values, reads_quantifiers=tactics is _QUANTIFIED)
             problem = [*map(translation.truth, claims), *_assumed(translation, rounds)]
             problem += translation.facts(equal_arguments=rounds > 0)
-            # What z3 finds depends on what its context has seen, but a new one costs more than a short search.
-            solver = z3.Then(*tactics, ctx=z3.Context() if work > _SHORT else None).solver()
-            solver.set(rlimit=work)
-            answer = solver.check(z3.And(problem).translate(solver.ctx))
+            answer = _solved(z3.And(problem), tactics, work)
             if answer == z3.unsat or (answer == z3.sat and translation.is_exact and is_real and not learns):
                 return bool(answer == z3.unsat)
     return None
+
+
+def _solved(problem: Any, tactics: Sequence[str], work: int) -> Any:
+    if work > _SHORT:  # what z3 finds depends on what its context has seen, but a new one outlasts a short search
+        problem = problem.translate(z3.Context())
+    solver = z3.Then(*tactics, ctx=problem.ctx).solver()
+    solver.set(rlimit=work)
+    return solver.check(problem)
 
 
 def _assumed(translation: Translation, rounds: int) -> Iterator[Any]:

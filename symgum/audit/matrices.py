@@ -38,7 +38,7 @@ class Grid:
 
     def _cut(self, sizes: tuple[Size, ...]) -> Grid:
         """A multiple of an identity matrix can be written out."""
-        fits = len(sizes) > 1 and self.heights == self.widths == (len(sizes),) and set(sizes) == {1}
+        fits = self.heights == self.widths == (len(sizes),) and set(sizes) == {1}
         is_multiple = fits and not any(word for (_, word), _ in self.block.terms)
         return Grid([], sizes, sizes).unit().map(self.block.__mul__) if is_multiple else self
 

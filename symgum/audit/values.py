@@ -99,7 +99,7 @@ class Values:
                 return self._power(value(base), value(exponent).scalar)
             case t.Matrix(rows):
                 return _blocks([[None if entry == t.ZERO else value(entry) for entry in row] for row in rows])
-            case t.Call("identity", (t.Sym(name, _, ()) as size,)) if size not in bound:
+            case t.Call("identity", (t.Sym(name, _, ()),)):
                 return Grid([[ONE]], (name,), (name,))
             case t.Call("identity", (t.Num(side),)) if side.denominator == 1 and side > 0:
                 return Grid([[ONE]], (int(side),), (int(side),))
@@ -151,7 +151,7 @@ class Values:
             return reduce(Grid.__add__, (self._value(term.body, {**bound, term.variable: at}) for at in places))
         fixed = (c for c in conditions(term.body) if term.variable not in t.free_symbols(c))
         divisors = [self._value(c.left, bound).scalar for c in fixed if isinstance(c, t.Rel) and c.op in ("!=", ">")]
-        nonzero = {a for d in divisors if d.terms for (ps, _), _ in (d**-1).terms for a, p in ps if p < 0}
+        nonzero = {a for d in divisors for (ps, _), _ in (d**-1).terms for a, p in ps if p < 0}
 
         def is_nonzero(atom: Atom) -> bool:
             return atom in nonzero or functions.is_positive(atom.poly, self.positive)

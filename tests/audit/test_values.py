@@ -5,6 +5,7 @@ import pytest
 from symgum.audit.polynomials import ZERO, Unsupported
 from symgum.audit.premises import knowing
 from symgum.audit.values import Values
+from symgum.terms import ONE, Kind, Matrix, Sym
 
 from .claims import f, formulas, table
 
@@ -19,6 +20,31 @@ def same(left, right, premises=""):
     """
     (x + y)**2 | x**2 + 2*x*y + y**2 | x**2 + y**2
     x**0 | 1 | x
+    (x - x)**0 | 1 | 0
+    (x - x)**1 | 0 | 1
+    1/(1 + x**(-1/2)) | sqrt(x)/(sqrt(x) + 1) | 1
+    abs(1 - sqrt(x - 1)) | abs(sqrt(x - 1) - 1) | 1 - sqrt(x - 1)
+    abs(1 + 1/(x + 1)**2/pi) | abs(1 + (x + 1)**(-2)/pi) | 1
+    abs(pi + 1/2) | pi + 1/2 | pi
+    (2*abs(x))**y | abs(2*x)**y | exp(y*log(2*abs(x)))
+    exp(log(x**(y + 1))) | exp(log(x**(1 + y))) | abs(x)*exp(y*log(abs(x)))
+    sin(x/2)*cos(x/2) | sin(x/2)*cos(-x/2) | sin(2*x)*cos(2*x)
+    cos(x/2) | cos(-x/2) | cos(x/4)
+    cos(x/2) | cos(x/2 + 2*pi) | cos(x + 1/2)
+    sum(1/(y*i)/(x/(y + 1)), i, 1, n) | sum((y + 1)/(y*i), i, 1, n)/x | sum(1/i, i, 1, n)*(1 + 1/y)/x
+    sum(1/i/sqrt(x), i, 1, n) | sum(1/i, i, 1, n)/sqrt(x) | sum(1/i, i, 1, n)
+    sum(sum(u[i, j], j, 1, n), i, 1, m) | sum(sum(u[j, i], i, 1, n), j, 1, m) | sum(sum(u[j, i], j, 1, n), i, 1, m)
+    sum(limit(f(t*i), t, 0), i, 1, 2) | sum(limit(f(s*i), s, 0), i, 1, 2) | 2*limit(f(t*i), t, 0)
+    integral(t**2, t, 0, 2) | 8/3 | 4
+    A**(n + 1) | A*A**n | A**n
+    A**(f(x) + 1) | A**(1 + f(x)) | A*A**f(x)
+    (A*C*D*T(C))**(-1) | (A*C*D*T(C)*1)**(-1) | I(d)
+    (A*C*T(C))**(-1) | (A*C*T(C)*1)**(-1) | A**(-1)
+    T(A**n*f(x)) | f(x)*T(A**n) | f(x)*A**n
+    T(A[k]) | T(A[k + 0]) | A[k]
+    A - 0 | A | 0
+    I(1) | 1 | 0
+    X[k, l] | X[k, l + 0] | E(X[k, l])
     0 - 0 | 0 | 1
     -(x - 0.5) | 1/2 - x | x - 1/2
     1/x + 1/x**2 + 1/y | (x*y + y + x**2)/(x**2*y) | (y + x)/(x*y)
@@ -177,6 +203,16 @@ def test_normal_forms(term, equal, other):
     x > 1 | abs(sqrt(x - 1) + 1) | sqrt(x - 1) + 1 | 1
     x < 0 | x**k | x**(k + 0) | (-x)**k
     x > 0 | sum(1/(x*u[i]), i, 1, n) | sum(1/u[i], i, 1, n)/x | sum(1/u[i], i, 1, n)
+    x > 0 | abs(x + 1) | x + 1 | x
+    x <= 0 | abs(x)**y | abs(-x)**y | exp(y*log(-x))
+    x != 0 | abs(x) | abs(-x) | -x
+    x > 0 or y > 0; integer(x) | abs(x) | abs(-x) | x
+    exp(x) == y | exp(-x) + exp(3*x) | exp(0 - x) + y**3 | y
+    x == 1 | x**2*y | y | x*y**2
+    A == B | T(A) | T(B) | A
+    T(A) == B | T(A) | B | A
+    x == T(x) | f(x) | f(x + 0) | x
+    x*I(d) == A | x*y | y*x | y
     X > 0 | abs(X) | abs(-X) | X
     x == 2*y | f(x**2) | f(4*y**2) | f(2*y**2)
     y == x - 1; x > 0 | abs(y + 1) | x | -x
@@ -216,6 +252,9 @@ def test_what_premises_add(premises, term, equal, other):
     x/A
     A**(1/2)
     C**2
+    C**0
+    beta(1, A)
+    Cov(U, T(V))
     x**A
     sqrt(A)
     sinh(A)
@@ -237,6 +276,7 @@ def test_what_premises_add(premises, term, equal, other):
     [[A], [D]]
     [[A, 0], [0, 0]]
     [[1, 2], [3, 4]] + M
+    [[1, 2], [3, 4]] + (M + I(2))
     [[1, 2], [3, 4]] + I(3)
     [[1, 2], [3, 4]] + I(d)
     [[M, 0], [0, M]] + I(2)
@@ -249,3 +289,20 @@ def test_what_premises_add(premises, term, equal, other):
 def test_a_term_whose_sizes_do_not_fit_has_no_value(term):
     with pytest.raises(Unsupported):
         Values().of(f(term))
+
+
+def test_rows_of_different_lengths_have_no_value():
+    with pytest.raises(Unsupported):
+        Values().of(Matrix(((ONE, ONE), (ONE,))))
+
+
+def test_an_unknown_function_of_two_numbers_may_be_a_matrix():
+    assert Values().of(Sym("F", Kind.FUNCTION, ("d", "e"))(1, 2)).widths == ("e",)
+
+
+def test_only_a_square_matrix_is_taken_as_symmetric():
+    assert knowing(formulas("T(C) == C; T(v) == v; x == T(x); T(P) == P; A == T(A)")).symmetric == {f("P"), f("A")}
+
+
+def test_a_number_is_never_rewritten_as_a_matrix():
+    assert not knowing(formulas("x*I(d) == y*A")).rules
