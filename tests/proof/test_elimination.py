@@ -106,11 +106,11 @@ def test_a_search_that_never_looks_at_the_clock_is_stopped(monkeypatch):
 @pytest.mark.parametrize("name", ["#0", "#1", "#z0", "##0"])
 def test_no_name_is_captured_by_a_variable_of_the_elimination(name):
     def claim(text):
-        return substitute(read_formula(text), {Sym("a"): Sym(name)})
+        return substitute(read_formula(text), {Sym("a"): Sym(name), Sym("b"): Sym("0")})
 
     assert valid(claim("exists(x, x > a)"), Work()) and valid(claim("a < 0 or sqrt(a) <= a + 1"), Work())
     assert not valid(claim("forall(x, x = a)"), Work()) and not valid(claim("sqrt(a^2) = a"), Work())
-    assert not valid(claim("forall(x, x + b = a + b)"), Work())
+    assert not valid(claim("forall(x, x = a or x = b)"), Work())
 
 
 @pytest.mark.parametrize(("answer", "right"), [("a < b", True), ("a <= b", False), ("a + 1 < b", False)])
