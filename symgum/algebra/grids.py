@@ -168,6 +168,8 @@ class Field:
             raise OutOfWork
         self.work.spend(10 * (len(top) + len(bottom)))
         found = self.ring.factored(top, bottom)
+        if self.squares and self._inverses:  # a root that was a divisor shows its squares only now
+            found = self.ring.factored(*map(self.reduced, self.ring.ratio(substitute(found, self._inverses))))
         return factor(substitute(found, self._inverses)) if self._inverses else found
 
     def expanded(self, value: Scalar) -> Expr:

@@ -28,6 +28,7 @@ class Identities:
         signed = [*field.divisors, *(gap for op, gap in gaps if op in ("!=", "<", ">"))]
         self._nonzero = [(self._lifted(scale), self._one), *map(self._ratio, signed)]
         self._factors = [self._numerator(self._lifted(scale)), *(top for top, _ in self._nonzero[1:])]
+        self._factors += list(map(self._reduced, self._factors)) if self._wide.squares else []
         zeros = [self._stripped(self._ratio(gap)[0]) for op, gap in gaps if op == "=="]
         zeros += [self._numerator(square - value) for square, value in self._wide.squares if zeros]
         basis = fmpz_mpoly_vec(list(map(self._integral, zeros)), self._whole)

@@ -109,3 +109,8 @@ def test_only_what_every_entry_shares_with_the_bottom_is_cancelled():
 def test_an_expanded_value_has_its_divisions_back():
     field, (ratio, b) = field_of("a/(1 - b)", "b")
     assert same(field.expanded(ratio * b), "a*b/(1 - b)")
+
+
+def test_a_root_that_divides_leaves_no_square_in_a_term():
+    field = Field([pole := read_expr("1/sqrt(a)")])
+    assert plain(field.term(field.one, 1 - field.values[pole] ** 2)) == ""

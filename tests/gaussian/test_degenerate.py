@@ -41,3 +41,10 @@ def test_a_model_with_irrational_coefficients_may_be_never_stable(side):
 @pytest.mark.parametrize("side", ["e[t] + e[t-1]", "x[t-1]/2 + 1.2*e[t] - 1.2*e[t-1]", "10/17*x[t-1] + e[t] - e[t-1]"])
 def test_a_zero_on_the_unit_circle_leaves_no_stabilising_predictor(side):
     assert kalman_predictor(linear_model(f"x[t] = {side}; e ~ N(0, 1.1)")).result.verdict == "open"
+
+
+@pytest.mark.parametrize(("square", "variance"), [("2", "2"), ("1 + a", "(a + 1)/a")])
+def test_a_root_in_a_divisor_loses_its_squares(square, variance):
+    model = linear_model(f"x[t] = x[t-1]/sqrt({square}) + e[t]{NOISE}")
+    assert plain(model.autocovariance(0).answer) == variance
+    assert "(the closed form): proved" in render(model_report(model), "text")

@@ -184,3 +184,11 @@ def test_the_seasons_and_their_cosines():
 )
 def test_a_term_is_zero_by_the_equations_that_hold(text, when, zero):
     assert Identities(Field([]), [read(text)], read(when)).equal(read(text), 0) == zero
+
+
+def test_a_condition_on_a_root_also_holds_without_its_square():
+    field = Field([term("sqrt(a)")])
+    identities = Identities(field, [], term("sqrt(a)**2 != 1"))
+    identities.require_defined(term("1/(a - 1)"), field.atoms)
+    with pytest.raises(RuleError):
+        identities.require_defined(term("1/(a + 1)"), field.atoms)
