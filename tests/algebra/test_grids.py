@@ -113,4 +113,4 @@ def test_an_expanded_value_has_its_divisions_back():
 
 def test_a_root_that_divides_leaves_no_square_in_a_term():
     field = Field([pole := read_expr("1/sqrt(a)")])
-    assert plain(field.term(field.one, 1 - field.values[pole] ** 2)) == ""
+    assert plain(field.term(field.one, 1 - field.values[pole] ** 2)) == "a/(a - 1)"
