@@ -78,15 +78,14 @@ class Translation:
     def _where_defined(self, claim: t.Rel | t.Pred) -> Any:
         if isinstance(claim, t.Pred):
             value = self.values.of(claim.args[0])  # its sizes must fit
-            if claim.name == "defined" or (t.is_integer(claim.args[0]) and value.is_scalar):
+            if claim.name == "defined" or t.is_integer(claim.args[0]):
                 return z3.BoolVal(True)
             number = value.scalar.number
             return self._proposition(("whole", value.scalar)) if number is None else z3.BoolVal(number.denominator == 1)
         gap = self.values.of(t.Add((claim.left, -claim.right)))
         if claim.op == "==" and (t.is_random(claim) or not gap.is_scalar):
             return z3.And([self._vanishes(block) for row in gap.rows for block in row])
-        need(not t.is_random(claim))
-        if t.is_integer(claim.left) and t.is_integer(claim.right) and not conditions(claim.left - claim.right):
+        if t.is_integer(claim.left) and t.is_integer(claim.right):
             self._facts.append(z3.Or((size := self._value(gap.scalar)) <= -1, size == 0, size >= 1))
         return self._compared(claim.op, gap.scalar)
 
@@ -150,7 +149,7 @@ class Translation:
     def facts(self, equal_arguments: bool) -> Iterator[Any]:
         """About the unknowns. A function has equal values at equal arguments."""
         for (f, u), (g, v) in combinations(list(self._unknowns.items()), 2) if equal_arguments else ():
-            if f.name == g.name and len(f.args) == len(g.args) and (not binds(f) or f.args[0] == g.args[0]):
+            if f.name == g.name and (not binds(f) or f.args[0] == g.args[0]):
                 with suppress(Unsupported):
                     same = [self._value(x) == self._value(y) for x, y in zip(f.args, g.args, strict=True) if x != y]
                     yield z3.Implies(z3.And(same), u == v)

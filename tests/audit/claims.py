@@ -17,6 +17,7 @@ SYMBOLS = {
         *(Sym(name, Kind.RANDOM, ("d", 1)) for name in "UV"),
         Sym("C", shape=("d", "e")),
         Sym("D", shape=("e", "e")),
+        Sym("N", Kind.NATURAL, ("d", "d")),
         Sym("M", shape=(2, 2)),
         Sym("R", Kind.RANDOM, ("d", "d")),
     ]

@@ -29,6 +29,8 @@ from .claims import f, formulas, table
     | forall(x, abs(x) >= x) | forall(x, x/x == 1)
     | integer(2) and not integer(1/2) | integer(3/2)
     x > 0 | x >= 0 | x >= 1
+    x < 0 | 1/x**3 < 0 | 1/x**3 > 0
+    x >= 0 | sqrt(x) >= 0 | sqrt(x) > 0
     """,
 )
 def test_real_algebra_is_decided_either_way(premises, true, false):
@@ -39,6 +41,12 @@ def test_real_algebra_is_decided_either_way(premises, true, false):
     "premises, true, false",
     """
     n > 0 | n >= 1 | n >= 2
+    not k == l | abs(k - l) > 1/2 | n > 0
+    | exp(x) > 0 | exp(x) > 1
+    x > 0 | gamma(x) > 0 and gamma(1) == 1 | gamma(y) > 0
+    x > 0 | sum(abs(x*u[i]), i, 1, n) == x*sum(abs(u[i]), i, 1, n) | y > 0
+    | derivative(t**2, t, x) == 2*x | derivative(t**(3/2), t, 0) == 0
+    | sum(derivative(t**2, t, i), i, 1, n) == 2*sum(i, i, 1, n) | False
     k < 0 | k <= -1 | k <= -2
     k > x > 0 | k > 0 | x >= 1
     x > 0; k > 0 | k*x > 0 | k >= x
@@ -98,6 +106,30 @@ def test_real_algebra_is_decided_either_way(premises, true, false):
 )
 def test_elsewhere_a_false_claim_is_only_not_confirmed(premises, true, false):
     assert follows(formulas(premises), f(true)) and not follows(formulas(premises), f(false))
+
+
+@table(
+    "premises, false",
+    """
+    not X > 0 | X <= 0
+    | Var(U) >= 0
+    | N >= 0
+    defined(exp(A)) | exp(A) >= 1 + A
+    defined(sum(A[i], i, 1, k)); k == 0 | sum(A[i], i, 1, k) >= sum(1, i, 1, k)
+    defined(sum(A[i], i, 1, k)); k == 0 | sum(1, i, 1, k) >= sum(A[i], i, 1, k)
+    | sum(max(i, 0), i, -n, n) == sum(i, i, -n, n) or sum(min(i, 0), i, -n, n) == sum(i, i, -n, n)
+    | forall(n, n > 0)
+    | forall(A, A*B == B*A)
+    | forall(t, A, t*A*B == t*B*A)
+    exists(t, f(t) > 0) | f(t) > 0
+    forall(t, t > 0 or t <= 0) | f(X) == 0 or X > 0 or X <= 0
+    forall(t, f(t) == t) | False
+    forall(t, exists(s, u, u[1] == t + 0*s)) | False
+    forall(t, implies(t == 0, integer(t)) and implies(t == 1/2, not integer(t))) | False
+    """,
+)
+def test_laws_of_numbers_are_not_used_beyond_them(premises, false):
+    assert follows(formulas(premises), f(false)) is None
 
 
 @table(

@@ -28,6 +28,9 @@ from .claims import f, table
     A**x | defined(A**x)
     1/X | defined(1/X)
     E(X*Y/x + X**2 - trace(U*T(V))) + Var(X[k] + x**3) | x != 0
+    E(x*X*Y) |
+    E(u[k, X]) | defined(E(u[k, X]))
+    integral(f(n), n, 0, 1) | defined(integral(f(n), n, 0, 1))
     E(X**3) | defined(E(X**3))
     E(X*Y*X + X) | defined(E(X*Y*X + X))
     E((X*Y)**2) | defined(E((X*Y)**2))

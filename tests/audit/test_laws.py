@@ -101,6 +101,8 @@ def test_where_the_formula_for_a_slope_is_defined_it_is_the_derivative(body):
     derivative(n**2, n, x)
     derivative(t*A, t, x)
     derivative(f(A*t*B), t, x)
+    derivative(h(t, A*t*B), t, x)
+    derivative(d*det(A), d, x)
     derivative(t*X, t, x)
     derivative(sum(i, i, 1, t), t, x)
     derivative(sum(t**i, i, 1, inf), t, x)
