@@ -34,7 +34,7 @@ def follows(premises: Sequence[t.Formula], claim: t.Formula) -> bool | None:
     claims = [*premises, t.Not(claim)]
     symbols = dict.fromkeys(symbol for part in claims for symbol in t.free_symbols(part))
     claims += [n >= 0 for n in symbols if n.kind is t.Kind.NATURAL and not n.shape]
-    is_real = all(symbol.kind is t.Kind.REAL and not symbol.shape for symbol in symbols)
+    has_sizes = any(t.is_matrix(node) for part in claims for node in t.walk(part))  # they are tacitly whole
     plain, learned = Values(), cache(lambda: knowing(premises))
     for learns, rounds, tactics, work in _ATTEMPTS:
         with suppress(Unsupported, RecursionError):
@@ -44,7 +44,7 @@ def follows(premises: Sequence[t.Formula], claim: t.Formula) -> bool | None:
             problem = [*map(translation.truth, claims), *_assumed(translation, rounds)]
             problem += translation.facts(equal_arguments=rounds > 0)
             answer = _solved(z3.And(problem), tactics, work)
-            if answer == z3.unsat or (answer == z3.sat and translation.is_exact and is_real and not learns):
+            if answer == z3.unsat or (answer == z3.sat and translation.is_exact and not has_sizes and not learns):
                 return bool(answer == z3.unsat)
     return None
 

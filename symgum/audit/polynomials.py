@@ -124,9 +124,9 @@ class Poly:
 
     @cached_property
     def factors(self) -> tuple[Fraction, dict[Poly, Number]]:
-        """A number, and irreducible polynomials with their powers."""
+        """Of a polynomial without matrices: a number, and irreducible polynomials with their powers."""
         top, bottom = self.fraction
-        need(top.terms and not any(word for (_, word), _ in top.terms))
+        need(top.terms)
         rows = [(dict(powers), c) for (powers, _), c in top.terms]
         atoms = sorted(top.atoms, key=lambda atom: atom.order)
         roots = {atom: lcm(*(powers.get(atom, 0).denominator for powers, _ in rows)) for atom in atoms}

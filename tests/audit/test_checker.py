@@ -79,7 +79,9 @@ def test_real_algebra_is_decided_either_way(premises, true, false):
     A != B; A + 1 == B | A != B and A + 1 == B | A == B
     defined(A + 1) | defined(A + 1) | defined(C + 1)
     x == 1 | [[x, 2]] == [[1, 2]] | [[x, 2]] == [[1, 3]]
-    T(P) == P | T(P) == P*1 | T(A) == A
+    2*y <= x <= 2*y | cos(x/2) == cos(y) | cos(x) == cos(y)
+    x > 0 | sum(f(i*abs(x)), i, 1, n) == sum(f(i*x), i, 1, n) | y > 0
+    T(P) == P | T(A*P) == P*T(A) | T(A) == A
     det(A) != 0 | A*A**(-1) == I(d) | B*B**(-1) == I(d)
     | det(T(A)) == det(A) | det(A + B) == det(A) + det(B)
     | sum(u[i], i, 1, n + 1) == sum(u[i], i, 1, n) + u[n + 1] | sum(u[i], i, 1, k) == sum(u[i], i, 1, k)
@@ -140,12 +142,17 @@ def test_laws_of_numbers_are_not_used_beyond_them(premises, false):
     k != 1/2
     forall(t, erf(t) < 1)
     implies(A == A, d >= 1)
+    implies(trace(I(d) - I(d)) == 0, d >= 1)
     implies(integer(x), x != 1/2)
     exists(t, t == sqrt(t) + 1)
     """,
 )
 def test_a_true_claim_beyond_it_is_never_called_false(claim):
     assert follows([], f(claim)) is None
+
+
+def test_a_premise_that_was_used_up_as_a_rule_does_not_make_a_claim_false():
+    assert follows([f("erf(x) == y")], f("y < 1")) is None
 
 
 def test_an_abbreviation_means_its_body():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symgum.audit.functions import is_positive
 from symgum.audit.polynomials import ZERO, Unsupported
 from symgum.audit.premises import knowing
 from symgum.audit.values import Values
@@ -34,12 +35,12 @@ def same(left, right, premises=""):
     sum(1/(y*i)/(x/(y + 1)), i, 1, n) | sum((y + 1)/(y*i), i, 1, n)/x | sum(1/i, i, 1, n)*(1 + 1/y)/x
     sum(1/i/sqrt(x), i, 1, n) | sum(1/i, i, 1, n)/sqrt(x) | sum(1/i, i, 1, n)
     sum(sum(u[i, j], j, 1, n), i, 1, m) | sum(sum(u[j, i], i, 1, n), j, 1, m) | sum(sum(u[j, i], j, 1, n), i, 1, m)
-    sum(limit(f(t*i), t, 0), i, 1, 2) | sum(limit(f(s*i), s, 0), i, 1, 2) | 2*limit(f(t*i), t, 0)
+    sum(limit(f(t*k), t, 0), k, 1, 2) | sum(limit(f(s*k), s, 0), k, 1, 2) | 2*limit(f(t*k), t, 0)
     integral(t**2, t, 0, 2) | 8/3 | 4
     A**(n + 1) | A*A**n | A**n
     A**(f(x) + 1) | A**(1 + f(x)) | A*A**f(x)
     (A*C*D*T(C))**(-1) | (A*C*D*T(C)*1)**(-1) | I(d)
-    (A*C*T(C))**(-1) | (A*C*T(C)*1)**(-1) | A**(-1)
+    T(C)*(A*C*T(C))**(-1)*A*C | T(C)*(A*C*T(C)*1)**(-1)*A*C | I(e)
     T(A**n*f(x)) | f(x)*T(A**n) | f(x)*A**n
     T(A[k]) | T(A[k + 0]) | A[k]
     A - 0 | A | 0
@@ -125,7 +126,7 @@ def same(left, right, premises=""):
     sum(T(v)*A[i]*v, i, 1, n) | sum(T(v)*T(A[i])*v, i, 1, n) | T(v)*v
     sum(T(v[i])*C[i], i, 1, n)*T(C)*w | T(w)*C*sum(T(C[i])*v[i], i, 1, n) | T(w)*v
     integral(3*t**2 + y, t, 1, x) | x**3 - 1 + y*(x - 1) | x**3 + y*x
-    integral(t, t, 0, 1) | 1/2 | 1
+    integral(t, t, 2, 3) | 5/2 | 1
     integral(f(t) - x*g(t), t, 0, 1) | integral(f(s), s, 0, 1) - x*integral(g(s), s, 0, 1) | f(0) + f(1)
     integral(f(t), t, 1, n) | integral(f(s), s, 1, n) | sum(f(t), t, 1, n)
     integral(t, t, -inf, 0) | integral(s, s, -inf, 0) | -integral(1, s, 0, inf)**2/2
@@ -209,6 +210,7 @@ def test_normal_forms(term, equal, other):
     x > 0 or y > 0; integer(x) | abs(x) | abs(-x) | x
     exp(x) == y | exp(-x) + exp(3*x) | exp(0 - x) + y**3 | y
     x == 1 | x**2*y | y | x*y**2
+    u == z | u[k, l] | u[k, l + 0] | z[k, l]
     A == B | T(A) | T(B) | A
     T(A) == B | T(A) | B | A
     x == T(x) | f(x) | f(x + 0) | x
@@ -254,7 +256,7 @@ def test_what_premises_add(premises, term, equal, other):
     C**2
     C**0
     beta(1, A)
-    Cov(U, T(V))
+    Cov(T(U), X)
     x**A
     sqrt(A)
     sinh(A)
@@ -306,3 +308,8 @@ def test_only_a_square_matrix_is_taken_as_symmetric():
 
 def test_a_number_is_never_rewritten_as_a_matrix():
     assert not knowing(formulas("x*I(d) == y*A")).rules
+
+
+@table("term, positive", "1/(pi + 1) | yes \n 1/(x + 1) | no \n pi - 1 | no \n 0 | no")
+def test_what_is_plainly_positive(term, positive):
+    assert is_positive(Values().of(f(term)).scalar, ()) == (positive == "yes")
