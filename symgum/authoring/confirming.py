@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from symgum.proof.auditing import Audit, audit
 from symgum.proof.conditions import domain_conditions
 from symgum.proof.judging import prepared
-from symgum.proof.record import Record, Result, Verdict
+from symgum.proof.record import Record, Result
 from symgum.proof.steps import Method, Step
 from symgum.syntax.latex_symbols import imaginary_units
 from symgum.terms import TRUE, Formula, Quant, all_of, forall, free_symbols, implies
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def confirm(subject: "Derivation | Record | findings.Checked", timeout: float | None = None) -> Audit:
     """Prove the proved results again with the small checker. `timeout` is for each step."""
     if hasattr(subject, "steps"):
-        return audit([_as_reported(step) for step in subject.steps if step.verdict is Verdict.PROVED], timeout)
+        return audit([_as_reported(step) for step in subject.steps if step.verdict == "proved"], timeout)
     return audit((subject if isinstance(subject, Record) else subject.record()).results, timeout)
 
 
@@ -38,6 +38,7 @@ def _as_reported(step: "findings.Step") -> Result:
 
 def _where_defined(statement: Formula) -> Formula:
     """To define f(x) as 1/x is not to claim that 1/0 has a value."""
-    if not (isinstance(statement, Quant) and statement.op == "forall"):
-        return statement
-    return forall(statement.variables, implies(all_of(domain_conditions(statement.body)), statement.body))
+    match statement:
+        case Quant("forall", variables, body):
+            return forall(variables, implies(all_of(domain_conditions(body)), body))
+    return statement

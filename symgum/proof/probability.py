@@ -78,7 +78,7 @@ def recursion(sequence: Sym, n: Sym, first: Expr, following: Expr) -> Fact:
 def _offset(member: Expr, time: Sym) -> tuple[Sym, bool, int]:
     """For x[t + 2] or x[2]: the process, whether the index moves with time, and the 2."""
     match member:
-        case Index(Sym(kind=Kind.RANDOM, shape=()) as process, (index,)) if defined(index) == TRUE:
+        case Index(Sym(kind=Kind.RANDOM, shape=()) as process, (index,)):
             moves = time in free_symbols(index)
             offset, later = (rational_value(substitute(index, {time: at})) for at in (ZERO, ONE))
             is_line = is_linear(substitute(index, {time: process}))

@@ -9,12 +9,16 @@ import pytest
 from symgum import Derivation, Eq, check, confirm, read
 from symgum.algebra.work import Work
 from symgum.cli.main import main
-from symgum.proof import kernel
+from symgum.documents import findings
+from symgum.documents.context import Use
+from symgum.documents.findings import Checked, Finding
+from symgum.documents.tokens import Place
+from symgum.proof import auditing, kernel
 from symgum.proof.auditing import audit
 from symgum.proof.elimination import valid
 from symgum.proof.record import Result, Verdict
 from symgum.proof.steps import Method, Step
-from symgum.terms import TRUE
+from symgum.terms import TRUE, Kind, Sym
 
 SCRIPT = """from symgum import Derivation, Eq, read
 d = Derivation("Squares")
@@ -90,12 +94,22 @@ def test_check_fails_on_a_false_step(lying, capsys):
     assert "lie.md:1 is NOT proved" in capsys.readouterr().err
 
 
-def test_a_definition_with_a_pole_does_not_confirm_everything():
-    Path("pole.md").write_text(
-        "$$f(x) = 1/x$$\n\n$$f(2) + f(0.5) = 5/2$$\n\n$$f(2) = \\lim_{t \\to 0} \\frac{\\sin t}{2t}$$"
-    )
-    found = confirm(check("pole.md"))
-    assert (found.confirmed, [result.label for result in found.unconfirmed]) == (("pole.md:3",), ["pole.md:5"])
+@pytest.mark.parametrize(
+    ("claim", "used", "outcome"),
+    [
+        ("f(2) == 1/2", "forall(x, f(x) == 1/x)", "confirmed"),
+        ("f(0) == 7", "forall(x, f(x) == 1/x)", "unconfirmed"),  # a pole makes no contradiction
+        ("y/y == 1", "True", "false"),
+        ("y > 0", None, "unconfirmed"),
+        ("y >= 1", "y > 1", "confirmed"),
+    ],
+)
+def test_a_step_of_a_document_gets_nothing_that_its_report_does_not_list(claim, used, outcome):
+    symbols = {"f": Sym("f", Kind.FUNCTION)}
+    use = Use(Place("a.md", 1), "", formula=read(used, symbols) if used else None)
+    steps = [Finding(Verdict.PROVED, claim=read(claim, symbols), uses=(use,)), Finding(Verdict.UNREAD)]
+    found = confirm(Checked([findings.Step("a.md", 2, "", "", "", step) for step in steps], []))
+    assert ("confirmed" if found.confirmed else "false" if found.failed else "unconfirmed") == outcome
 
 
 def test_a_complex_step_is_not_taken_for_a_false_real_one():
@@ -129,8 +143,14 @@ def test_a_result_is_confirmed_only_if_all_of_its_steps_are():
     assert found.unconfirmed[0].leans_on == ["quantifier elimination"]
 
 
+def test_each_step_has_the_time_that_was_asked_for(monkeypatch):
+    allowed = []
+    monkeypatch.setattr(auditing, "each", lambda _, __, seconds: allowed.append(seconds) or ())
+    assert audit([], 3) == audit([]) and allowed == [3, auditing.SECONDS]
+
+
 def test_a_step_that_takes_too_long_is_not_confirmed():
-    (slow,) = audit([result("slow", "(x + y + z + 1)**9999 == (1 + z + y + x)**9999")], seconds=0.05).unconfirmed
+    (slow,) = audit([result("slow", "(x + y + z + 1)**9999 == (1 + z + y + x)**9999")], 0.05).unconfirmed
     assert slow.steps and not slow.false
 
 

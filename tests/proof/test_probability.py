@@ -1,6 +1,7 @@
 import pytest
 
 from symgum.analysis.moments import expand_moments
+from symgum.audit.checker import follows
 from symgum.errors import RuleError
 from symgum.proof import kernel, probability
 from symgum.terms import ONE, ZERO, Cov, Draw, E, Eq, Kind, Model, Sym, Var
@@ -26,6 +27,9 @@ START, WALK = Draw(u[0], ZERO, p), Draw(u[t + 1], u[t], ONE)
         (Draw(u[0], t, ONE), WALK),
         (Draw(u[t], v[t], ONE), Draw(v[t], u[t], ONE)),
         (Draw(u[2 * t], ZERO, ONE),),
+        (Draw(u[t * t], ZERO, ONE),),
+        (Draw(u[t + p], ZERO, ONE),),
+        (START, Draw(u[t + 1], u[t] + E(u[t + 1]), ONE)),
     ],
 )
 def test_an_ill_formed_model_does_not_exist(draws):
@@ -61,3 +65,13 @@ def test_moments_of_what_is_not_linear_are_left_whole():
 def test_a_constant_moves_the_mean_and_not_the_covariance():
     assert kernel.decide(Eq(expand_moments(E(3 + 2 * u)), 2 * E(u) + 3))
     assert kernel.decide(Eq(expand_moments(Cov(3 + 2 * u, v)), 2 * Cov(u, v)))
+
+
+def test_the_moments_of_a_draw_are_expanded_by_a_step_that_an_audit_confirms():
+    draw = Draw(u[t + 1], abs(p) * u[t] + 1, E(p) ** 2)
+    law = kernel.assume(Model(t, (START, draw)))
+    for other in (None, u[t], u[t + 1]):
+        (step,) = (
+            step for step in probability.drawn_moment(law, draw, t, other).steps if step.method == "normal forms"
+        )
+        assert follows(step.premises, step.claim)

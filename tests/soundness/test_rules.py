@@ -309,6 +309,7 @@ def area(strips=("0; 1; 0; x",), curves="x; x - 1; y; y - x", value="1/2", formu
 
 def test_an_area_needs_a_tiling_and_the_right_sum():
     assert area() is not None
+    assert area(curves="x; x - 1; y; y - x; x - 1009") is not None
     assert area(value="1") is None
     assert area(strips=["0; 1; 0; 1"], value="1") is None
     assert area(strips=["0; 1; 0; x"] * 2, value="1") is None
@@ -323,6 +324,8 @@ def test_an_area_states_its_strips_and_integrals():
         "(1 < x < 2 and 1 < y < x) or (2 < x < 3 and 1 < y < 2))) "
         "and integral(x - 1, x, 1, 2) + integral(2 - 1, x, 2, 3) == 3/2"
     )
+    (computed,) = (step for step in found.steps if step.method == "normal forms")
+    assert list(map(plain, computed.premises))[0].endswith("== 3/2")
     assert area(["0; 1; 0; x", "1; 2; 0; 1"], "x - 1; y", "3/2", "0 <= y < x and x < 2 and y < 1") is not None
 
 
@@ -330,6 +333,7 @@ def test_an_area_states_its_strips_and_integrals():
     "change",
     [
         *({"curves": curves} for curves in ("x; x - x", "abs(x) - x", "1/x", "x + 0/(x - x)", "x**0.5")),
+        *({"strips": [f"0; 1; 0; {top}"]} for top in ("abs(x)/2", "abs(x)**2", "x**0.5", "x + abs(x)")),
         *({"strips": [strip]} for strip in ("0; y; 0; x", "0; 1; 0; y", "0; 1; 0; 1/x")),
         {"formula": "x < z"},
     ],
