@@ -23,9 +23,9 @@ def knowing(claims: Sequence[t.Formula]) -> Values:
                 known += [t.Eq(t.Mul(pair), a**0) for pair in ((a**-1, a), (a, a**-1))]
     for claim in sorted(known, key=lambda claim: (claim.op == "==", not isinstance(claim.left, t.Sym))):
         with suppress(Unsupported):
-            gap, left = values.of(claim.left - claim.right), values.of(claim.left).block
+            gap = values.of(claim.left - claim.right)
             if claim.op == "==":
-                _learn_rule(values, gap.block, left, gap.is_scalar)
+                _learn_rule(values, gap.block, values.of(claim.left).block, gap.is_scalar)
             elif claim.op in ("<", ">") and not t.is_random(claim):
                 _learn_sign(values, gap.scalar if claim.op == ">" else ZERO - gap.scalar)
         values.of.cache_clear()

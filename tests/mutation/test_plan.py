@@ -1,4 +1,4 @@
-"""The list of trusted files is complete, the kernel stands alone, and the architecture page agrees with both."""
+"""The list of trusted files is complete, the small base stands alone, and the architecture page agrees with both."""
 
 import ast
 import re
@@ -9,10 +9,13 @@ import pytest
 from .plan import PARTS, paths
 
 ROOT = Path(__file__).parents[2]
-KERNEL = ("Terms", "Rules of logic and probability", "Polynomial core")
+BASE = (
+    *("Terms", "Domains and sizes", "Rules of logic, probability and area"),
+    *("Small checker: normal forms", "Small checker: logic and laws"),
+)
 NOT_TRUSTED = (
-    "algebra/{covering,decomposition,examples,ordering,presolve,race,splitting,surds,work} "
-    "analysis/{antiderivatives,divergence,samples} proof/{drawings,hints,instances,record,tactics}"
+    "algebra/{covering,decomposition,examples,ordering,polyhedra,presolve,race,splitting,surds,work} "
+    "analysis/{antiderivatives,divergence,samples} proof/{angles,drawings,hints,instances,record,tactics}"
 )
 
 
@@ -44,20 +47,33 @@ def is_docstring(node):
 
 
 def test_each_file_of_the_checker_is_mutated_or_left_out_on_purpose():
-    packages = ("terms", "algebra", "analysis", "proof")
+    packages = ("terms", "algebra", "analysis", "audit", "proof")
     present = {
         path.relative_to(ROOT).as_posix() for name in packages for path in (ROOT / "symgum" / name).rglob("[!_]*.py")
     }
     assert present - files(*PARTS) == set(paths("symgum", NOT_TRUSTED))
 
 
-def test_the_kernel_calls_no_search_and_reaches_the_laws_through_one_file():
-    kernel, everywhere = files(*KERNEL), set(paths("symgum", "errors limits syntax/plain_printer"))
-    outside = {path: found for path in kernel if (found := imported(path) - kernel - everywhere)}
+def test_the_base_is_small():
+    assert sum(map(lines_of_code, files(*BASE))) <= 2000
+
+
+def test_the_base_calls_on_other_mathematics_only_for_steps_that_an_audit_proves_again():
+    base, everywhere = files(*BASE), set(paths("symgum", "errors limits syntax/plain_printer"))
+    outside = {path: found for path in base if (found := imported(path) - base - everywhere)}
     assert outside == {
-        "symgum/analysis/entailment.py": set(paths("symgum", "analysis/{bounds,simplifier}")),
+        "symgum/proof/kernel.py": set(paths("symgum", "analysis/entailment algebra/solver")),
+        "symgum/proof/probability.py": {"symgum/analysis/moments.py"},
+        "symgum/proof/areas.py": set(paths("symgum", "algebra/{ring,work} proof/elimination")),
+        "symgum/proof/auditing.py": set(paths("symgum", "proof/record workers")),
         "symgum/terms/nodes.py": {"symgum/terms/sympy_bridge.py"},
     }
+
+
+def test_only_the_base_makes_a_fact_that_an_audit_takes_on_trust():
+    everything = (path.relative_to(ROOT).as_posix() for path in (ROOT / "symgum").rglob("*.py"))
+    unaudited = re.compile(r"\b_derive\b|_unpickled|Method\.(PROBABILITY|AREAS)|IN_THE_BASE")
+    assert {path for path in everything if unaudited.search(source(path))} <= files(*BASE)
 
 
 @pytest.mark.parametrize("part", PARTS)

@@ -1,6 +1,5 @@
 """What a report on a model or a chain calls proved is what a rule has derived."""
 
-import sys
 from fractions import Fraction as F
 
 import pytest
