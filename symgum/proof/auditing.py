@@ -1,6 +1,7 @@
 """The audit: has the small checker prove again each step of a result, and says which results need nothing else."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -55,4 +56,6 @@ def audit(results: Sequence[Result], seconds: float | None = None) -> Audit:
 
 
 def _answer(follows: Callable[..., bool | None], steps: Sequence[Step], number: int) -> bool | None:
-    return follows(steps[number].premises, steps[number].claim)
+    with suppress(Exception):  # such as a number too long to print; the step is then only not confirmed
+        return follows(steps[number].premises, steps[number].claim)
+    return None

@@ -154,6 +154,10 @@ def test_a_step_that_takes_too_long_is_not_confirmed():
     assert slow.steps and not slow.false
 
 
+def test_a_step_that_breaks_the_small_checker_is_not_confirmed_and_prints_nothing(capfd):
+    assert audit([result("huge", "x**2 + 10**5000 > 0")]).unconfirmed and not capfd.readouterr().err
+
+
 def test_no_rule_of_logic_drops_a_step():
     x, y = read("x"), read("y")
     fact = valid(read("x**2 >= 0"), Work())
