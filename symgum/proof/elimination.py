@@ -1,22 +1,18 @@
 """The rules that rest on deciding the first-order theory of the reals. They raise `OutOfWork` or `OutOfTime`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
-from typing import TypeVar
 
 from symgum.algebra.decision import are_disjoint, follows, is_satisfiable, is_true, presolve
 from symgum.algebra.decomposition import Decomposition
 from symgum.algebra.first_order import FirstOrder
 from symgum.algebra.race import decompose
 from symgum.algebra.signs import Node, join, negate
-from symgum.algebra.work import OutOfTime, Work
+from symgum.algebra.work import Work
 from symgum.proof.kernel import Fact, derive, require
 from symgum.proof.steps import Method
 from symgum.terms import FALSE, TRUE, And, Formula, Iff, Not, all_of, any_of
-from symgum.workers import last_in_time
-
-T = TypeVar("T")
 
 
 def valid(claim: Formula, work: Work) -> Fact | None:
@@ -35,19 +31,6 @@ def partition(formula: Formula, cases: Sequence[Formula], work: Work) -> list[Fa
         return []
     union, disjoint = Iff(formula, any_of(cases)), all_of(Not(p & q) for p, q in combinations(cases, 2))
     return [derive(claim, by=Method.ELIMINATION) for claim in (union, disjoint)]
-
-
-def in_time(search: Callable[[], tuple[T, Sequence[Fact]]], seconds: float | None) -> tuple[T, Sequence[Fact]]:
-    """What a search finds and proves. With a limit it runs in a copy of this process, as FLINT ignores signals."""
-
-    def sent() -> Iterator[tuple[T, Sequence[Fact]]]:
-        yield search()
-
-    if seconds is None:
-        return search()
-    if (received := last_in_time(sent(), seconds)) is None:
-        raise OutOfTime
-    return received
 
 
 class Elimination:

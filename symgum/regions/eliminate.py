@@ -1,13 +1,14 @@
 """Quantifier elimination: a short formula without quantifiers that is proved to say the same."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from symgum import terms
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError
-from symgum.proof.elimination import Elimination, in_time
+from symgum.proof.elimination import Elimination
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Verdict
 from symgum.regions.shortening import shortest
@@ -15,6 +16,9 @@ from symgum.syntax.plain_printer import plain
 from symgum.syntax.plain_reader import read_formula
 from symgum.terms import Formula, all_of, free_symbols
 from symgum.terms.traversal import imported_assumptions
+from symgum.workers import last_in_time
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,13 +43,8 @@ class Region:
 def region(claim: Any, timeout: float | None = None) -> Region:
     """Eliminate the quantifiers of a first-order formula over the reals, or shorten one that has none."""
     formula, work = given(claim), Work(timeout)
-
-    def search() -> tuple[Formula, list[Fact]]:
-        answer, fact = shortest(Elimination(formula, work), work)
-        return answer, [fact]
-
     try:
-        answer, (fact,) = in_time(search, timeout)
+        answer, fact = in_time(lambda: shortest(Elimination(formula, work), work), timeout)
     except (OutOfWork, OutOfTime) as stop:
         return Region(formula, Verdict.OPEN, reason=why_open(stop, timeout))
     return Region(formula, Verdict.PROVED, answer, fact, timeout=timeout)
@@ -60,6 +59,15 @@ def given(claim: Any) -> Formula:
             remedy = "use a plain symbol, and write the condition inside the quantifier"
             raise InputError(f"a quantified SymPy symbol silently assumes {plain(part)}", remedy)
     return all_of([formula, *assumed]) if assumed else formula
+
+
+def in_time(search: Callable[[], T], seconds: float | None) -> T:
+    """With a limit the search runs in a copy of this process, as FLINT ignores signals."""
+    if seconds is None:
+        return search()
+    if (received := last_in_time(([search()] for _ in range(1)), seconds)) is None:
+        raise OutOfTime
+    return received[0]
 
 
 def out_of_time(timeout: float | None) -> str:

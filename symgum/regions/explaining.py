@@ -17,9 +17,10 @@ from symgum.algebra.splitting import LINEAR_RULES
 from symgum.algebra.steps import Branch, split
 from symgum.algebra.virtual import Value, at_value
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
-from symgum.proof.elimination import Elimination, in_time, valid
+from symgum.proof.elimination import Elimination, valid
 from symgum.proof.record import Block, Case, Cases, Display, Paragraph, Prose
 from symgum.regions.describing import restored
+from symgum.regions.eliminate import in_time
 from symgum.regions.phrasing import Phrasing, names_in
 from symgum.regions.shortening import pruned, shortest
 from symgum.regions.values import explicit, root_term
@@ -35,14 +36,14 @@ _FOR_A_CASE_SPLIT = 600_000
 def explain(formula: Formula, answer: Formula, timeout: float | None) -> tuple[Block, ...]:
     work = Work(timeout)
 
-    def search() -> tuple[tuple[Block, ...], tuple[()]]:
+    def search() -> tuple[Block, ...]:
         with work.attempt(_FOR_A_CASE_SPLIT):
             if steps := _by_equations(FirstOrder(formula), answer, work):
-                return steps, ()
-        return _by_cells(Elimination(formula, work), answer, work), ()
+                return steps
+        return _by_cells(Elimination(formula, work), answer, work)
 
     try:
-        return in_time(search, timeout)[0]
+        return in_time(search, timeout)
     except (OutOfWork, OutOfTime):
         return (Paragraph(("The equivalence was decided exactly, in too many cases to list.",)),)
 

@@ -10,11 +10,11 @@ from symgum.algebra.decomposition import bounds_in
 from symgum.algebra.points import Point
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError, SymgumError
-from symgum.proof.elimination import Elimination, in_time, valid
+from symgum.proof.elimination import Elimination, valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block
 from symgum.regions.area import Area, area
-from symgum.regions.eliminate import Region, region, why_open
+from symgum.regions.eliminate import Region, in_time, region, why_open
 from symgum.regions.values import number_term
 from symgum.terms import (
     ZERO,
@@ -134,7 +134,7 @@ class RealSet:
 
     def _in_time(self, search: Callable[[Work], T]) -> T:
         try:
-            return in_time(lambda: (search(Work(self.timeout)), ()), self.timeout)[0]
+            return in_time(lambda: search(Work(self.timeout)), self.timeout)
         except (OutOfWork, OutOfTime) as stop:
             raise SymgumError(f"the question is open: {why_open(stop, self.timeout)}") from None
 

@@ -17,11 +17,11 @@ from symgum.algebra.splitting import equations_in
 from symgum.algebra.steps import Branch
 from symgum.algebra.work import OutOfTime, OutOfWork, Work
 from symgum.errors import InputError
-from symgum.proof.elimination import in_time, partition, valid
+from symgum.proof.elimination import partition, valid
 from symgum.proof.kernel import Fact
 from symgum.proof.record import Block, Case, Cases, Paragraph, Verdict
 from symgum.regions.branching import branches
-from symgum.regions.eliminate import given, why_open
+from symgum.regions.eliminate import given, in_time, why_open
 from symgum.regions.merging import merged
 from symgum.regions.phrasing import Phrasing, names_in, printed_length
 from symgum.regions.shortening import pruned, shorter
@@ -69,13 +69,13 @@ def solve(system: Any, unknowns: Iterable[Any], timeout: float | None = None) ->
     unknowns = _symbols(unknowns, formula)
     FirstOrder(formula)  # refuses what is not algebraic
 
-    def search() -> tuple[tuple[tuple[Case, ...], list[Case]], list[Fact]]:
+    def search() -> tuple[tuple[Case, ...], list[Case], list[Fact]]:
         found = list(_cases(formula, unknowns, work))
         cases = tuple(merged([case for case, _ in found], work))
-        return (cases, [route for _, route in found]), partition(formula, list(map(as_formula, cases)), work)
+        return cases, [route for _, route in found], partition(formula, list(map(as_formula, cases)), work)
 
     try:
-        (cases, routes), facts = in_time(search, timeout)
+        cases, routes, facts = in_time(search, timeout)
     except (OutOfWork, OutOfTime) as stop:
         return Solution(formula, unknowns, Verdict.OPEN, reason=why_open(stop, timeout))
     if not facts:

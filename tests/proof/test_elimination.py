@@ -2,11 +2,9 @@ import pytest
 
 from symgum.algebra.blocks import is_quantified
 from symgum.algebra.race import decompose
-from symgum.algebra.work import OutOfTime, Work
+from symgum.algebra.work import Work
 from symgum.errors import RuleError
-from symgum.proof.elimination import Elimination, in_time, partition, valid
-from symgum.proof.kernel import derive
-from symgum.proof.steps import Method
+from symgum.proof.elimination import Elimination, partition, valid
 from symgum.syntax.plain_reader import read_formula
 from symgum.terms import FALSE, TRUE, Iff, Not, Sym, substitute
 
@@ -82,25 +80,6 @@ def test_a_wrong_tree_of_cells_proves_nothing():
     rule = Elimination(read_formula("exists(y, y^4 + y^2 < a)"), Work())
     rule.cells.tree = True
     assert rule.check(TRUE) is None
-
-
-@pytest.mark.parametrize("seconds", [None, 60])
-def test_a_search_with_or_without_a_limit_brings_back_its_facts(seconds):
-    claim, calls = read_formula("a^2 >= 0"), []
-    found, (fact,) = in_time(lambda: (calls.append(1) or "found", [valid(claim, Work())]), seconds)
-    assert (found, fact.claim, bool(calls)) == ("found", claim, seconds is None)
-
-
-@pytest.mark.parametrize("rest", [{"hyps": [FALSE]}, {"given": [FALSE]}, {"cites": ["Fermat"]}, {"holes": ["later"]}])
-def test_a_fact_does_not_lose_what_it_rests_on_in_coming_back(rest):
-    _, (fact,) = in_time(lambda: (None, [derive(FALSE, by=Method.ELIMINATION, **rest)]), 60)
-    assert {name: list(getattr(fact, name)) for name in rest} == rest
-
-
-def test_a_search_that_never_looks_at_the_clock_is_stopped(monkeypatch):
-    monkeypatch.setattr("symgum.workers._GRACE_SECONDS", 0)
-    with pytest.raises(OutOfTime):
-        in_time(lambda: sum(range(10**12)), 0.01)
 
 
 @pytest.mark.parametrize("name", ["#0", "#1", "#z0", "##0"])

@@ -1,9 +1,12 @@
+import pickle
+
 import pytest
 
 from symgum.errors import RuleError
 from symgum.proof import kernel
+from symgum.proof.steps import Method
 from symgum.syntax.plain_reader import read_expr, read_formula
-from symgum.terms import And, Call, Implies, Kind, Rel, Sym, expr
+from symgum.terms import FALSE, And, Call, Implies, Kind, Rel, Sym, expr
 
 n, m, x = Sym("n", Kind.NATURAL), Sym("m", Kind.INTEGER), Sym("x")
 SYMBOLS = {"n": n, "m": m, "X": Sym("X", Kind.RANDOM), "Y": Sym("Y", Kind.RANDOM)}
@@ -166,3 +169,10 @@ def test_the_size_of_an_identity_is_not_replaceable(size):
     assert kernel.instantiate(fact, {x: expr(0)}).claim == f(f"det(0*identity({size})) == 0")
     with pytest.raises(RuleError, match="size"):
         kernel.instantiate(fact, {n: expr(0)})
+
+
+@pytest.mark.parametrize("rest", ["hyps", "given", "cites", "holes"])
+def test_a_fact_does_not_lose_what_it_rests_on_between_processes(rest):
+    fact = kernel.derive(FALSE, by=Method.ELIMINATION, **{rest: [FALSE if rest in ("hyps", "given") else "later"]})
+    copy = pickle.loads(pickle.dumps(fact))
+    assert getattr(copy, rest) == getattr(fact, rest) != () and copy.steps == fact.steps != frozenset()
