@@ -27,7 +27,9 @@ def _as_reported(step: "findings.Step") -> Result:
     """A step of a document is proved afresh from what its report lists: the statements used, and the conditions."""
     found, result = step.finding, Result(f"{step.file}:{step.line}", TRUE, step.verdict)
     used = [_where_defined(use.formula) for use in found.uses if use.formula is not None]
-    if found.claim is None or len(used) < len(found.uses) or imaginary_units(found.claim):
+    if found.claim is None or len(used) < len(found.uses):
+        return result
+    if any(map(imaginary_units, (found.claim, found.given, *used))):  # the small checker would take a unit for real
         return result
     claim, known = prepared(found.claim, (*used, found.given))
     # The report leaves out that the bounds of a sum make a range, where the document does not state them.

@@ -112,8 +112,9 @@ def test_a_step_of_a_document_gets_nothing_that_its_report_does_not_list(claim, 
     assert ("confirmed" if found.confirmed else "false" if found.failed else "unconfirmed") == outcome
 
 
-def test_a_complex_step_is_not_taken_for_a_false_real_one():
-    Path("complex.md").write_text("Let $j = \\sqrt{-1}$.\n\n$$(1 + j)(1 - j) = 2$$")
+@pytest.mark.parametrize("step", ["$$(1 + j)(1 - j) = 2$$", "Let $z = 2j$. Then $$z^2 = -4$$"])
+def test_a_complex_step_is_not_taken_for_a_false_real_one(step):
+    Path("complex.md").write_text(f"Let $j = \\sqrt{{-1}}$.\n\n{step}")
     found = confirm(check("complex.md"))
     assert [result.leans_on for result in found.unconfirmed] == [["steps that the audit cannot read"]]
 
