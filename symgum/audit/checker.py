@@ -17,7 +17,7 @@ from symgum.audit.translation import Translation
 from symgum.audit.values import Values
 
 _NONLINEAR = ("simplify", "propagate-values", "solve-eqs", "purify-arith", "elim-term-ite", "tseitin-cnf", "nlsat")
-_QUANTIFIED = ("simplify", "qe-light", "nlqsat")
+_QUANTIFIED = ("simplify", "blast-term-ite", "qe-light", "nlqsat")
 _SHORT = 300_000
 # Whether to learn from the premises, the rounds of laws, z3's tactics, and its budget.
 _ATTEMPTS = (

@@ -119,6 +119,7 @@ class Translation:
         return z3.Sum(terms)
 
     def _power(self, atom: Atom, power: Number) -> Any:
+        need(power > 0 or not self.reads_quantifiers)  # z3 is not asked to divide by a bound variable
         base = self._atom(atom if power.denominator == 1 else Atom(("root", power.denominator), (atom.poly,)))
         found = reduce(mul, repeat(base, abs(power.numerator)))
         return found if power > 0 else 1 / found

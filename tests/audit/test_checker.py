@@ -1,6 +1,11 @@
 """The small checker confirms the true claim and not the false one beside it."""
 
+import pytest
+
 from symgum.audit.checker import follows
+from symgum.audit.polynomials import Unsupported
+from symgum.audit.translation import Translation
+from symgum.audit.values import Values
 from symgum.terms import Sym, named
 
 from .claims import f, formulas, table
@@ -27,6 +32,9 @@ from .claims import f, formulas, table
     x > 0 | forall(y, exists(x, x > y)) | exists(x, forall(y, x > y))
     forall(t, x*t**2 + y >= 0) | x >= 0 | x > 0
     | forall(x, abs(x) >= x) | forall(x, x/x == 1)
+    x == 2 | min(1/x, 1) == 1/2 | min(1/x, 1) == 1
+    | iff(exists(t, abs(t) < x), x > 0) | iff(exists(t, abs(t) < x), x >= 0)
+    | forall(s, exists(t, max(s, t) > s + 1)) | forall(s, exists(t, min(s, t) > s))
     | integer(2) and not integer(1/2) | integer(3/2)
     x > 0 | x >= 0 | x >= 1
     x < 0 | 1/x**3 < 0 | 1/x**3 > 0
@@ -145,6 +153,7 @@ def test_laws_of_numbers_are_not_used_beyond_them(premises, false):
     implies(trace(I(d) - I(d)) == 0, d >= 1)
     implies(integer(x), x != 1/2)
     exists(t, t == sqrt(t) + 1)
+    forall(s, exists(t, s == 0 or min(1/t, s) == s))
     """,
 )
 def test_a_true_claim_beyond_it_is_never_called_false(claim):
@@ -158,3 +167,8 @@ def test_a_premise_that_was_used_up_as_a_rule_does_not_make_a_claim_false():
 def test_an_abbreviation_means_its_body():
     positive = named("P(#1)", [Sym("x")], f("x > 0"))
     assert (follows([positive], f("x >= 0")), follows([f("x >= 0")], positive)) == (True, False)
+
+
+def test_z3_is_not_asked_to_divide_under_a_quantifier():
+    with pytest.raises(Unsupported):
+        Translation(Values(), reads_quantifiers=True).truth(f("exists(t, min(1/t, 1) > 0)"))
