@@ -32,7 +32,8 @@ def simplest(term: Expr) -> Expr:
             (above, below), gen = ring.ratio(atom.args[0]), ring.gens[atom]
             if below.is_one():
                 top, bottom = (even + odd * gen for even, odd in (with_root(p, n, above) for p in (top, bottom)))
-                if above.is_constant() and not bottom % gen and top.degrees()[n] == 1:  # in one place only
+                is_shorter_on_top = top.degrees()[n] == 1 if above.is_constant() else not top % above
+                if is_shorter_on_top and not bottom % gen:  # as sqrt(a) is than a/sqrt(a)
                     even, odd = with_root(top * gen, n, above)
                     top, bottom = even + odd * gen, bottom / gen * above
                 tidied[atom] = sqrt(tidy(ring, above))
