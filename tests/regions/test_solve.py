@@ -30,7 +30,7 @@ from symgum.terms import Iff, Not, Sym, any_of, expr, free_symbols, substitute
                 "y**2 + z**2 < 1 and x == -sqrt(1 - y**2 - z**2)",
             ],
         ),
-        ("x^2 = k and x*y = 1 and x > 0", "x y", ["k > 0 and x == sqrt(k) and y == sqrt(k)/k"]),
+        ("x^2 = k and x*y = 1 and x > 0", "x y", ["k > 0 and x == sqrt(k) and y == 1/sqrt(k)"]),
         ("x^2 + (y - 1)^2 = 0", "x y", ["x == 0 and y == 1"]),
         ("5*x^2 = 1 and x > 0 and y*x = k - x", "y x", ["y == k*sqrt(5) - 1 and x == sqrt(5)/5"]),
         ("x + y = 1 and x >= 0", "x y", ["y <= 1 and x == 1 - y"]),
