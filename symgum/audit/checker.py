@@ -17,7 +17,7 @@ from symgum.audit.translation import Translation
 from symgum.audit.values import Values
 
 _NONLINEAR = ("simplify", "propagate-values", "solve-eqs", "purify-arith", "elim-term-ite", "tseitin-cnf", "nlsat")
-_QUANTIFIED = ("simplify", "blast-term-ite", "qe-light", "nlqsat")
+_QUANTIFIED = ("simplify", "qe-light", "nlqsat")
 _SHORT = 300_000
 # Whether to learn from the premises, the rounds of laws, z3's tactics, and its budget.
 _ATTEMPTS = (
@@ -25,6 +25,7 @@ _ATTEMPTS = (
     (False, 0, _QUANTIFIED, 20_000_000),
     *((learns, rounds, _NONLINEAR, 1_000_000) for rounds in (1, 2, 3) for learns in (False, True)),
     (False, 0, _NONLINEAR, 20_000_000),
+    (False, 0, ("simplify", "blast-term-ite", *_QUANTIFIED), 20_000_000),  # last, as each `abs` can double the formula
 )
 _MOST_INSTANCES = 40
 
@@ -40,7 +41,7 @@ def follows(premises: Sequence[t.Formula], claim: t.Formula) -> bool | None:
         with suppress(Unsupported, RecursionError):
             values = learned() if learns else plain
             need(not learns or values.rules or values.positive or values.symmetric)
-            translation = Translation(values, reads_quantifiers=tactics is _QUANTIFIED)
+            translation = Translation(values, reads_quantifiers="nlqsat" in tactics)
             problem = [*map(translation.truth, claims), *_assumed(translation, rounds)]
             problem += translation.facts(equal_arguments=rounds > 0)
             answer = _solved(z3.And(problem), tactics, work)
