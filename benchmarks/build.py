@@ -3,6 +3,7 @@
 import random
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import SYMGUM, Row, Timing, import_sympy, time_call, time_process
@@ -39,11 +40,15 @@ def measure() -> list[Row]:
             (folder / "steps.py").write_text(script(steps, seed=steps))
             rebuilt = time_process([SYMGUM, "build", "steps.py"], cwd=folder)
             rows.append(row(f"rebuild {steps} steps", "command", rebuilt, limit))
+            audited = time_process([SYMGUM, "build", "steps.py", "--audit"], 1, folder)
+            rows.append(row(f"rebuild and audit {steps} steps", "command", audited))
 
-        from symgum import build
+        from symgum import build, confirm
 
         for steps in (4, 20, 200):  # the first pays for the imports
             (folder / "fresh.py").write_text(script(steps, seed=steps + 1))
             built = time_call(lambda: build(folder / "fresh.py", output=folder))
             rows += [row(f"build {steps} steps", "API", built)] * (steps > 4)
+            record = build(folder / "fresh.py", output=folder).records["fresh"]
+            rows += [row(f"audit {steps} steps", "API", time_call(partial(confirm, record)))] * (steps > 4)
     return rows
