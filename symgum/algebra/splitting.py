@@ -78,7 +78,9 @@ def solve_outright(branch: Branch) -> Iterator[Step]:
                 if is_apart and width(equation) <= max(most, 2) and always(slope, NONZERO, known):
                     chosen[m] = equation
                     touched.update(having)
-            yield from (partial(solve, chosen), partial(solve, {n: first}))
+            if len(chosen) > 1:
+                yield partial(solve, chosen)
+            yield partial(solve, {n: first})
 
 
 def _split_narrower(width: int, branch: Branch) -> Iterator[Step]:

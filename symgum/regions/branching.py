@@ -42,12 +42,13 @@ def _by_quadratic(branch: Branch, work: Work) -> list[Branch]:
     outside = prod((factor.poly ** (power // 2) for factor, power in profile(discriminant).factors), start=a**0)
     roots = [Value(-b, 2 * a, side * outside, discriminant / outside**2) for side in (1, -1)]
     distinct = _assuming(proper, sign(discriminant, POSITIVE))
-    cases = [_solving(distinct, n, root) for root in roots]
     # The double root would leave an equation in the other unknowns, and so on: a sphere would have two cases for each.
     if _leaves_freedom(distinct, discriminant, work):
-        cases[0] = _solving(_assuming(proper, sign(discriminant, POSITIVE | NULL)), n, roots[0])
+        ranges = [_assuming(proper, sign(discriminant, POSITIVE | NULL)), distinct]
     else:
-        cases.append(_solving(_assuming(proper, sign(discriminant, NULL)), n, Value(-b, 2 * a)))
+        ranges = [distinct, distinct, _assuming(proper, sign(discriminant, NULL))]
+        roots.append(Value(-b, 2 * a))
+    cases = [_solving(where, n, root) for where, root in zip(ranges, roots, strict=True)]
     return [*cases, _assuming(_replacing(branch, [equation], b * equation.context().gen(n) + c), sign(a, NULL))]
 
 
